@@ -1,0 +1,110 @@
+"""Where a picture's bytes are: in a file, inline as base64, or behind a URL."""
+
+import base64
+import binascii
+import re
+from pathlib import Path
+from urllib.parse import unquote_to_bytes, urlsplit
+
+from groundsight.core.errors import RecordError, describe, shorten
+from groundsight.core.limits import MAX_PICTURE_BYTES
+
+SUFFIXES = (
+    *(".avif", ".bmp", ".gif", ".heic", ".heif", ".jpeg", ".jpg"),
+    *(".png", ".tif", ".tiff", ".webp"),
+)
+_MAGIC = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*|BM....\x00{4}|....ftyp",
+    re.DOTALL,
+)
+_FETCH_SECONDS = 60
+
+
+def is_url(text: str) -> bool:
+    return text[:8].lower().startswith(("http://", "https://"))
+
+
+def is_inline(text: str) -> bool:
+    """Whether `text` is a data URI, or base64 that opens as picture files do."""
+    if text[:5].lower() == "data:":
+        return re.match(r"data:[\w.+/;=-]*,", text[:200], re.IGNORECASE) is not None
+    if len(text) < 32 or "." in text[-6:]:
+        return False
+    try:
+        return _MAGIC.match(base64.b64decode(text[:16], b"-_", validate=True)) is not None
+    except ValueError:
+        return False
+
+
+def names_picture(text: str, base: Path | None) -> bool:
+    """Whether a bare string among the evidence is a picture rather than a passage.
+
+    `gone.png` is one even when the file is missing; `See chart.png` is prose unless a file has
+    that very name.
+    """
+    if is_inline(text) or text.startswith("file://"):
+        return True
+    name = text.partition("?")[0] if is_url(text) else text
+    if "\n" in text or not name.lower().endswith(SUFFIXES):
+        return False
+    first_word = text.split()[0]
+    if first_word == text and text.isascii():
+        return True
+    return bool(re.search(r"[/\\]", first_word)) or _existing(_candidates(text, base)) is not None
+
+
+def decode_inline(text: str) -> bytes:
+    if text[:5].lower() == "data:":
+        header, _, text = text.partition(",")
+        if not header.lower().endswith(";base64"):
+            return unquote_to_bytes(text)
+    try:
+        # Surplus padding is ignored, so this also reads base64 that has none.
+        return base64.b64decode(text + "==", b"-_")
+    except (binascii.Error, ValueError) as error:
+        raise RecordError(f"the inline picture is not valid base64 ({error})") from error
+
+
+def locate(name: str, base: Path | None) -> Path:
+    """The file that `name` means: from `base`, then from the working directory."""
+    candidates = _candidates(name, base)
+    if found := _existing(candidates):
+        return found
+    folders = dict.fromkeys(shorten(str(path.parent), 200) for path in candidates)
+    raise RecordError(f"picture {shorten(name, 200)!r} not found in {' or '.join(folders)}")
+
+
+def fetch(url: str) -> bytes:
+    from http.client import HTTPException
+    from urllib.request import urlopen
+
+    try:
+        with urlopen(url, timeout=_FETCH_SECONDS) as response:
+            return bytes(response.read(MAX_PICTURE_BYTES + 1))
+    except (OSError, ValueError, HTTPException) as error:
+        raise RecordError(f"could not fetch {shorten(url, 200)}: {describe(error)}") from error
+
+
+def _candidates(name: str, base: Path | None) -> list[Path]:
+    if name.startswith("file://"):
+        from urllib.request import url2pathname
+
+        parts = urlsplit(name)
+        host = "" if parts.netloc == "localhost" else parts.netloc
+        name = url2pathname(host + parts.path)
+    folders = [base, Path.cwd()] if base else [Path.cwd()]
+    # Files written on Windows have backslashes in their relative paths.
+    spellings = dict.fromkeys([name, name.replace("\\", "/")])
+    if name.startswith("~/"):
+        spellings = {str(Path.home() / name[2:]): None}
+    return [folder / spelling for folder in folders for spelling in spellings]
+
+
+def _existing(candidates: list[Path]) -> Path | None:
+    for path in candidates:
+        try:
+            if path.is_file():
+                return path.resolve()
+        except (OSError, ValueError):  # too long for a name, or holds a NUL
+            continue
+    return None

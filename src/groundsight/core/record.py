@@ -1,0 +1,197 @@
+"""The record: one question, what was retrieved for it, and the answer."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    FiniteFloat,
+    PlainValidator,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from groundsight.core.errors import RecordError, shorten
+from groundsight.core.limits import MAX_ANSWER_CHARACTERS, MAX_EVIDENCE
+from groundsight.core.picture import Picture
+from groundsight.core.picture_sources import names_picture
+from groundsight.core.strict_json import valid_unicode
+
+
+def _text(value: Any) -> Any:
+    if isinstance(value, str):
+        return value if value.isascii() else valid_unicode(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, int | float | Path) else value
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _picture(value: Any, info: ValidationInfo) -> Picture:
+    return value if isinstance(value, Picture) else Picture(value, **(info.context or {}))
+
+
+def _without_nulls(data: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if value is not None}
+
+
+Text = Annotated[str, BeforeValidator(_text)]
+Texts = Annotated[list[Text], BeforeValidator(_listed)]
+AnyPicture = Annotated[Picture, PlainValidator(_picture)]
+Box = tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
+"""x, y, width and height in pixels of the upright picture."""
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(extra="allow", arbitrary_types_allowed=True)
+
+
+class Region(_Model):
+    label: Text
+    bbox: Box
+
+
+class Evidence(_Model):
+    """One retrieved item. In a `Record`, `id` defaults to the picture's path, else the rank."""
+
+    id: Text = ""
+    text: Text | None = None
+    image: AnyPicture | None = None
+    title: Text | None = None
+    marker: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_bare_items(cls, data: Any, info: ValidationInfo) -> Any:
+        if isinstance(data, str):
+            is_picture = names_picture(data, (info.context or {}).get("base"))
+            return {"image" if is_picture else "text": data}
+        if data is None or isinstance(data, int | float | list | tuple):
+            raise ValueError("must be a passage, a picture or an object with `text` or `image`")
+        if not isinstance(data, Mapping) or "bytes" in data:
+            return {"image": data}
+        fields = _without_nulls(data)
+        if isinstance(fields.get("image"), str) and not fields["image"].strip():
+            del fields["image"]
+        return fields
+
+
+class Record(_Model):
+    """Every field is optional, and unknown ones are kept in `model_extra`."""
+
+    id: Text = ""
+    question: Text | None = None
+    images: Annotated[list[AnyPicture], BeforeValidator(_listed)] = []
+    answer: Text | None = None
+    evidence: Annotated[list[Evidence], BeforeValidator(_listed)] = []
+    references: Texts = []
+    facts: Texts = []
+    relevant: dict[str, float] | list[list[str]] | None = None
+    """Grades by id (a plain list reads as grade 1 each), or groups of alternative ids."""
+    detected_objects: Texts = []
+    image_regions: list[Region] = []
+    tags: dict[str, Text] = {}
+    label: Any = None
+
+    @classmethod
+    def parse(cls, data: Any, base: Path | None = None, *, allow_urls: bool = False) -> Self:
+        """Validates `data`, whose relative paths start at `base`. Raises `RecordError`."""
+        if not isinstance(data, Mapping):
+            raise RecordError(f"a record must be an object, not {shorten(repr(data), 40)}")
+        try:
+            return cls.model_validate(data, context={"base": base, "allow_urls": allow_urls})
+        except ValidationError as error:
+            raise RecordError("; ".join(map(_problem, error.errors()[:3]))) from None
+
+    def has(self, field: str) -> bool:
+        """Whether `field` was given, even if empty: `"evidence": []` says nothing was found."""
+        return field in self.model_fields_set
+
+    def pictures(self) -> Iterator[tuple[str, Picture]]:
+        """Every picture, with the field that holds it."""
+        for index, picture in enumerate(self.images):
+            yield f"images[{index}]", picture
+        for index, item in enumerate(self.evidence):
+            if item.image:
+                yield f"evidence[{index}].image", item.image
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_synonyms(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        fields = _without_nulls(data)
+        if "image" in fields and not fields.get("images"):
+            fields["images"] = fields.pop("image")
+        if isinstance(fields.get("images"), str) and not fields["images"].strip():
+            del fields["images"]
+        return fields
+
+    @field_validator("answer")
+    @classmethod
+    def _limit_answer(cls, answer: str | None) -> str | None:
+        if answer and len(answer) > MAX_ANSWER_CHARACTERS:
+            raise ValueError(f"is over the limit of {MAX_ANSWER_CHARACTERS:,} characters")
+        return answer
+
+    @field_validator("evidence", "images", mode="before")
+    @classmethod
+    def _limit_items(cls, items: Any) -> Any:
+        if isinstance(items, list | tuple) and len(items) > MAX_EVIDENCE:
+            raise ValueError(f"is over the limit of {MAX_EVIDENCE:,} items")
+        return items
+
+    @field_validator("evidence")
+    @classmethod
+    def _name_evidence(cls, items: list[Evidence]) -> list[Evidence]:
+        for rank, item in enumerate(items, 1):
+            if not item.id:
+                item.id = (item.image and item.image.name) or str(rank)
+        return items
+
+    @field_validator("tags", mode="before")
+    @classmethod
+    def _drop_null_tags(cls, tags: Any) -> Any:
+        return _without_nulls(tags) if isinstance(tags, Mapping) else tags
+
+    @field_validator("relevant", mode="plain")
+    @classmethod
+    def _read_relevant(cls, value: Any) -> dict[str, float] | list[list[str]]:
+        if isinstance(value, Mapping):
+            return {_id(key): _grade(key, grade) for key, grade in value.items()}
+        items = _listed(value)
+        if any(isinstance(item, list | tuple) for item in items):
+            return [[_id(member) for member in _listed(group)] for group in items]
+        return dict.fromkeys(map(_id, items), 1.0)
+
+
+def _id(value: Any) -> str:
+    text = _text(value)
+    if not isinstance(text, str):
+        raise ValueError(f"holds {shorten(repr(value), 40)}, which is not an id")
+    return text
+
+
+def _grade(key: Any, value: Any) -> float:
+    try:
+        grade = float(value)
+        int(grade)  # refuses NaN and infinity
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(f"the grade of {key!r} is not a number: {value!r}") from None
+    return grade
+
+
+def _problem(error: Any) -> str:
+    place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
+    message = error["msg"].removeprefix("Value error, ")
+    if error["type"] not in ("value_error", "missing"):
+        message = f"{message[0].lower()}{message[1:]}, not {shorten(repr(error['input']), 40)}"
+    return f"field {place.lstrip('.')}: {message}"

@@ -1,0 +1,124 @@
+"""What a judge is."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from groundsight.cache import Cache
+from groundsight.core.check import Check, Kind, Modality, Status, Verdict
+from groundsight.core.claim import Claim
+from groundsight.core.errors import Failure, InputError
+from groundsight.core.estimate import Estimate
+from groundsight.core.strict_json import digest
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """How well a judge agreed with labels on one kind of evidence, on data it was not fitted on."""
+
+    auc: float
+    balanced_accuracy: float
+    rows: int
+    source: str
+    """The data, and who labelled it, in a few words."""
+
+
+class Judge(ABC):
+    """Answers checks. Building one is cheap: models load when the first check needs them."""
+
+    kinds: frozenset[Kind] = frozenset({Kind.SUPPORT})
+    modalities: frozenset[Modality] = frozenset({Modality.TEXT, Modality.IMAGE})
+    """The engine takes from a check whatever evidence is not of these, and says so."""
+
+    @abstractmethod
+    def signature(self) -> dict[str, Any]:
+        """All that decides its verdicts, as JSON and with no secret: `name`, models, prompts, …"""
+
+    @abstractmethod
+    def decide(self, checks: Sequence[Check]) -> Iterator[tuple[int, Verdict]]:
+        """Yields one verdict for each check, with the check's position, as soon as it is known.
+
+        A check that fails gets an `error` verdict. `RunStopped` ends the run, resumably.
+        """
+
+    @abstractmethod
+    def estimate(self, checks: Sequence[Check]) -> Estimate:
+        """What `decide` would spend on these checks, without spending it."""
+
+    def split_claims(
+        self, answers: Sequence[tuple[str, Sequence[Claim]]]
+    ) -> list[list[Claim] | Failure]:
+        """For each answer and its sentences, the atomic facts."""
+        raise InputError("--claims atomic needs a chat model as the judge")
+
+    def accuracy(self) -> Mapping[str, Accuracy]:
+        """Its measured figures by `Verdict.domain`. Runs report any other domain as unmeasured."""
+        return {}
+
+    def usage(self) -> dict[str, Any]:
+        """What it has spent so far, as JSON for the run's summary."""
+        return {}
+
+    def notices(self) -> list[str]:
+        """Sentences that the run's reader should see, such as that a parameter was dropped."""
+        return []
+
+    def close(self) -> None:  # noqa: B027
+        """Releases models, connections and temporary files."""
+
+
+class ReadingJudge(Judge):
+    """A judge in two steps: a costly raw reading, which is cached, and a free verdict from it.
+
+    Thresholds and calibrations belong in the second step, so that changing them repeats no work.
+    """
+
+    def __init__(self, cache: Cache) -> None:
+        self.cache = cache
+
+    @abstractmethod
+    def identity(self, check: Check) -> Any:
+        """All that decides the reading, as JSON: content hashes, model revision, prompt, …"""
+
+    @abstractmethod
+    def read(self, checks: Sequence[Check]) -> Iterable[tuple[int, Any]]:
+        """Yields each check's position with its reading (JSON) or a `Failure`, as they finish.
+
+        The checks are distinct and uncached, and those with the same evidence are adjacent.
+        """
+
+    @abstractmethod
+    def verdict(self, check: Check, reading: Any) -> Verdict: ...
+
+    def estimate_reading(self, checks: Sequence[Check]) -> Estimate:
+        return Estimate(checks=len(checks))
+
+    def decide(self, checks: Sequence[Check]) -> Iterator[tuple[int, Verdict]]:
+        positions = self._positions_by_key(checks)
+        distinct = {key: checks[same[0]] for key, same in positions.items()}
+        for key, reading in self.cache.through(distinct, self.read):
+            for position in positions[key]:
+                if isinstance(reading, Failure):
+                    yield position, failed(reading)
+                else:
+                    yield position, self.verdict(checks[position], reading)
+
+    def estimate(self, checks: Sequence[Check]) -> Estimate:
+        positions = self._positions_by_key(checks)
+        cached = self.cache.get_many(positions)
+        return self.estimate_reading(
+            [checks[same[0]] for key, same in positions.items() if key not in cached]
+        )
+
+    def _positions_by_key(self, checks: Sequence[Check]) -> dict[str, list[int]]:
+        positions = defaultdict(list)
+        for position, check in enumerate(checks):
+            positions[digest("reading", self.identity(check))].append(position)
+        return positions
+
+
+def failed(failure: Failure) -> Verdict:
+    details: dict[str, object] = {} if failure.raw is None else {"raw": failure.raw}
+    return Verdict(Status.ERROR, reason=failure.message, details=details)

@@ -1,0 +1,1 @@
+"""Pretrained and hosted models."""

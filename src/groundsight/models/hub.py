@@ -1,0 +1,130 @@
+"""Finds pretrained models on the Hugging Face Hub or in a folder, without loading them."""
+
+import json
+import logging
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from groundsight.core.errors import InputError, describe, shorten
+from groundsight.core.strict_json import digest
+
+if TYPE_CHECKING:
+    import torch
+
+# Repositories also hold exports for other runtimes, often several times the weights' size.
+_SUPPORT_FILES = ("*.json", "*.txt", "*.model", "*.jinja", "*.tiktoken", "*Pooling/*.json")
+_WEIGHTS = ("*.safetensors", "pytorch_model*.bin")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    name: str
+    revision: str
+    """The Hub's commit, or a hash of a folder's files. It belongs in signatures and cache keys."""
+
+    def folder(self) -> Path:
+        """Where its files are, for `from_pretrained`. The first use announces a download."""
+        if Path(self.name).is_dir():
+            return Path(self.name)
+        snapshot = _snapshot(self.name, self.revision)
+        return snapshot if snapshot and _is_complete(snapshot) else _download(self)
+
+
+def find(name: str) -> Pretrained:
+    """Asks the Hub only about a model that has never been downloaded."""
+    if (folder := Path(name).expanduser()).is_dir():
+        files = sorted(file for file in folder.iterdir() if file.is_file())
+        stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        return Pretrained(str(folder), digest(stamps))
+    snapshot = _snapshot(name, "main")
+    return Pretrained(name, snapshot.name if snapshot else _listing(name)[0])
+
+
+def choose_device(name: str | None = None) -> "torch.device":
+    import torch
+
+    if name is None:
+        fallback = "mps" if torch.backends.mps.is_available() else "cpu"
+        name = "cuda" if torch.cuda.is_available() else fallback
+    try:
+        return torch.empty(0, device=name).device
+    except (RuntimeError, AssertionError) as error:
+        raise InputError(f"device {name!r} cannot be used: {shorten(str(error), 120)}") from error
+
+
+def quiet_transformers() -> None:
+    """Turns off the loading bars and advice that would break up our own progress display."""
+    from transformers.utils import logging as transformers_logging
+
+    transformers_logging.set_verbosity_error()
+    transformers_logging.disable_progress_bar()
+
+
+def _snapshot(name: str, revision: str) -> Path | None:
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    repository = Path(HF_HUB_CACHE) / f"models--{name.replace('/', '--')}"
+    if (reference := repository / "refs" / revision).is_file():
+        revision = reference.read_text(encoding="utf-8").strip()
+    snapshot = repository / "snapshots" / revision
+    return snapshot if snapshot.is_dir() else None
+
+
+def _is_complete(snapshot: Path) -> bool:
+    """Weights are downloaded last, so once they are all there, everything is."""
+    for index in snapshot.glob("*.safetensors.index.json"):
+        shards = json.loads(index.read_bytes())["weight_map"].values()
+        return all((snapshot / shard).exists() for shard in shards)
+    return any(next(snapshot.glob(pattern), None) for pattern in _WEIGHTS)
+
+
+@cache
+def _listing(name: str) -> tuple[str, dict[str, int]]:
+    """The newest commit, and the size of each of its files."""
+    from huggingface_hub import model_info
+
+    try:
+        info = model_info(name, files_metadata=True)
+    except Exception as error:  # not found, gated, offline, malformed name: all end alike
+        raise InputError(
+            f"model {name!r} is neither a folder nor available from the Hugging Face Hub "
+            f"({shorten(describe(error), 160)})"
+        ) from error
+    return str(info.sha), {file.rfilename: file.size or 0 for file in info.siblings or ()}
+
+
+def _download(model: Pretrained) -> Path:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, snapshot_download
+
+    sizes = _listing(model.name)[1]
+    support = _matching(sizes, _SUPPORT_FILES)
+    weights = _matching(sizes, _WEIGHTS[:1]) or _matching(sizes, _WEIGHTS[1:])
+    if not weights:
+        raise InputError(f"model {model.name!r} has no PyTorch weights")
+    try:
+        # Mirrors may list no sizes; each file's own headers still give one.
+        size = sum(
+            sizes[file] or get_hf_file_metadata(hf_hub_url(model.name, file)).size or 0
+            for file in weights
+        )
+        log.info("Downloading %s (%.0f MB) from Hugging Face, once.", model.name, size / 1e6)
+        for files in (support, weights):
+            folder = snapshot_download(model.name, allow_patterns=files)
+    except Exception as error:
+        raise InputError(f"could not download {model.name}: {describe(error)}") from error
+    return Path(folder)
+
+
+def _matching(files: dict[str, int], patterns: tuple[str, ...]) -> list[str]:
+    return [
+        file
+        for file in files
+        if any(
+            fnmatch(file, pattern) and file.count("/") == pattern.count("/") for pattern in patterns
+        )
+    ]

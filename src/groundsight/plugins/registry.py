@@ -1,0 +1,25 @@
+"""Finds things of one kind by name, and loads each only when it is asked for."""
+
+from collections.abc import Mapping
+from pkgutil import resolve_name
+from typing import Generic, TypeVar
+
+from groundsight.core.errors import InputError, unknown_name
+
+Thing = TypeVar("Thing")
+
+
+class Registry(Generic[Thing]):
+    def __init__(self, kind: str, built_in: Mapping[str, str]) -> None:
+        """`built_in` maps each name to `module:attribute`."""
+        self.kind = kind
+        self._targets = dict(built_in)
+
+    def names(self) -> list[str]:
+        return list(self._targets)
+
+    def load(self, name: str) -> Thing:
+        if name not in self._targets:
+            raise InputError(unknown_name(self.kind, name, self._targets))
+        thing: Thing = resolve_name(self._targets[name])
+        return thing

@@ -1,0 +1,1 @@
+"""Typed settings, read from flags, then the environment, then a file."""

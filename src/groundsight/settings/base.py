@@ -1,0 +1,59 @@
+"""What every command's settings have in common.
+
+A field is a flag (`--cache-dir`), a variable (`GROUNDSIGHT_CACHE_DIR`), a key in a settings file
+and a Python keyword all at once. Its docstring is its help.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+
+@dataclass(frozen=True)
+class Flag:
+    """How a field looks on the command line: `Annotated[int, Flag("N")]`."""
+
+    metavar: str
+
+
+def _split_commas(value: Any) -> Any:
+    if isinstance(value, str):
+        value = [value]
+    if not isinstance(value, list | tuple):
+        return value
+    parts = [item.split(",") if isinstance(item, str) else [item] for item in value]
+    stripped = [item.strip() if isinstance(item, str) else item for part in parts for item in part]
+    return [item for item in stripped if item != ""]
+
+
+CommaSeparated = BeforeValidator(_split_commas)
+"""Lets a list be written `a,b`."""
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+        hide_input_in_errors=True,
+        defer_build=True,
+    )
+
+    cache: bool = True
+    """Keep verdicts, replies and encodings between runs."""
+    cache_dir: Annotated[Path | None, Flag("DIR")] = None
+    """Where the cache is kept (default: your user cache folder)."""
+    device: Annotated[str | None, Flag("NAME")] = None
+    """The torch device for local models (default: cuda or mps if present, else cpu)."""
+
+    @property
+    def cache_folder(self) -> Path | None:
+        """The argument for `Cache`."""
+        if not self.cache:
+            return None
+        from platformdirs import user_cache_path
+
+        return (self.cache_dir or user_cache_path("groundsight")).expanduser()
