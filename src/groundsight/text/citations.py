@@ -1,0 +1,128 @@
+"""Finds citation markers, in the spellings that models use."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from groundsight.core.record import Evidence
+from groundsight.text.sources import Named, Sources
+
+_TARGET = r"(?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}+"
+_CANDIDATE = re.compile(
+    r"(?P<fence>(?m:^[ \t]{0,12}```(?!markdown|md\b)[^`\n]*+$)(?s:.*?)(?:```|\Z))"
+    r"|(?P<code>`(?!(?i:image_?\d+)`)[^`\n]{1,500}+`)"
+    rf"|!\[(?P<alt>(?:[^\[\]\n]|\[[^\[\]\n]{{0,200}}+\]){{0,1000}}+)\](?: ?\((?P<file>{_TARGET})\))?"
+    r"|(?:\[\[(?P<double>[^\[\]\n]{1,200}+)\]\]|\\\[(?P<escaped>\d[\d, -]{0,40}+)\\\]"
+    rf"|(?<!\\)\[(?P<square>[^\[\]\n]{{1,300}}+)\])(?:\((?P<link>{_TARGET})\))?"
+    r"|[【［〔](?P<wide>[^【】［］〔〕†\n]{1,200}+)(?:†[^【】\n]{0,200}+)?[】］〕]"
+    r"|<(?P<tag>sup|cite)>\[?(?P<tagged>[^<>\[\]\n]{1,100}+)\]?</(?P=tag)>"
+    r"|\((?P<round>(?i:source|doc|passage|ref|image)[^()\[\]\n]{1,60}+)\)"
+    r"|(?<![\w/<.-])(?P<bare>(?i:image)[_ ]?\d{1,6}+)(?![\w/>]|\.\w)"
+)
+_HINT = re.compile(r"[\[【［〔]|<sup>|<cite>|\((?:source|doc|passage|ref)|image[_ ]?\d", re.I)
+_VARIABLE = re.compile(r"(?<![\w'’.-])(?:[b-z]|[xyz]s|arr|args|argv|nums|lst|[a-z]+_[a-z_]+)\Z")
+_BEFORE_DATA = re.compile(r"(?:[=∈]|\b(?:interval|array|vector|tuple|coordinates|the range)) ?\Z")
+_DASHES = ("-", "–", "—")
+
+
+@dataclass(frozen=True, slots=True)
+class Marker:
+    start: int
+    end: int
+    cited: tuple[int, ...]
+    dangling: tuple[str, ...]
+    is_picture: bool = False
+    is_word: bool = False
+    """Written without brackets, as `image2` is, and so most likely part of the sentence."""
+    label: str = ""
+    """The words of a link, which stay in the sentence."""
+    caption: str = ""
+    """The alternative text of an embedded picture."""
+
+
+def has_citations(answer: str, evidence: Sequence[Evidence] = ()) -> bool:
+    """Whether the answer holds a marker, even one that names no evidence."""
+    return any(marker.cited or marker.dangling for marker in find_markers(answer, evidence))
+
+
+def find_markers(answer: str, evidence: Sequence[Evidence]) -> Iterator[Marker]:
+    """The markers outside code, in order."""
+    if not _HINT.search(answer):
+        return
+    sources = Sources(evidence)
+    subscript_end = -1
+    previous: Marker | None = None
+    for match in _CANDIDATE.finditer(answer):
+        if match["square"] and (match.start() == subscript_end or _is_data(match)):
+            subscript_end = match.end()
+        elif marker := _read(match, sources):
+            previous = _as_range(answer, previous, marker, sources) or marker
+            yield previous
+
+
+def _is_data(match: re.Match[str]) -> bool:
+    content = match["square"]
+    if not content[0].isdigit():
+        return False
+    before = match.string[max(0, match.start() - 24) : match.start()]
+    if content == "0" and before[-1:].isalnum():
+        return True
+    return bool(_VARIABLE.search(before) or ("," in content and _BEFORE_DATA.search(before)))
+
+
+def _read(match: re.Match[str], sources: Sources) -> Marker | None:
+    if match["fence"] or match["code"]:
+        return None
+    if match["alt"] is not None:
+        return _embedded_picture(match, sources)
+    start, end = match.span()
+    if name := match["bare"]:
+        if (position := sources.by_name(name)) is not None:
+            return Marker(start, end, (position,), (), is_picture=True, is_word=True)
+        return None if " " in name else Marker(start, end, (), (name,), True, is_word=True)
+    content = next(
+        filter(None, match.group("square", "double", "escaped", "wide", "tagged", "round"))
+    )
+    named = sources.read(content)
+    if named is None:
+        position = sources.by_name(match["link"].strip()) if match["link"] else None
+        return None if position is None else Marker(start, end, (position,), (), label=content)
+    if match["tag"] == "sup" and "[" not in match[0] and _is_exponent(match):
+        return None
+    if match["link"] and " " in match["link"] and '"' not in match["link"]:
+        end = match.start("link") - 1  # an aside in brackets, not an address
+    is_picture = content[:2].lower() == "im" or bool(
+        named.cited and sources.are_pictures(named.cited)
+    )
+    return Marker(start, end, named.cited, named.dangling, is_picture)
+
+
+def _is_exponent(match: re.Match[str]) -> bool:
+    before = match.string[max(0, match.start() - 4) : match.start()]
+    return bool(re.search(r"(?:\d|\b[a-z]|\b[kcm]m|\bft)\Z", before))
+
+
+def _embedded_picture(match: re.Match[str], sources: Sources) -> Marker | None:
+    target = (match["file"] or "").partition(' "')[0].strip("<>{} ")
+    start = match.start()
+    if match["file"] is None and match.string[start - 1 : start].strip():
+        # "Look![1]" is an exclamation and a marker.
+        cite = sources.read(match["alt"])
+        return cite and Marker(start + 1, match.end(), cite.cited, cite.dangling)
+    named = sources.read(target or match["alt"])
+    if target and not (named and named.cited):
+        named = Named(dangling=(target[:80],))
+    named = named or Named()
+    caption = match["alt"].strip("{} ")
+    return Marker(start, match.end(), named.cited, named.dangling, True, caption=caption)
+
+
+def _as_range(
+    answer: str, previous: Marker | None, marker: Marker, sources: Sources
+) -> Marker | None:
+    """Reads the second marker of `[1]-[3]` as the range."""
+    if not previous or marker.start != previous.end + 1 or answer[previous.end] not in _DASHES:
+        return None
+    ends = [answer[part.start : part.end].strip("[]") for part in (previous, marker)]
+    named = sources.read("-".join(ends)) if all(map(str.isdecimal, ends)) else None
+    return named and Marker(previous.end, marker.end, named.cited, named.dangling)

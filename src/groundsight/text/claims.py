@@ -1,0 +1,258 @@
+"""Cuts an answer into claims."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from groundsight.core.claim import Claim
+from groundsight.core.errors import RecordError
+from groundsight.core.limits import MAX_CLAIMS
+from groundsight.core.record import Evidence
+from groundsight.text import english, inline, questions, referents, unchecked
+from groundsight.text.blocks import Block, Form, cells, read_blocks
+from groundsight.text.citations import Marker, find_markers
+
+_FORMULA = "formula"
+_SOURCE_LIST = "source list"
+
+_WORD = re.compile(r"[^\W_]")
+_SOURCES_TITLE = re.compile(
+    r"(?:sources?|references?|citations?|bibliography|参考文献|参考资料|来源)[:：.]?", re.I
+)
+_POINTER = re.compile(
+    r"(?:see(?: also)?(?: the (?:source|image))?|and|the (?:source|image))\W*", re.I
+)
+_COUNT = re.compile(r"\b(?:the following|two|three|four|five|six|seven|eight|nine|ten|several) ")
+_ANSWER_SECTIONS = ("answer", "final_answer", "conclusion")
+_LONGEST_CONTEXT = 400
+
+
+@dataclass(slots=True)
+class _Draft:
+    text: str
+    start: int
+    end: int
+    statement: str
+    unchecked: str | None
+    markers: list[Marker] = field(default_factory=list)
+
+    def finish(self) -> Claim:
+        cited = dict.fromkeys(at for marker in self.markers for at in marker.cited)
+        dangling = dict.fromkeys(name for marker in self.markers for name in marker.dangling)
+        return Claim(
+            self.text,
+            self.start,
+            self.end,
+            self.statement,
+            tuple(cited),
+            tuple(dangling),
+            self.unchecked,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class _LeadIn:
+    """What the list items under a line may need from it."""
+
+    depth: int
+    text: str
+    markers: Sequence[Marker] = ()
+
+
+def split_claims(
+    answer: str, question: str | None = None, evidence: Sequence[Evidence] = ()
+) -> list[Claim]:
+    """The answer's sentences, list items and table rows, in order and without overlap.
+
+    Raises `RecordError` if there are more than `MAX_CLAIMS`.
+    """
+    return _Splitter(answer, question, evidence).split()
+
+
+class _Splitter:
+    def __init__(self, answer: str, question: str | None, evidence: Sequence[Evidence]) -> None:
+        self.answer = answer
+        self.question = question
+        self.markers = inline.group(answer, list(find_markers(answer, evidence)))
+        self.marker_starts = [marker.start for marker in self.markers]
+        self.drafts: list[_Draft] = []
+        self.previous: _Draft | None = None
+        """The last claim that states something."""
+        self.host: _Draft | None = None
+        """The claim that takes markers which stand alone. Without one, they wait for the next."""
+        self.waiting: list[Marker] = []
+        self.lead_ins: list[_LeadIn] = []
+        self.columns: list[str] = []
+        self.expects_answer = True
+        self.lists_sources = False
+
+    def split(self) -> list[Claim]:
+        blocks = list(read_blocks(self.answer))
+        for block in blocks:
+            self._read(block, is_last=block is blocks[-1])
+        if self.drafts:
+            (self.previous or self.drafts[-1]).markers += self.waiting
+        else:
+            self._read_captions()
+        return [draft.finish() for draft in self.drafts]
+
+    def _read(self, block: Block, is_last: bool) -> None:
+        if block.label in ("answer", "conclusion") or block.section in _ANSWER_SECTIONS:
+            self.expects_answer = True
+        if block.form is not Form.TABLE_ROW:
+            self.columns = []
+        if block.form is Form.TABLE_HEADER:
+            self.columns = [self._plain(*cell) for cell in cells(self.answer, block)]
+            self.lead_ins.append(_LeadIn(0, "", self._markers_in(block.start, block.end)))
+        elif block.form is Form.TABLE_ROW:
+            self._read_row(block)
+        elif block.form is Form.HEADING and self._is_title(block, is_last):
+            self._read_title(self._plain(block.start, block.end), block)
+        elif block.form is Form.FORMULA and "\\boxed" not in self.answer[block.start : block.end]:
+            if _WORD.search(text := self._plain(block.start, block.end)):
+                markers = self._markers_in(block.start, block.end)
+                self._add(_Draft(text, block.start, block.end, text, _FORMULA, markers))
+        elif block.start < block.end:
+            self._read_prose(block, is_last)
+
+    def _is_title(self, block: Block, is_last: bool) -> bool:
+        """A heading is a title, unless it is a whole sentence or gives the answer."""
+        text = self._plain(block.start, block.end)
+        if not text or text.endswith(":"):
+            return True
+        is_answer = block.label == "answer" or (is_last and self.expects_answer)
+        is_bold = self.answer[block.start] in "*_"
+        short = len(text.split()) == 1 and text.lower() in ("yes", "no") or text[0].isdigit()
+        states = text.endswith((".", "。")) or (is_bold and not text.istitle())
+        return not (
+            is_answer
+            or (is_bold and short and self.expects_answer and " " not in text)
+            or (states and english.has_verb(text))
+            or (is_last and is_bold)
+        )
+
+    def _read_title(self, text: str, block: Block) -> None:
+        self.lead_ins = [_LeadIn(-1, "", self._markers_in(block.start, block.end))]
+        self.waiting += self._markers_in(block.start, block.end)
+        self.lists_sources = bool(_SOURCES_TITLE.fullmatch(text))
+        self.host = None
+
+    def _read_row(self, block: Block) -> None:
+        values = [self._plain(*cell) for cell in cells(self.answer, block)]
+        names = self.columns + [""] * (len(values) - len(self.columns))
+        filled = [(name, value) for name, value in zip(names, values, strict=False) if value]
+        text = ", ".join(value for _, value in filled)
+        markers = self._markers_in(block.start, block.end)
+        if not _WORD.search(text):
+            self._place(markers)
+            return
+        statement = "; ".join(
+            f"{name[:_LONGEST_CONTEXT]}: {value}" if name else value for name, value in filled
+        )
+        self._add(
+            _Draft(text, block.start, block.end, statement, None, markers or self._inherited())
+        )
+
+    def _read_prose(self, block: Block, is_last: bool) -> None:
+        is_item = block.form is Form.ITEM
+        # A bullet under a numbered item belongs to it even when it is not indented.
+        depth = 2 * block.indent + (1 if block.label == "number" else 2) if is_item else 0
+        while is_item and self.lead_ins and self.lead_ins[-1].depth >= depth:
+            self.lead_ins.pop()
+        markers = self._markers_in(block.start, block.end)
+        count = len(self.drafts)
+        for start, end in inline.sentences(self.answer, block.start, block.end, markers):
+            self._read_sentence(start, end, block, is_last and end == block.end)
+        if len(self.drafts) == count:
+            return
+        if not is_item:
+            self.lead_ins = []
+        last = self.drafts[-1]
+        if last.text.endswith((":", "：")):
+            text = "" if last.unchecked not in (None, unchecked.LEAD_IN) else last.statement
+            self.lead_ins.append(_LeadIn(depth, text[:-1], last.markers if last.unchecked else ()))
+
+    def _read_sentence(self, start: int, end: int, block: Block, is_last: bool) -> None:
+        markers = self._markers_in(start, end)
+        text = inline.plain(self.answer, start, end, markers)
+        if _SOURCES_TITLE.fullmatch(text) and (markers or not is_last):
+            self.lists_sources = not markers
+            self._place(markers)
+            return
+        if not _WORD.search(text) or (markers and _POINTER.fullmatch(text)):
+            self._place(markers)
+            return
+        if self.lists_sources:
+            opens_with_marker = markers and markers[0].start == block.start
+            if opens_with_marker or block.form is Form.ITEM or start > block.start:
+                self._add(_Draft(text, start, end, text, _SOURCE_LIST))
+                return
+            self.lists_sources = False
+        reason, statement = unchecked.screen(text)
+        if not reason and text.endswith((":", "：")) and unchecked.only_introduces(text):
+            reason = unchecked.LEAD_IN
+        if not reason:
+            statement = self._standing_alone(statement, block, start)
+            if block.form is Form.ITEM and not markers:
+                markers = self._inherited()
+        self._add(_Draft(text, start, end, statement, reason, markers))
+
+    def _standing_alone(self, text: str, block: Block, start: int) -> str:
+        lead_in = self.lead_ins[-1].text if self.lead_ins and start == block.start else ""
+        if lead_in and len(lead_in) <= _LONGEST_CONTEXT and _needs(lead_in, text, block):
+            if unchecked.is_unfinished(lead_in):
+                is_common = english.tokens(text)[0].lower() in english.DETERMINERS
+                return f"{lead_in} {text[0].lower() + text[1:] if is_common else text}"
+            return f"{_COUNT.sub('', lead_in)}: {text}"
+        if self.question and (answer := questions.bare_answer(text)):
+            boxed = "\\boxed" in self.answer[start : min(block.end, start + 200)]
+            answers = self.expects_answer or boxed or questions.is_announced(text)
+            if answers and (joined := questions.join(self.question, answer)):
+                return joined
+        previous = self.previous and self.previous.statement
+        if previous and len(previous) > _LONGEST_CONTEXT and self.previous:
+            previous = self.previous.text[:_LONGEST_CONTEXT]
+        return referents.resolve(text, previous, self.question)
+
+    def _read_captions(self) -> None:
+        """An answer that is nothing but embedded pictures says what their captions say."""
+        pictures, self.waiting = self.waiting, []
+        for marker in pictures:
+            text = inline.unformatted(inline.strip_citations(marker.caption))
+            if _WORD.search(text):
+                self._add(_Draft(text, marker.start, marker.end, text, None, [marker]))
+
+    def _add(self, draft: _Draft) -> None:
+        if len(self.drafts) == MAX_CLAIMS:
+            raise RecordError(f"field answer: is over the limit of {MAX_CLAIMS:,} claims")
+        self.drafts.append(draft)
+        if draft.unchecked is None:
+            draft.markers = self.waiting + draft.markers
+            self.waiting = []
+            self.previous = self.host = draft
+            self.expects_answer = False
+        elif draft.unchecked in (unchecked.LEAD_IN, unchecked.PLAN):
+            self.host = None
+
+    def _place(self, markers: list[Marker]) -> None:
+        if not self.lists_sources or not self.previous or not self.previous.markers:
+            (self.host.markers if self.host else self.waiting).extend(markers)
+
+    def _inherited(self) -> list[Marker]:
+        """The markers of the nearest lead-in that has any, which cite for its whole list."""
+        cited = (lead_in.markers for lead_in in reversed(self.lead_ins[-8:]) if lead_in.markers)
+        return list(next(cited, ())[:20])
+
+    def _markers_in(self, start: int, end: int) -> list[Marker]:
+        first, last = bisect_left(self.marker_starts, start), bisect_left(self.marker_starts, end)
+        return self.markers[first:last]
+
+    def _plain(self, start: int, end: int) -> str:
+        return inline.plain(self.answer, start, end, self._markers_in(start, end))
+
+
+def _needs(lead_in: str, text: str, block: Block) -> bool:
+    if len(text.split()) > 12 or english.has_verb(text) or re.match(r"Here\b", lead_in):
+        return False
+    return block.form is Form.ITEM or unchecked.is_unfinished(lead_in)

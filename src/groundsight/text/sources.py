@@ -1,0 +1,153 @@
+"""Which evidence the words inside a citation marker name."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from groundsight.core.record import Evidence
+
+_WIDEST_RANGE = 100
+_SEPARATOR = re.compile(r"[,;，、；&]| and ")
+_PREFIX = re.compile(r"(?:cite|citations?|sources?|refs?|id)\s?:\s?", re.I)
+_LOCATOR = re.compile(r"(?:pp?\.|pages?|para\.?|§) ?[\d–-]+", re.I)
+_NUMBERS = re.compile(
+    r"(?P<word>(?:sources?|doc(?:ument)?s?|passages?|ref(?:erence)?s?|context|evidence|chunk"
+    r"|citation|text|quote|snippet|文档|来源|资料)\.?[ :#]{0,2})?"
+    r"\^?(?P<first>\d{1,30})(?: ?[-–—~] ?(?P<last>\d{1,30}))?",
+    re.I,
+)
+_PICTURE = re.compile(r"(?:image|img|picture|photo)(?P<gap>[ _-]?)(?P<number>\d{1,6})", re.I)
+_LIKE_AN_ID = re.compile(r"(?:doc|source|src|passage|chunk|ref|image|img)(?:[_-]\w+|\d+)", re.I)
+_FAMILY = re.compile(r"([^\W\d_]+)(?:[_-][\w-]+|\d+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    cited: tuple[int, ...] = ()
+    dangling: tuple[str, ...] = ()
+
+
+class Sources:
+    """A record's evidence, looked up by the names and numbers that an answer uses for it."""
+
+    def __init__(self, evidence: Sequence[Evidence]) -> None:
+        self._evidence = evidence
+
+    def by_name(self, name: str) -> int | None:
+        exact = self._exact.get(name)
+        return self._loose.get(_loosely(name)) if exact is None else exact
+
+    def are_pictures(self, positions: Sequence[int]) -> bool:
+        return all(self._evidence[position].image for position in positions)
+
+    def read(self, content: str) -> Named | None:
+        """What `[content]` names, or None if those brackets are ordinary text."""
+        content = content.strip()
+        if prefix := _PREFIX.match(content):
+            content = content[prefix.end() :]
+        if not _NUMBERS.fullmatch(content) and (whole := self.by_name(content)) is not None:
+            return Named((whole,))
+        parts = [part.strip() for part in _SEPARATOR.split(content)]
+        parts = [part for part in parts if part and not _LOCATOR.fullmatch(part)]
+        if not parts or self._are_data(parts):
+            return None
+        cited: list[int] = []
+        dangling: list[str] = []
+        for part in parts:
+            named = self._numbered(part) or self._named(part)
+            if named is None:
+                return None
+            cited += named.cited
+            dangling += named.dangling
+        return Named(tuple(cited), tuple(dangling))
+
+    def _are_data(self, parts: list[str]) -> bool:
+        """An interval such as `[0, 1]`, a box's coordinates, or a year."""
+        if not all(part.isdecimal() and len(part) < 10 for part in parts):
+            return False
+        unknown = [int(part) for part in parts if self._by_number(int(part)) is None]
+        if len(parts) == 1:
+            return any(1500 <= number < 2100 for number in unknown)
+        return 0 in unknown or sum(number > 99 for number in unknown) > 1
+
+    def _numbered(self, part: str) -> Named | None:
+        match = _NUMBERS.fullmatch(part)
+        if not match:
+            return None
+        if (match["word"] or match["last"]) and (position := self.by_name(part)) is not None:
+            return Named((position,))
+        first, last = int(match["first"]), int(match["last"] or match["first"])
+        if match["last"] and 1500 <= first < 2100 and self._by_number(first) is None:
+            return None
+        if not 0 <= last - first < _WIDEST_RANGE:
+            return Named(dangling=(f"[{part}]",))
+        found = {number: self._by_number(number) for number in range(first, last + 1)}
+        return Named(
+            tuple(position for position in found.values() if position is not None),
+            tuple(f"[{number}]" for number, position in found.items() if position is None),
+        )
+
+    def _named(self, part: str) -> Named | None:
+        name = part.removeprefix("^")
+        position = self.by_name(name)
+        picture = _PICTURE.fullmatch(name)
+        if position is None and picture and picture["gap"] == " ":
+            position = self._unnamed_pictures.get(int(picture["number"]))
+        if position is not None:
+            return Named((position,))
+        footnote = name != part and name.isidentifier()
+        if picture or footnote or _LIKE_AN_ID.fullmatch(name) or _family(name) in self._families:
+            return Named(dangling=(f"[{part}]",))
+        return None
+
+    def _by_number(self, number: int) -> int | None:
+        if (marked := self._markers.get(str(number))) is not None:
+            return marked
+        if 1 <= number <= len(self._evidence):
+            return number - 1
+        return self._exact.get(str(number))
+
+    @cached_property
+    def _markers(self) -> dict[str, int]:
+        return {
+            item.marker.strip("[]【】^ "): position
+            for position, item in reversed(list(enumerate(self._evidence)))
+            if item.marker
+        }
+
+    @cached_property
+    def _exact(self) -> dict[str, int]:
+        items = reversed(list(enumerate(self._evidence)))
+        return {item.id: position for position, item in items if item.id} | self._markers
+
+    @cached_property
+    def _loose(self) -> dict[str, int]:
+        """Names without case and spacing, and files without folder and suffix, if unambiguous."""
+        positions: dict[str, set[int]] = {}
+        for name, position in self._exact.items():
+            file = name.rpartition("/")[2]
+            stem = file.rpartition(".")[0]
+            for form in (name, file, stem if _PICTURE.fullmatch(stem) else ""):
+                positions.setdefault(_loosely(form), set()).add(position)
+        return {form: min(found) for form, found in positions.items() if form and len(found) == 1}
+
+    @cached_property
+    def _families(self) -> set[str]:
+        """`page` for the ids `page_1` and `page_2`, which makes `[page_9]` a marker too."""
+        return {family for name in self._exact if (family := _family(name))}
+
+    @cached_property
+    def _unnamed_pictures(self) -> dict[int, int]:
+        if any(_PICTURE.fullmatch(name) for name in self._loose):
+            return {}
+        return dict(enumerate((at for at, item in enumerate(self._evidence) if item.image), 1))
+
+
+def _loosely(name: str) -> str:
+    return re.sub(r"(?<=[^\W\d])[\s_-]", "", name.removeprefix("./")).casefold()
+
+
+def _family(name: str) -> str | None:
+    match = _FAMILY.fullmatch(name)
+    return match[1] if match else None
