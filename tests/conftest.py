@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -22,3 +23,26 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the public data sets are not at ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture
+def word_judge():
+    """The spec of `tests.support.word_judge`, registered for this test and this process."""
+    from groundsight.judges.catalogue import JUDGES
+    from tests.support import word_judge
+
+    word_judge.read.clear()
+    with JUDGES.temporarily("words", "tests.support.word_judge:build"):
+        yield "words"
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command in this process, and gives its `status`, `out` and `err`."""
+    from groundsight.cli import main
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return SimpleNamespace(status=status, **capsys.readouterr()._asdict())
+
+    return run

@@ -1,5 +1,26 @@
 """Tells whether the answers of vision-language models are grounded in their evidence."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from groundsight.core.errors import GroundsightError, InputError, RunStopped
 from groundsight.core.version import __version__
 
-__all__ = ["__version__"]
+if TYPE_CHECKING:
+    from groundsight.api import evaluate
+    from groundsight.run.folder import Run
+
+__all__ = ["GroundsightError", "InputError", "Run", "RunStopped", "__version__", "evaluate"]
+
+# Loaded on first use, so that importing the package stays instant.
+_HOMES = {"evaluate": "groundsight.api", "Run": "groundsight.run.folder"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'groundsight' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,6 +1,7 @@
 """Finds things of one kind by name, and loads each only when it is asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pkgutil import resolve_name
 from typing import Generic, TypeVar
 
@@ -17,6 +18,15 @@ class Registry(Generic[Thing]):
 
     def names(self) -> list[str]:
         return list(self._targets)
+
+    @contextmanager
+    def temporarily(self, name: str, target: str) -> Iterator[None]:
+        """Adds `module:attribute` under `name` for the length of a `with` block."""
+        self._targets[name] = target
+        try:
+            yield
+        finally:
+            del self._targets[name]
 
     def load(self, name: str) -> Thing:
         if name not in self._targets:

@@ -16,6 +16,8 @@ class Flag:
     """How a field looks on the command line: `Annotated[int, Flag("N")]`."""
 
     metavar: str
+    positional: bool = False
+    aliases: tuple[str, ...] = ()
 
 
 def _split_commas(value: Any) -> Any:
@@ -30,6 +32,21 @@ def _split_commas(value: Any) -> Any:
 
 CommaSeparated = BeforeValidator(_split_commas)
 """Lets a list be written `a,b`."""
+
+
+def _split_pairs(value: Any) -> Any:
+    items = _split_commas(value)
+    if not isinstance(items, list):
+        return value
+    for item in items:
+        if "=" not in str(item):
+            raise ValueError(f"write NAME=VALUE, not {item!r}")
+    pairs = (str(item).partition("=") for item in items)
+    return {name.strip(): text.strip() for name, _, text in pairs}
+
+
+Pairs = BeforeValidator(_split_pairs)
+"""Lets a mapping be written `a=1,b=2`."""
 
 
 class Settings(BaseModel):

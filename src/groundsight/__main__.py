@@ -1,0 +1,3 @@
+from groundsight.cli import main
+
+raise SystemExit(main())

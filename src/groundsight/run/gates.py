@@ -1,0 +1,31 @@
+"""Whether a run passes the limits that the user set."""
+
+from collections.abc import Mapping
+
+from groundsight.run.results import Json
+
+
+def check_gates(
+    metrics: Mapping[str, Json], fail_under: Mapping[str, float], min_coverage: float | None = None
+) -> list[Json]:
+    gates = [_floor(name, metrics[name]["mean"], least) for name, least in fail_under.items()]
+    if min_coverage is not None:
+        gates += [_coverage(name, metrics[name], min_coverage) for name in fail_under or metrics]
+    return gates
+
+
+def _floor(name: str, mean: float | None, least: float) -> Json:
+    # A mean such as 0.7 must not fail a limit of 0.7 over the last bit of a float.
+    passed = mean is not None and mean >= least - 1e-12
+    found = "no record was scored" if mean is None else f"it is {mean:.4g}"
+    return _gate("fail_under", name, passed, f"{name} must be at least {least:g}; {found}")
+
+
+def _coverage(name: str, metric: Json, least: float) -> Json:
+    share = metric["scored"] / (metric["scored"] + metric["unscored"])
+    message = f"{name} must score at least {least:.0%} of the records; it scored {share:.1%}"
+    return _gate("min_coverage", name, share >= least, message)
+
+
+def _gate(kind: str, metric: str, passed: bool, message: str) -> Json:
+    return {"gate": kind, "metric": metric, "passed": passed, "message": message}

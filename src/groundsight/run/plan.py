@@ -1,0 +1,117 @@
+"""Decides what a run will compute, and refuses one that cannot work, before any work is done."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from groundsight.core.check import Modality
+from groundsight.core.errors import InputError, shorten, unknown_name
+from groundsight.core.strict_json import digest
+from groundsight.core.version import __version__
+from groundsight.judges.base import Judge
+from groundsight.metrics.base import BaseMetricConfig, MetricType, Traits
+from groundsight.metrics.catalogue import find_metrics, registry
+from groundsight.readers.source import Source
+from groundsight.run.survey import Survey, survey_records
+from groundsight.settings.base import Settings
+from groundsight.settings.evaluation import EvalSettings
+from groundsight.settings.scoring import ScoringSettings
+
+
+@dataclass(frozen=True)
+class Plan:
+    source: Source
+    settings: EvalSettings
+    survey: Survey
+    metrics: dict[str, BaseMetricConfig]
+    left_out: dict[str, str]
+    judge: Judge
+
+    @cached_property
+    def traits(self) -> dict[str, Traits]:
+        return {name: config.get_traits() for name, config in self.metrics.items()}
+
+    @cached_property
+    def reads_answers(self) -> bool:
+        return any(config.metric_type == MetricType.GENERATION for config in self.metrics.values())
+
+    @cached_property
+    def needs_pictures(self) -> bool:
+        if any(traits.sees_pictures for traits in self.traits.values()):
+            return True
+        asks = any(traits.kinds for traits in self.traits.values())
+        return asks and Modality.IMAGE in self.judge.modalities
+
+    @cached_property
+    def signature(self) -> dict[str, Any]:
+        """Two runs' numbers are comparable when their signatures are equal."""
+        scoring = ScoringSettings.model_fields.keys() - Settings.model_fields.keys()
+        return {
+            "version": __version__,
+            "judge": self.judge.signature() if self.reads_answers else None,
+            "settings": self.settings.model_dump(mode="json", include=scoring | {"claims"}),
+        }
+
+    @cached_property
+    def identity(self) -> str:
+        """Equal for two starts of one run: the same records, metrics and signature."""
+        metrics = {name: repr(config.get_metric_kwargs()) for name, config in self.metrics.items()}
+        return digest(self.survey.digest, metrics, self.signature, self.settings.cluster_by)
+
+
+def make_plan(source: Source, settings: EvalSettings, judge: Judge) -> Plan:
+    if settings.metrics == []:
+        raise InputError("--metrics names no metric")
+    named = find_metrics([*(settings.metrics or ()), *settings.fail_under], settings.k)
+    optional = {} if settings.metrics else _defaults(settings)
+    for name, config in named.items():
+        if reason := _beyond_judge(config.get_traits(), judge):
+            raise InputError(f"metric {name!r} cannot be computed: {reason}")
+    conditions = [when for config in optional.values() for when in config.get_traits().when]
+    survey = survey_records(source, settings, conditions)
+    if settings.cluster_by and settings.cluster_by not in survey.tags:
+        hint = unknown_name("tag", settings.cluster_by, survey.tags)
+        raise InputError(f"--cluster-by: {hint if survey.tags else 'no record has tags'}")
+
+    left_out = {
+        name: reason
+        for name, config in optional.items()
+        if name not in named and (reason := _why_left_out(config.get_traits(), survey, judge))
+    }
+    metrics = {name: config for name, config in (optional | named).items() if name not in left_out}
+    if all(_missing_field(config.get_traits(), survey) for config in metrics.values()):
+        raise InputError(_nothing_to_compute(source, survey, metrics))
+    if "faithfulness" in metrics:
+        metrics |= find_metrics(["answer_rate"], settings.k)
+    return Plan(source, settings, survey, metrics, left_out, judge)
+
+
+def _defaults(settings: EvalSettings) -> dict[str, BaseMetricConfig]:
+    everything = find_metrics(registry().names(), settings.k)
+    return {name: config for name, config in everything.items() if config.get_traits().by_default}
+
+
+def _why_left_out(traits: Traits, survey: Survey, judge: Judge) -> str | None:
+    unmet = (when.otherwise for when in traits.when if when not in survey.conditions)
+    return _missing_field(traits, survey) or next(unmet, None) or _beyond_judge(traits, judge)
+
+
+def _missing_field(traits: Traits, survey: Survey) -> str | None:
+    for field in traits.fields:
+        if not any(survey.fields[name] for name in field.split("|")):
+            return f"no record has `{field.replace('|', '` or `')}`"
+    return None
+
+
+def _beyond_judge(traits: Traits, judge: Judge) -> str | None:
+    missing = [kind for kind in traits.kinds if kind not in judge.kinds]
+    return f"this judge does not check {missing[0]}" if missing else None
+
+
+def _nothing_to_compute(
+    source: Source, survey: Survey, metrics: dict[str, BaseMetricConfig]
+) -> str:
+    reasons = [_missing_field(config.get_traits(), survey) for config in metrics.values()]
+    reason = reasons[0] if reasons else "no record has `answer`, or `evidence` with `relevant`"
+    found = shorten(", ".join(survey.fields), 200) or "none"
+    return f"{source.name}: nothing to compute, as {reason} (fields found: {found})"

@@ -1,0 +1,160 @@
+"""One record on its way through the metrics."""
+
+import math
+from collections.abc import Generator
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+from groundsight.core.check import Check, Status, Verdict
+from groundsight.core.errors import Failure, InputError, RecordError, RunStopped, describe, shorten
+from groundsight.core.score import Reason, Score
+from groundsight.metrics.base import Asking
+from groundsight.metrics.case import Case
+from groundsight.metrics.measurement import Measurement
+from groundsight.readers.source import Entry
+from groundsight.run.plan import Plan
+
+Need = Check | Measurement
+
+
+@dataclass
+class _Waiting:
+    steps: Asking[Any]
+    needs: list[Need]
+
+
+class Task:
+    """Runs each metric until it finishes or asks for something, and again once that is known."""
+
+    def __init__(self, entry: Entry, plan: Plan) -> None:
+        self.entry = entry
+        self.case = Case(entry.record, plan.settings) if entry.record else None
+        """None once the record has failed."""
+        self.errors: list[str] = [entry.error] if entry.error else []
+        self.scores: dict[str, Score] = {}
+        self.statistics: dict[str, Any] = {}
+        """What metrics of the whole data set take from this record."""
+        self.judged: dict[tuple[int | None, str, str], tuple[Check, Verdict]] = {}
+        self._plan = plan
+        self._waiting: dict[str, _Waiting] = {}
+        if self.case:
+            self._read(self.case)
+
+    @property
+    def needs(self) -> list[Need]:
+        return [need for waiting in self._waiting.values() for need in waiting.needs]
+
+    @property
+    def finished(self) -> bool:
+        return not self._waiting
+
+    def fail(self, problem: str) -> None:
+        self.errors.append(f"{self.entry.row.place}: {problem}")
+        self.case = None
+
+    def start(self) -> None:
+        for name, config in self._plan.metrics.items():
+            if self.case is None:
+                self.scores[name] = Score.unscored(Reason.RECORD_ERROR)
+            elif missing := _missing(self.case, self._plan.traits[name].fields):
+                self.scores[name] = Score.unscored(f"no_{missing}")
+            else:
+                steps = _steps(config.get_metric_func(), self.case, config.get_metric_kwargs())
+                self._advance(name, steps, None)
+
+    def resume(self, answers: dict[str, Any]) -> None:
+        """`answers` holds a verdict or value for the key of each of `needs`."""
+        waiting, self._waiting = self._waiting, {}
+        for name, paused in waiting.items():
+            replies = [answers[need.key] for need in paused.needs]
+            for need, reply in zip(paused.needs, replies, strict=True):
+                if isinstance(need, Check):
+                    self._keep(need, reply)
+            if failure := next((reply for reply in replies if isinstance(reply, Failure)), None):
+                self._fail_metric(name, failure.message)
+            else:
+                self._advance(name, paused.steps, replies)
+
+    def _read(self, case: Case) -> None:
+        """Finds now whatever is wrong with the record itself, so that it is reported once."""
+        for field, picture in case.record.pictures() if self._plan.needs_pictures else ():
+            try:
+                _ = picture.digest
+            except RecordError as error:
+                self.fail(f"field {field}: {error}")
+        if self._plan.reads_answers:
+            try:
+                _ = case.claims
+            except RecordError as error:
+                self.fail(f"field answer: {error}")
+
+    def _advance(self, name: str, steps: Asking[Any], replies: Any) -> None:
+        try:
+            while not (needs := _as_needs(steps.send(replies))):
+                replies = []
+        except StopIteration as end:
+            self._finish(name, end.value)
+        except (RunStopped, InputError):
+            raise
+        except (Exception, SystemExit) as error:
+            self._fail_metric(name, describe(error))
+        else:
+            self._waiting[name] = _Waiting(steps, needs)
+
+    def _finish(self, name: str, result: Any) -> None:
+        if result is None:
+            result = Score.unscored("not_applicable")
+        if self._plan.traits[name].aggregate and not isinstance(result, Score):
+            self.statistics[name] = result
+            result = Score.unscored("scored_over_the_data_set")
+        try:
+            self.scores[name] = as_score(result)
+        except RecordError as error:
+            self._fail_metric(name, str(error))
+
+    def _fail_metric(self, name: str, problem: str) -> None:
+        self.errors.append(f"{self.entry.row.place}: metric {name}: {problem}")
+        self.scores[name] = Score.unscored(Reason.METRIC_ERROR)
+
+    def _keep(self, check: Check, verdict: Verdict) -> None:
+        self.judged[check.about, check.purpose, check.key] = check, verdict
+        if verdict.status is Status.ERROR:
+            subject = repr(shorten(check.claim, 40))
+            message = f"{self.entry.row.place}: claim {subject}: {verdict.reason}"
+            if message not in self.errors:
+                self.errors.append(message)
+
+
+def as_score(result: Any) -> Score:
+    """What a metric returned, with a finite float or a reason. Raises `RecordError`."""
+    score = result if isinstance(result, Score) else Score(result)
+    value = score.value
+    if value is None:
+        return Score.unscored(score.reason or "not_applicable", score.details)
+    if type(value) is float and math.isfinite(value):
+        return score
+    number = value.item() if hasattr(value, "item") and getattr(value, "ndim", 1) == 0 else value
+    if not isinstance(number, Real) or not math.isfinite(number):
+        raise RecordError(f"returned {shorten(repr(value))}, which is not a finite number")
+    return Score(float(number), details=score.details)
+
+
+def _steps(function: Any, case: Case, kwargs: dict[str, Any]) -> Asking[Any]:
+    result = function(case, **kwargs)
+    return (yield from result) if isinstance(result, Generator) else result
+
+
+def _as_needs(yielded: Any) -> list[Need]:
+    if not isinstance(yielded, list | tuple) or not all(isinstance(it, Need) for it in yielded):
+        raise RecordError(f"yielded {shorten(repr(yielded))}, which is not a list of checks")
+    for need in yielded:
+        _ = need.key  # a picture that cannot be read fails here, under this metric's name
+    return list(yielded)
+
+
+def _missing(case: Case, fields: tuple[str, ...]) -> str | None:
+    for field in fields:
+        if not any(map(case.record.has, field.split("|"))):
+            return field.replace("|", "_or_")
+    return None

@@ -1,0 +1,44 @@
+"""Reads a YAML, TOML or JSON settings file."""
+
+import json
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from groundsight.core.encodings import unicode_encoding
+from groundsight.core.errors import InputError, shorten
+
+
+def read_settings_file(path: Path) -> dict[str, Any]:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read the settings file {path}: {error.strerror}") from error
+    try:
+        text = content.decode(unicode_encoding(content))
+    except UnicodeDecodeError:
+        text = content.decode("cp1252", errors="replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        values = _parse(text, path.suffix.lower()) if text.strip() else None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {shorten(str(error), 200)}") from None
+    if values is not None and not isinstance(values, dict):
+        raise InputError(f"{path}: settings must be names with values")
+    return {str(key): value for key, value in (values or {}).items()}
+
+
+def _parse(text: str, suffix: str) -> Any:
+    if suffix == ".toml":
+        return tomllib.loads(text)
+    if suffix == ".json":
+        return json.loads(text)
+    import yaml
+
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        # The error's own text quotes the line, which may hold a key.
+        mark = getattr(error, "problem_mark", None)
+        place = f"line {mark.line + 1}: " if mark else ""
+        raise ValueError(f"{place}{getattr(error, 'problem', 'not valid YAML')}") from None

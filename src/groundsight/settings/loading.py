@@ -1,0 +1,99 @@
+"""Fills a settings model from flags, then the environment, then a file."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from groundsight.core.errors import InputError, shorten, unknown_name
+from groundsight.settings.base import Settings
+from groundsight.settings.files import read_settings_file
+
+PREFIX = "GROUNDSIGHT_"
+Model = TypeVar("Model", bound=Settings)
+
+
+@dataclass(frozen=True)
+class Given:
+    value: Any
+    place: str
+    """Where it was written, for error messages."""
+    folder: Path | None = None
+    """What a relative path in it starts from."""
+
+
+Layer = Mapping[str, Given]
+
+
+def load_settings(
+    model: type[Model], given: Mapping[str, Any], config: str | os.PathLike[str] | None = None
+) -> Model:
+    """`given` holds flags or Python keywords; a None among them means "not given"."""
+    config = config or os.environ.get(f"{PREFIX}CONFIG")
+    layers = [from_arguments(model, given), from_environment(model)]
+    if config:
+        layers.append(from_file(model, read_settings_file(Path(config)), Path(config)))
+    return merge(model, layers)
+
+
+def from_arguments(model: type[Settings], given: Mapping[str, Any]) -> Layer:
+    for name in given:
+        if name not in model.model_fields:
+            raise InputError(unknown_name("setting", name, model.model_fields))
+    return {
+        name: Given(value, f"--{name.replace('_', '-')}")
+        for name, value in given.items()
+        if value is not None
+    }
+
+
+def from_environment(model: type[Settings]) -> Layer:
+    variables = {name: PREFIX + name.upper() for name in model.model_fields}
+    return {
+        name: Given(os.environ[variable], variable)
+        for name, variable in variables.items()
+        if os.environ.get(variable)
+    }
+
+
+def from_file(model: type[Settings], values: Mapping[str, Any], path: Path) -> Layer:
+    layer = {}
+    for key, value in values.items():
+        name = key.strip().lower().replace("-", "_")
+        if name not in model.model_fields:
+            raise InputError(f"{path}: {unknown_name('setting', key, model.model_fields)}")
+        if value is not None:
+            layer[name] = Given(value, f"{path}: {key}", path.parent)
+    return layer
+
+
+def merge(model: type[Model], layers: list[Layer]) -> Model:
+    """Each setting comes from the first layer that has it."""
+    chosen = {name: given for layer in reversed(layers) for name, given in layer.items()}
+    try:
+        settings = model(**{name: given.value for name, given in chosen.items()})
+    except ValidationError as error:
+        raise InputError(_problem(error.errors()[0], chosen)) from None
+    anchored = {
+        name: given.folder / value.expanduser()
+        for name, given in chosen.items()
+        if given.folder and isinstance(value := getattr(settings, name), Path)
+    }
+    return settings.model_copy(update=anchored)
+
+
+def _problem(error: Any, chosen: Layer) -> str:
+    message = str(error["msg"]).removeprefix("Value error, ")
+    if not error["loc"]:
+        return message
+    name = str(error["loc"][0])
+    if name not in chosen:
+        return f"--{name.replace('_', '-')} is required"
+    if error["type"] != "value_error":
+        message = message[0].lower() + message[1:]
+        if not name.endswith("key"):
+            message += f", not {shorten(repr(error['input']), 40)}"
+    return f"{chosen[name].place}: {message}"
