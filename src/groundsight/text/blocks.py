@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from groundsight.text.fences import outside_code
 from groundsight.text.sentences import Span, trim, wraps
 
 
@@ -36,14 +37,13 @@ class Block:
 _TAGS = "think|thinking|thought|reasoning|answer|final_answer|summary|caption|conclusion"
 _LINE = re.compile(
     rf"<(?P<close>/)?(?P<tag>{_TAGS})>|<\|\w{{1,30}}\|>|</s>"
-    rf"|(?P<line>(?:[^\n\r\u2028\u2029<]++|<(?!/?(?:{_TAGS})>|\|\w{{1,30}}\|>|/s>))++)",
+    rf"|(?P<line>(?:[^\n\r\u2028\u2029<]++|<(?!/?(?:{_TAGS})>|\|\w{{1,30}}\|>|/s>))+)",
     re.I,
 )
-_FENCE = re.compile(r"(`{3,}+|~{3,}+)([^`]*+)$")
 _RULE = re.compile(r"[-=*_:|+ ]++$|\[\^[^\]]{1,40}\]:|\[[^\]]{1,40}\]: ?https?:")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| ]++$")
 _PREFIX = re.compile(
-    r"(?:> ?)*+(?:(?P<hashes>#{1,6}+)[ \t]++)?"
+    r"(?:> ?)*(?:(?P<hashes>#{1,6}+)[ \t]++)?"
     r"(?:(?P<bullet>[-*+–—][ \t]++(?:\[[ xX]\] )?|[•◦▪●‣・·][ \t]*+)"
     r"|(?P<number>(?:\*\*)?(?:\d{1,3}[.)](?:\*\*)?[ \t]++|\(\d{1,2}\)[ \t]++|\d{1,2}[、．）](?!\d))))?"
 )
@@ -57,7 +57,7 @@ _LABEL = re.compile(
 )
 _NEXT_STEP = re.compile(r"(?<=[\s.。])(?:\*\*)?(?:Step|STEP|步骤) ?\d{1,3}(?:\*\*)?[:：]")
 _TITLE = re.compile(r"(\*\*|__)[^*_]{1,120}+(?<![.!。])\1:?$")
-_CELL = re.compile(r"(?:\\\||[^|])++")
+_CELL = re.compile(r"(?:\\\||[^|])+")
 _MATH_OPENERS = {"\\[": "\\]", "$$": "$$"}
 
 
@@ -94,21 +94,14 @@ def _continues(answer: str, block: Block, following: Block) -> bool:
 
 def _lines(answer: str) -> Iterator[Block]:
     """Each line outside code, as a paragraph."""
-    section, fence = None, None
-    for match in _LINE.finditer(answer):
-        if match["tag"] and not fence:
-            section = None if match["close"] else match["tag"].lower()
-        line = (match["line"] or "").strip()
-        mark = _FENCE.match(line)
-        if fence:
-            fence = None if line.endswith(fence) else fence
-        elif mark and mark[2].strip().lower() in ("markdown", "md"):
-            fence = ""  # prose in a fence, whose closing line must not open another
-        elif mark:
-            fence = mark[1] if fence is None else None
-        elif line:
-            start, end = trim(answer, *match.span())
-            yield Block(Form.PARAGRAPH, start, end, start - match.start(), section)
+    section = None
+    for span in outside_code(answer):
+        for match in _LINE.finditer(answer, *span):
+            if match["tag"]:
+                section = None if match["close"] else match["tag"].lower()
+            elif match["line"] and not match["line"].isspace():
+                start, end = trim(answer, *match.span())
+                yield Block(Form.PARAGRAPH, start, end, start - match.start(), section)
 
 
 def _line_blocks(answer: str) -> Iterator[Block]:

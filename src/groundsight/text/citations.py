@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from groundsight.core.record import Evidence
+from groundsight.text.fences import outside_code
 from groundsight.text.sources import Named, Sources
 
-_TARGET = r"(?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}+"
+_TARGET = r"(?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}"
 _CANDIDATE = re.compile(
-    r"(?P<fence>(?m:^[ \t]{0,12}```(?!markdown|md\b)[^`\n]*+$)(?s:.*?)(?:```|\Z))"
-    r"|(?P<code>`(?!(?i:image_?\d+)`)[^`\n]{1,500}+`)"
-    rf"|!\[(?P<alt>(?:[^\[\]\n]|\[[^\[\]\n]{{0,200}}+\]){{0,1000}}+)\](?: ?\((?P<file>{_TARGET})\))?"
+    r"(?P<code>`(?!(?i:image_?\d+)`|!\[)(?<![)\d]`)[^`\n]{1,500}+`)"
+    rf"|!\[(?P<alt>(?:[^\[\]\n]|\[[^\[\]\n]{{0,200}}+\]){{0,1000}})\](?: ?\((?P<file>{_TARGET})\))?"
     r"|(?:\[\[(?P<double>[^\[\]\n]{1,200}+)\]\]|\\\[(?P<escaped>\d[\d, -]{0,40}+)\\\]"
     rf"|(?<!\\)\[(?P<square>[^\[\]\n]{{1,300}}+)\])(?:\((?P<link>{_TARGET})\))?"
     r"|[【［〔](?P<wide>[^【】［］〔〕†\n]{1,200}+)(?:†[^【】\n]{0,200}+)?[】］〕]"
@@ -52,7 +52,7 @@ def find_markers(answer: str, evidence: Sequence[Evidence]) -> Iterator[Marker]:
     sources = Sources(evidence)
     subscript_end = -1
     previous: Marker | None = None
-    for match in _CANDIDATE.finditer(answer):
+    for match in (m for span in outside_code(answer) for m in _CANDIDATE.finditer(answer, *span)):
         if match["square"] and (match.start() == subscript_end or _is_data(match)):
             subscript_end = match.end()
         elif marker := _read(match, sources):
@@ -71,7 +71,7 @@ def _is_data(match: re.Match[str]) -> bool:
 
 
 def _read(match: re.Match[str], sources: Sources) -> Marker | None:
-    if match["fence"] or match["code"]:
+    if match["code"]:
         return None
     if match["alt"] is not None:
         return _embedded_picture(match, sources)

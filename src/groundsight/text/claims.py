@@ -24,6 +24,7 @@ _POINTER = re.compile(
     r"(?:see(?: also)?(?: the (?:source|image))?|and|the (?:source|image))\W*", re.I
 )
 _COUNT = re.compile(r"\b(?:the following|two|three|four|five|six|seven|eight|nine|ten|several) ")
+_ENUMERATOR = re.compile(r"\d{1,2}\.")
 _ANSWER_SECTIONS = ("answer", "final_answer", "conclusion")
 _LONGEST_CONTEXT = 400
 
@@ -85,6 +86,7 @@ class _Splitter:
         self.lead_ins: list[_LeadIn] = []
         self.columns: list[str] = []
         self.expects_answer = True
+        self.lists_answers = False
         self.lists_sources = False
 
     def split(self) -> list[Claim]:
@@ -170,7 +172,10 @@ class _Splitter:
             self.lead_ins = []
         last = self.drafts[-1]
         if last.text.endswith((":", "：")):
-            text = "" if last.unchecked not in (None, unchecked.LEAD_IN) else last.statement
+            announces = questions.is_announced(f"{last.text} ")
+            self.expects_answer |= announces
+            informs = last.unchecked in (None, unchecked.LEAD_IN) and not announces
+            text = last.statement if informs else ""
             self.lead_ins.append(_LeadIn(depth, text[:-1], last.markers if last.unchecked else ()))
 
     def _read_sentence(self, start: int, end: int, block: Block, is_last: bool) -> None:
@@ -183,6 +188,11 @@ class _Splitter:
         if not _WORD.search(text) or (markers and _POINTER.fullmatch(text)):
             self._place(markers)
             return
+        if _ENUMERATOR.fullmatch(text) and end < block.end and not self._awaits_number():
+            self._skip_enumerator(end, markers)
+            return
+        if text.endswith(" 1.") and text[:-2].rstrip().endswith(":") and end < block.end:
+            text = text[:-2].rstrip() if " 2. " in self.answer[end : end + 1_000] else text
         if self.lists_sources:
             opens_with_marker = markers and markers[0].start == block.start
             if opens_with_marker or block.form is Form.ITEM or start > block.start:
@@ -198,17 +208,33 @@ class _Splitter:
                 markers = self._inherited()
         self._add(_Draft(text, start, end, statement, reason, markers))
 
+    def _awaits_number(self) -> bool:
+        return bool(self.question) and not self.drafts
+
+    def _skip_enumerator(self, end: int, markers: list[Marker]) -> None:
+        """A list's number inside a line. A marker on it, as in "2[1].", cites for what precedes."""
+        if markers and self.drafts:
+            self.drafts[-1].end = end
+            self.drafts[-1].markers += markers
+        else:
+            self.waiting += markers
+
     def _standing_alone(self, text: str, block: Block, start: int) -> str:
+        self.lists_answers = False
+        is_final = self.answer.find("\\boxed", start, min(block.end, start + 200)) >= 0 or (
+            block.label == "answer" or block.section in _ANSWER_SECTIONS
+        )
         lead_in = self.lead_ins[-1].text if self.lead_ins and start == block.start else ""
-        if lead_in and len(lead_in) <= _LONGEST_CONTEXT and _needs(lead_in, text, block):
-            if unchecked.is_unfinished(lead_in):
-                is_common = english.tokens(text)[0].lower() in english.DETERMINERS
-                return f"{lead_in} {text[0].lower() + text[1:] if is_common else text}"
+        if lead_in and not is_final and _needs(lead_in, text, block):
+            if unchecked.is_unfinished(lead_in) and ":" not in text:
+                return f"{lead_in} {english.uncapitalised(text)}"
             return f"{_COUNT.sub('', lead_in)}: {text}"
-        if self.question and (answer := questions.bare_answer(text)):
-            boxed = "\\boxed" in self.answer[start : min(block.end, start + 200)]
-            answers = self.expects_answer or boxed or questions.is_announced(text)
-            if answers and (joined := questions.join(self.question, answer)):
+        is_reasoning = block.label == "step" or block.section not in (None, *_ANSWER_SECTIONS)
+        expected = is_final or (self.expects_answer and not is_reasoning)
+        if self.question and (expected or questions.is_announced(text)):
+            answer = questions.bare_answer(text)
+            if joined := answer and questions.join(self.question, answer):
+                self.lists_answers = block.form is Form.ITEM
                 return joined
         previous = self.previous and self.previous.statement
         if previous and len(previous) > _LONGEST_CONTEXT and self.previous:
@@ -231,7 +257,7 @@ class _Splitter:
             draft.markers = self.waiting + draft.markers
             self.waiting = []
             self.previous = self.host = draft
-            self.expects_answer = False
+            self.expects_answer = self.lists_answers
         elif draft.unchecked in (unchecked.LEAD_IN, unchecked.PLAN):
             self.host = None
 
@@ -253,6 +279,9 @@ class _Splitter:
 
 
 def _needs(lead_in: str, text: str, block: Block) -> bool:
-    if len(text.split()) > 12 or english.has_verb(text) or re.match(r"Here\b", lead_in):
+    if len(lead_in) > _LONGEST_CONTEXT:
+        return False
+    longest = 7 if text.endswith(".") else 12
+    if len(text.split()) > longest or english.has_verb(text) or unchecked.is_empty_lead_in(lead_in):
         return False
     return block.form is Form.ITEM or unchecked.is_unfinished(lead_in)

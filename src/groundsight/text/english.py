@@ -35,7 +35,7 @@ AUXILIARIES = BE | word_set(
 )
 DETERMINERS = word_set(
     """a an the this that these those some several many any each every another both no his her its
-    their my your our multiple various numerous few"""
+    their my your our multiple various numerous few such"""
 )
 PREPOSITIONS = word_set(
     """in on at of to by for from with without under over above below behind beside besides between
@@ -45,6 +45,7 @@ PREPOSITIONS = word_set(
 CONJUNCTIONS = word_set(
     "and or but while which who whom whose where when because if so although though whereas what how"
 )
+ASKING = AUXILIARIES | word_set("what which who whose where when why how if")
 PRONOUNS = word_set("i you he she it we they him them me us there here")
 COLOURS = word_set(
     """red orange yellow green blue purple violet pink brown black white grey gray beige tan gold
@@ -63,7 +64,10 @@ VERBS = word_set(
     display represent indicate suggest exceed increase decrease rise fall grow remain become belong
     consist cover lead mean offer allow help cause require chase drink read swim jump rest lean
     span cost weigh measure equal describe involve occur produce reach bark like drive throw catch
-    watch face point cross pull push work exist match capture see"""
+    watch face point cross pull push work exist match capture see achieve perform score mention
+    favor support reduce improve receive affect continue begin tend vary differ refer state report
+    think believe know prefer enable ensure create generate highlight illustrate demonstrate reveal
+    outperform account serve sell buy cook contribute depend"""
 )
 _THIRD_PERSONS = frozenset(map(third_person, VERBS))
 _PAST = word_set(
@@ -134,6 +138,15 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def uncapitalised(text: str) -> str:
+    """`text` for use inside a sentence. A word that may be a name keeps its capital."""
+    first = text.partition(" ")[0].lower()
+    common = (DETERMINERS, PREPOSITIONS, ADJECTIVES, NUMBERS, VERBS)
+    is_common = is_participle(first) or any(first in words for words in common)
+    is_name = any(word.istitle() for word in text.split()[1:2]) and first not in DETERMINERS
+    return first + text[len(first) :] if is_common and text[0].isupper() and not is_name else text
+
+
 def has_verb(text: str) -> bool:
     """Whether `text` looks like a clause, and not like a bare phrase such as "a red mug"."""
     words = tokens(text[:400].lower())
@@ -158,7 +171,8 @@ def is_verb(words: Sequence[str], at: int) -> bool:
     takes_object = after in DETERMINERS or is_number(after)
     if word.endswith("ed") and is_participle(word):
         return takes_object or after == "." or words[0] not in ("a", "an")
-    return is_plural(word) and (takes_object or (words[0] in ("a", "an") and "of" not in words))
+    has_subject = words[0] in ("a", "an", "the") and not {"of", "and", "with"} & set(words)
+    return is_plural(word) and (takes_object or has_subject)
 
 
 def noun_phrases(text: str) -> Iterator[NounPhrase]:
@@ -173,11 +187,14 @@ def noun_phrases(text: str) -> Iterator[NounPhrase]:
             at += 1
             continue
         end = _phrase_end(words, start)
+        while start < end < len(words) and written[end - 1].istitle() and written[end].istitle():
+            end += 1
         if start < end and words[end : end + 1] == ["of"] and written[start][0].isupper():
             end = _phrase_end(words, end + 1) if written[end + 1 :][:1] != ["the"] else end
         at = max(end, at + 1)
-        opens_with_adverb = start == 0 and words[end : end + 1] == [","] and end == 1
-        if start < end and not opens_with_adverb and words[end - 1] not in PREPOSITIONS:
+        # Any word has a capital at the start of a sentence, so there only a subject counts.
+        is_doubtful = (start, end) == (0, 1) and len(words) > 1 and not is_verb(words, 1)
+        if start < end and not is_doubtful and words[end - 1] not in PREPOSITIONS:
             yield NounPhrase(tuple(written[start:end]), is_name=not determined)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from groundsight.core.record import Evidence
+from groundsight.text import english
 from groundsight.text.citations import Marker, find_markers
 from groundsight.text.sentences import Span, split_line, trim
 
@@ -26,7 +27,7 @@ _ATTRIBUTION = re.compile(
 _OPENING_ATTRIBUTION = re.compile(r"\s*(?:in|from|per) \Z", re.I)
 _BEFORE_NOUN = re.compile(
     rf"(?:\b(?:(?:{_REPORTED}|data|information|table|chart|text) (?:in|by|from)|according to"
-    r"|based on|refer to)|(?:^|, )(?:in|from|see)) \Z",
+    r"|based on|refer to)|(?:^|, )(?:in|from|see|using)) \Z",
     re.I,
 )
 _BEFORE_WORD = re.compile(r"\b(?:in|from|by|of|to|on|at|and|see|with|than|is|per|both) \Z", re.I)
@@ -37,14 +38,15 @@ _VERB_NEXT = re.compile(r" (?!and\b|or\b|as\b)[a-z]+\b")
 _MARKUP = re.compile(r"[*_`~\[<\\$&]")
 _VERBATIM = re.compile(
     r"(?P<ticks>`{1,3}+)(?P<code>[^`\n]{1,500}+)(?P=ticks)"
-    r"|\[(?P<label>[^\[\]\n]{1,300}+)\]\((?:[^()\s]|\([^()\s]{0,200}+\)){0,2000}+(?: \"[^\"]{0,200}+\")?\)"
+    r"|\[(?P<label>[^\[\]\n]{1,300}+)\]\((?:[^()\s]|\([^()\s]{0,200}+\)){0,2000}(?: \"[^\"]{0,200}+\")?\)"
     r"|<?(?P<address>https?://[^\s<>]{0,2000}[^\s<>.,;:!?)*])>?"
-    r"|\\\((?P<round>.{1,300}?)\\\)|\\\[(?P<square>.{1,300}?)\\\]|\$\$(?P<display>[^$]{1,300}+)\$\$"
+    r"|\\\((?P<round>(?:[^\\]|\\[^()]){1,500})\\\)|\\\[(?P<square>(?:[^\\]|\\[^\[\]]){1,500})\\\]"
+    r"|\$\$(?P<display>[^$]{1,300}+)\$\$"
     r"|\$(?P<math>(?=[^$]{0,300}\\)[^$\n]{1,300}+|[^$\s]{1,40}+|[A-Za-z][^$\n]{0,60}+)\$(?!\d)"
     r"|\\(?P<escaped>[*_`#\[\]$%&|~.!<>-])"
 )
 _TEX_WRAPPER = re.compile(
-    r"\\(?:boxed|text|textbf|mathrm|mathbf)\{((?:[^{}]|\{[^{}]{0,200}+\}){0,300}+)\}"
+    r"\\(?:boxed|text|textbf|mathrm|mathbf)\{((?:[^{}]|\{[^{}]{0,200}+\}){0,300})\}"
 )
 _TEX_FRACTION = re.compile(r"\\[dt]?frac\{([\w.,]{1,30})\}\{([\w.,]{1,30})\}")
 _TEX_SYMBOLS = {
@@ -210,9 +212,12 @@ def _is_noun(before: str, opens: bool, marker: Marker, after: str) -> bool:
         return True
     if (marker.is_word or marker.caption) and _BEFORE_WORD.search(before):
         return True
-    if not _VERB_NEXT.match(after):
-        return False
-    return marker.is_word or (opens and bool(_CLAUSE_START.search(before)))
+    if marker.is_word and before[-2:-1].isalpha() and after[:1] == ",":
+        return True
+    if before.endswith(", ") and english.is_verb(["source", *after.split()[:1], "."], 1):
+        return True
+    is_subject = marker.is_word or (opens and _CLAUSE_START.search(before))
+    return bool(is_subject and _VERB_NEXT.match(after))
 
 
 def _mask(answer: str, start: int, end: int, markers: Sequence[Marker]) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from groundsight.text import english
-from groundsight.text.english import capitalised, word_set
+from groundsight.text.english import capitalised
 from groundsight.text.sentences import split_sentences
 
 _LONGEST_QUESTION = 4_000
@@ -25,7 +25,6 @@ _NO = re.compile(rf"(?:no|nope|false|incorrect){_ECHO}|(?:it|there) is(?:n't| no
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _INSTRUCTION = re.compile(r"(?:please )?(?:describe|caption|write|explain|summari[sz]e|tell)", re.I)
 _IN_PICTURE = re.compile(r" (?:in|on) (?:the|this) (?:image|picture|photo|photograph|scene)$")
-_ASKING = english.AUXILIARIES | word_set("what which who whose where when why how")
 _COMPOUND_PREPOSITION = re.compile(
     r"\b(?:(?:to|on|at) the (?:left|right)(?: side)? of|in front of|on top of|next to|close to"
     r"|(?:left|right) of)\b"
@@ -44,7 +43,11 @@ def bare_answer(text: str) -> str | None:
         return answer
     if _UNSPACED.search(answer):
         return answer if len(_UNSPACED.findall(answer)) <= 4 else None
-    longest = 8 if answer.isascii() else 2
+    if ": " in answer and not _LETTER.fullmatch(answer):
+        return None
+    # A longer phrase with an article is a caption, which stands alone.
+    is_caption = answer.lower().startswith(("a ", "an ", "the ")) and not announced
+    longest = 2 if re.search(r"[^\W\x00-\x7f]", answer) else 4 if is_caption else 8
     return answer if len(answer.split()) <= longest and not english.has_verb(answer) else None
 
 
@@ -63,7 +66,7 @@ def join(question: str, answer: str) -> str | None:
         answer = options.get(letter[1]) or (labelled and letter[2]) or answer
     if statement := declarative(asked, answer):
         return statement
-    if english.word_set(asked.lower()) & _ASKING:
+    if english.word_set(asked.lower()) & english.ASKING:
         return f'The answer to "{asked}" is "{answer}".'
     return f"{asked} {answer}"
 
@@ -95,13 +98,7 @@ def declarative(asked: str, answer: str) -> str | None:
     if _YES.fullmatch(answer) or _NO.fullmatch(answer):
         statement = _polar(body, affirmed=bool(_YES.fullmatch(answer)))
     else:
-        first = answer.split()[0].lower()
-        common = (english.DETERMINERS, english.PREPOSITIONS, english.ADJECTIVES, english.NUMBERS)
-        if answer[1:].islower() and (
-            any(first in words for words in common) or first[-3:] == "ing"
-        ):
-            answer = answer[0].lower() + answer[1:]
-        statement = _open(body, answer)
+        statement = _open(body, english.uncapitalised(answer))
     return f"{capitalised(statement)}." if statement else None
 
 

@@ -18,7 +18,8 @@ _EMPTY_IT = re.compile(
     r"(?:\w+ ){0,3}?(?:that|whether|if|as though)\b"
     r"|(?:\w+ ){0,2}?(?:important|essential|crucial|necessary|possible|impossible|difficult|hard|easy"
     r"|best|better|recommended|advisable|worth|vital|common|helpful|useful|safe|unclear|critical"
-    r"|unusual|challenging|beneficial|wise|idea|time) (?:to|for|\w+ing|how|what|why)\b"
+    r"|unusual|challenging|beneficial|wise|idea|time|correct|accurate|fair|reasonable"
+    r"|appropriate|normal|okay|good|useful|illegal|legal|dangerous) (?:to|for|\w+ing|how|what|why)\b"
     r"|(?:\w+ ){0,2}?(?:raining|snowing|sunny|cloudy|foggy|day|daytime|night|nighttime|winter|summer"
     r"|spring|autumn|morning|evening|noted)\b|like\b)|depends|(?:seems|appears) (?:the|there)\b"
 )
@@ -26,6 +27,7 @@ _NO_REFERENTS = english.PICTURE_WORDS | word_set(
     """color colour number kind type sort shape size name position left right middle center centre
     background foreground front top bottom side yes no answer question describe please"""
 )
+_SINGULAR_THEY = word_set("person individual team company family crowd government staff")
 _GROUPS = word_set("group pair couple herd flock bunch lot pile stack set variety")
 
 
@@ -44,7 +46,9 @@ def resolve(text: str, previous: str | None, question: str | None) -> str:
     asked = questions.read_question(question)[0] if question else ""
     if not previous and pronoun in ("it", "they") and (answered := _as_answer(asked, rest)):
         return answered
-    referent = _referent(pronoun, previous or "") or _referent(pronoun, asked)
+    referent = (
+        _referent(pronoun, previous or "") or _referent(pronoun, asked) or _subject(previous or "")
+    )
     if not referent:
         return f"{previous} {text}" if previous else text
     if pronoun in ("its", "their", "his", "her"):
@@ -76,6 +80,22 @@ def _referent(pronoun: str, text: str) -> str | None:
     return None
 
 
+def _subject(sentence: str) -> str | None:
+    """The few words before the verb, for when no phrase agrees with the pronoun."""
+    written = sentence.split(maxsplit=8)[:8]
+    words = [word.lower() for word in written]
+    verb = next((at for at in range(len(words)) if english.is_verb(words, at)), 0)
+    if (
+        not verb
+        or words[0] in english.PRONOUNS
+        or not all(map(str.isalpha, words[verb - 1 : verb]))
+    ):
+        return None
+    if words[0] in english.DETERMINERS:
+        return " ".join(["the", *written[1:verb]]) if verb > 1 else None
+    return None if "," in "".join(words[:verb]) else " ".join(written[:verb])
+
+
 def _only_describes(word: str) -> bool:
     return word != "hot" and (
         word in english.ADJECTIVES or word in english.NUMBERS or word in ("and", ",")
@@ -83,11 +103,11 @@ def _only_describes(word: str) -> bool:
 
 
 def _agrees(pronoun: str, phrase: NounPhrase) -> bool:
-    if phrase.head in english.ADJECTIVES - {"orange"} or english.is_number(phrase.head):
+    if phrase.words[-1] in english.ADJECTIVES - {"orange"} or english.is_number(phrase.head):
         return False
     proper = phrase.is_name and phrase.words[-1][0].isupper()
     if pronoun in ("they", "their"):
-        return english.is_plural(phrase.head)
+        return english.is_plural(phrase.head) or phrase.head in _SINGULAR_THEY
     if english.is_plural(phrase.head) and not proper:
         return False
     if pronoun in ("it", "its"):

@@ -33,7 +33,7 @@ _ENGLISH = (
     rf"(?:see|find|receive|have) (?:(?:an?|any|the|your|this) )?(?:{_GIVEN} )?{_PICTURE}"
     r"(?! (?:frame|of|hanging|on the)\b)",
     rf"\b(?:i|we) (?:\w+ )?(?:do{_NOT}|did{_NOT}) (?:\w+ly )?(?:know\b|(?:see|find|have) (?:{_ASKED})"
-    r"|have (?:access|the (?:ability|capability)|a way|eyes|vision)|identify\b)",
+    r"|have (?:access|the (?:ability|capability)|a way|eyes|vision|(?:personal )?opinions)|identify\b)",
     r"\bi(?: am|'m) (?:not (?:\w+ )?(?:sure|certain)|unsure|uncertain)\b|\bi have no (?:idea|way|access"
     rf"|{_KNOWLEDGE})|\bi (?:must|have to) decline|\bi(?:'d| would) rather not"
     rf"|\bi(?: am|'m) (?:unable|not able) to see (?:\w+ ){{0,2}}{_PICTURE}"

@@ -20,7 +20,7 @@ _MISLEADING = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?P<stray>[(\[\n\r\ud800-\udf
 _QUOTE = re.compile(r'(?<!\w)"[^"]*"|(?P<stray>")')
 _NO_BOUNDARY = re.compile(
     r"(?:\b[Aa]m|\b[Vv]om|\b[Zz]um|\bde[mnr]|\b[Ii]m|\b[Ss]eit) \d{1,2}\.\Z"
-    r"|\b(?:vs?|e\.g|i\.e|cf)\.\Z|(?:^|:\s)\d{1,2}\.\Z"
+    r"|\b(?:vs?|e\.g|i\.e|cf)\.\Z"
 )
 _ABBREVIATION = re.compile(r"\b(?:[A-Za-z]\.){2,}\Z|\b(?:al|etc)\.\Z|[!?][\"”’)]\Z")
 

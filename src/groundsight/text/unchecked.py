@@ -19,7 +19,7 @@ _LONGEST = 600
 _SUBJECT = r"(?:i|it|it's|there|there's|this|that's|they|he|she|we|you|the|a|an|my|its)\b"
 _CLAUSE_BREAK = re.compile(
     r"(?:[,;:—–]| -) ?(?:but|however|though|although|yet|so|because|since|as(?= (?:it|the|i|there)\b)"
-    r"|and(?= (?:it|the|i|there)\b)|which(?= (?:is|was)\b)|aber|mais|pero|mas|ma|но)\b,? ?"
+    r"|and(?= (?:it|the|i|there)\b)|which|aber|mais|pero|mas|ma|но)\b,? ?"
     rf"| (?:but|although|though|because|since|except that|other than that|and|so) (?={_SUBJECT})"
     rf"| but |; ?|: | [—–-] |—|, (?={_SUBJECT}|(?:please|could|can|would|do|let|probably|likely|maybe"
     r"|perhaps|only|just|je|no|ich|não|non|я)\b)|[，；](?:但是?|不过|可是)?|が、|지만 |(?<=[!?]) ",
@@ -44,7 +44,7 @@ _COURTESY = re.compile(
     r"|извините|к сожалению|danke|merci|gracias|obrigad[oa]|спасибо|مرحبا|عذرا|آسف|नमस्ते)"
 )
 _FRAME = re.compile(
-    r"(?:based (?:solely |only )?on|according to|from|given|looking at|in|with|without) "
+    r"therefore|thus|hence|also|still|(?:however,? |but )?(?:based (?:solely |only )?on|according to|from|given|looking at|in|with|without) "
     r"(?:\w+ ){0,3}(?:images?|pictures?|photos?|context|information|documents?|evidence|passages?"
     r"|text|sources?|quotes|data|details)(?: \w+){0,2}|根据.{1,12}"
 )
@@ -72,23 +72,24 @@ _TASK = (
 )
 _PLAN = re.compile(
     r"(?:(?:first|next|now|then|finally|so|second|third),? )?(?:"
-    rf"(?:let's|let us|let me|(?:i|we)(?:'ll| will| need to| must| should| have to| can| want to))"
+    rf"(?:let's|let us|let me|(?:i|we)(?:'ll| will| need to| must| should| have to| want to))"
     rf" (?:\w+ )?{_TASK}\b.*|(?:in order )?to {_TASK}\b[^,]*|the (?:user|question|problem|task)"
     r" (?:is asking|asks|wants)\b.*|(?:identify|determine|calculate|count|compare|analy[sz]e|examine"
-    r"|locate|find|look at) (?:the|all|each|how|which|if|whether)\b[^=]*)|first|next|now|then|finally"
+    r"|locate|find|look at|simplify|add up|choose)"
+    r" (?:the|all|each|how|which|if|whether)\b[^=]*"
+    rf"|(?:i|we) can (?:\w+ )?{_TASK} (?:\w+ ){{0,6}}(?:information|data|quotes|evidence|answer"
+    r"|following|follows|formula|text)\b.*)|first|next|now|then|finally"
 )
 _SMUGGLED = re.compile(r"\b(?:that|which|who) (?:\w+ ){0,4}(?:is|are|was|were|has|have)\b.*\d|=")
 _LEADING_QUESTION = re.compile(r"(?:did|do) you (?:know|notice|reali[sz]e) (?!wh|how|if)")
 _TAG_QUESTION = re.compile(r", (?:right|correct|no|\w+n't (?:it|they|there|he|she))$")
 _PRESENTING = re.compile(r"(?:here|below|following)(?: is| are|'s)\b|以下|如下")
 _ANNOUNCING = re.compile(r"\b(?:following|follows|below|these|several|some|steps|ways|breakdown)\b")
-_UNFINISHED = (
-    english.AUXILIARIES
-    | english.PREPOSITIONS
-    | english.word_set(
-        "that include includes including included shows contains features depicts see get find means"
-    )
+_TAKING_LISTS = english.word_set(
+    """that include includes including included show shows contain contains features depicts see
+    get find means need needs involve involves"""
 )
+_UNFINISHED = english.AUXILIARIES | english.PREPOSITIONS - {"above", "below"} | _TAKING_LISTS
 
 
 def screen(text: str) -> tuple[str | None, str]:
@@ -102,7 +103,7 @@ def screen(text: str) -> tuple[str | None, str]:
     reasons = [_reason(_normal(clause)) for clause in clauses]
     if asks:
         opening = _normal(clauses[0]).partition(" ")[0]
-        wholly = opening in _ASKING or not english.has_verb(clauses[0]) or len(clauses) == 1
+        wholly = opening in english.ASKING or not english.has_verb(clauses[0]) or len(clauses) == 1
         reasons = [
             reason or (QUESTION if wholly or at == len(clauses) - 1 else None)
             for at, reason in enumerate(reasons)
@@ -129,13 +130,16 @@ def only_introduces(text: str) -> bool:
     return bool(_ANNOUNCING.search(words)) and not states_number and len(words.split()) <= 16
 
 
+def is_empty_lead_in(text: str) -> bool:
+    """Whether it tells nothing about its items either, as "From the picture:" does not."""
+    words = _normal(text)
+    return bool(_PRESENTING.match(words) or _FRAME.fullmatch(words))
+
+
 def is_unfinished(lead_in: str) -> bool:
     """Whether it breaks off for its list to finish it, as "The picture shows:" does."""
     last = _normal(lead_in).rpartition(" ")[2]
-    return last in _UNFINISHED or last in english.VERBS & {"show", "contain", "need", "have"}
-
-
-_ASKING = english.AUXILIARIES | english.word_set("what which who whose where when why how if")
+    return last in _UNFINISHED
 
 
 def _normal(text: str) -> str:
