@@ -1,0 +1,119 @@
+"""Runs a vision-language model with transformers. Importing this loads torch."""
+
+import re
+from typing import Any
+
+import torch
+from PIL import Image
+from transformers import AutoModelForImageTextToText, AutoProcessor
+
+from groundsight.core.errors import InputError, describe, shorten
+from groundsight.core.strict_json import valid_unicode
+from groundsight.models import hub
+from groundsight.models.backends.base import Options
+from groundsight.models.calling.errors import CallError, Trouble
+from groundsight.models.messages import Ending, Reply, Request
+from groundsight.models.pictures import shrink
+from groundsight.settings.calls import CallSettings
+
+_DEFAULT_MAX_TOKENS = 512
+
+
+class Generator:
+    def __init__(self, pretrained: hub.Pretrained, settings: CallSettings) -> None:
+        hub.quiet_transformers()
+        folder, self._device = pretrained.folder(), hub.choose_device(settings.device)
+        try:
+            self._processor = AutoProcessor.from_pretrained(folder)
+            model = AutoModelForImageTextToText.from_pretrained(
+                folder, dtype=_quickest_dtype(self._device)
+            )
+            self._model = model.to(self._device).eval()
+            pictures, tokenizer = self._processor.image_processor, self._processor.tokenizer
+        except Exception as error:  # transformers raises many kinds for a model it cannot run
+            raise InputError(
+                f"{pretrained.name} cannot be loaded as a vision-language model: "
+                f"{shorten(describe(error), 240)}"
+            ) from error
+        self._picture_side = settings.picture_size
+        if not settings.tiling and hasattr(pictures, "do_image_splitting"):
+            pictures.do_image_splitting = False
+            if tile := getattr(pictures, "max_image_size", None):
+                pictures.size = type(pictures.size)(**tile)  # else enlarged, only to be shrunk
+                self._picture_side = min(self._picture_side, tile["longest_edge"])
+        controls = [
+            each.content for each in tokenizer.added_tokens_decoder.values() if each.special
+        ]
+        self._control_token = re.compile("|".join(map(re.escape, controls)) or "(?!)")
+        self._window = getattr(model.config.get_text_config(), "max_position_embeddings", None)
+
+    def generate(self, request: Request, options: Options) -> Reply:
+        images = [shrink(picture.open(), self._picture_side) for picture in request.pictures]
+        longest = options.get("max_tokens", _DEFAULT_MAX_TOKENS)
+        try:
+            inputs = self._inputs(request, images)
+            length = inputs["input_ids"].shape[1]
+            if self._window and length >= self._window:
+                message = f"the prompt has {length:,} tokens, and the model reads {self._window:,}"
+                raise CallError(Trouble.REJECTED, message)
+            longest = min(longest, self._window - length) if self._window else longest
+            with torch.inference_mode(), torch.random.fork_rng(devices=[]):
+                torch.manual_seed(int(request.key[:8], 16))
+                output = self._model.generate(
+                    **inputs, max_new_tokens=longest, **_sampling(options)
+                )
+        except (RuntimeError, ValueError) as error:  # out of memory, or a picture it cannot take
+            raise CallError(Trouble.REJECTED, shorten(describe(error), 240)) from error
+        written = output[0, length:].tolist()
+        ends = self._model.generation_config.eos_token_id
+        has_ended = written[-1] in (ends if isinstance(ends, list) else [ends])
+        return Reply(
+            self._processor.decode(written, skip_special_tokens=True),
+            Ending.COMPLETE if has_ended or len(written) < longest else Ending.CUT_OFF,
+            length,
+            len(written),
+            picture_sizes=tuple(image.size for image in images),
+        )
+
+    def _inputs(self, request: Request, images: list[Image.Image]) -> Any:
+        turns = [("system", [request.system])] if request.system else []
+        messages = [
+            {
+                "role": role,
+                "content": [
+                    self._text(part) if isinstance(part, str) else {"type": "image"}
+                    for part in parts
+                ],
+            }
+            for role, parts in [*turns, *((turn.role, turn.parts) for turn in request.turns)]
+        ]
+        prompt = self._processor.apply_chat_template(messages, add_generation_prompt=True)
+        opening = self._processor.tokenizer.bos_token
+        inputs = self._processor(
+            text=[prompt],
+            images=[images] if images else None,
+            add_special_tokens=not (opening and prompt.startswith(opening)),
+            return_tensors="pt",
+        )
+        return inputs.to(self._device, self._model.dtype)
+
+    def _text(self, text: str) -> dict[str, str]:
+        """Breaks up control tokens, so that "<image>" in a passage is only text."""
+        plain = self._control_token.sub(lambda found: f"{found[0][0]} {found[0][1:]}", text)
+        return {"type": "text", "text": valid_unicode(plain)}
+
+
+def _sampling(options: Options) -> dict[str, Any]:
+    if not options.get("temperature"):
+        return {"do_sample": False}
+    top_p = options.get("top_p", 1.0)
+    return {"do_sample": True, "temperature": options["temperature"], "top_p": top_p, "top_k": 0}
+
+
+def _quickest_dtype(device: torch.device) -> torch.dtype:
+    if device.type == "cuda":
+        is_native = torch.cuda.is_bf16_supported(including_emulation=False)
+        return torch.bfloat16 if is_native else torch.float16
+    # Emulated, bfloat16 is several times slower than float32.
+    is_native = device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    return torch.bfloat16 if is_native else torch.float32

@@ -1,0 +1,1 @@
+"""The one call layer: concurrency, rate limits, retries and cost, for every endpoint."""
