@@ -1,0 +1,191 @@
+"""Puts checks to a chat model, many claims to a call, and asks again for what it leaves out."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from groundsight.cache import Cache
+from groundsight.core.check import Check, Ground, Kind, Status, Verdict
+from groundsight.core.claim import Claim
+from groundsight.core.errors import Failure, shorten
+from groundsight.core.estimate import Estimate
+from groundsight.core.strict_json import digest, valid_unicode
+from groundsight.judges.base import ReadingJudge
+from groundsight.judges.chat import atomic, grounds
+from groundsight.judges.chat.prompting import prompts_digest, unfenced, verdict_request
+from groundsight.judges.chat.replies import Entry, number_of, read_verdicts, why_unread
+from groundsight.models import ChatModel, Ending, Reply, Request
+
+_CLAIMS_A_CALL = 20
+_ASKS = 3
+_LONGEST_REASON = 600
+
+_Batch = dict[int, int]
+"""Positions of checks by claim id. A claim keeps its id when it is asked again."""
+
+
+class ChatJudge(ReadingJudge):
+    kinds = frozenset(Kind)
+
+    def __init__(self, model: ChatModel, cache: Cache) -> None:
+        super().__init__(cache)
+        self._model = model
+        is_gemini = "gemini" in model.name.lower()
+        self._box_order = grounds.DOWN_FIRST if is_gemini else grounds.ACROSS_FIRST
+        self._checks = 0
+        self._uncached_checks = 0
+        self._invented_quotes = 0
+
+    def signature(self) -> dict[str, Any]:
+        prompts = prompts_digest("judge", "again", "atomic", *Kind)
+        return self._model.signature() | {"prompts": prompts}
+
+    def identity(self, check: Check) -> Any:
+        return self._identities[check.kind], check.key
+
+    def decide(self, checks: Sequence[Check]) -> Iterator[tuple[int, Verdict]]:
+        self._checks += len(checks)
+        return super().decide(checks)
+
+    def read(self, checks: Sequence[Check]) -> Iterator[tuple[int, Entry | Failure]]:
+        self._uncached_checks += len(checks)
+        batches = _batches(checks)
+        for ask in range(1, _ASKS + 1):
+            unanswered: list[_Batch] = []
+            for batch, reply in self._ask(checks, batches, again=ask > 1):
+                readings = _readings(reply, batch)
+                yield from ((batch[number], reading) for number, reading in readings.items())
+                missing = {number: at for number, at in batch.items() if number not in readings}
+                if missing and ask < _ASKS and (retries := _worth_asking_again(missing, reply)):
+                    unanswered += retries
+                else:
+                    yield from ((at, _failure(reply)) for at in missing.values())
+            batches = unanswered
+
+    def verdict(self, check: Check, reading: Entry) -> Verdict:
+        status = Status(reading["verdict"])
+        if check.kind is Kind.CONTRADICTION and status is not Status.CONTRADICTED:
+            status = Status.SUPPORTED  # a claim that the other merely does not back is no conflict
+        details = {name: reading[name] for name in ("picture_sizes", "dropped") if reading[name]}
+        source = _source(check, reading["source"])
+        quote = reading["quote"]
+        found = grounds.quoted(quote, check.evidence, source) if quote else []
+        picture = None if source is None else check.evidence[source].picture
+        # Words read from a picture cannot be checked, so they count for nothing either way.
+        is_invented = bool(quote and not found and not picture)
+        if is_invented:
+            self._invented_quotes += 1
+            details["quote_not_found"] = quote
+        elif source is not None:
+            box = reading["box"]
+            region = grounds.region(box, self._box_order, picture.size) if picture else None
+            if region or not (found or status is Status.UNSUPPORTED):
+                found.append(Ground(source, region=region))
+        return Verdict(
+            status,
+            close_call=is_invented,
+            reason=reading["reason"] or None,
+            grounds=tuple(found),
+            details=details,
+        )
+
+    def estimate_reading(self, checks: Sequence[Check]) -> Estimate:
+        requests = [self._request(checks, batch, again=False) for batch in _batches(checks)]
+        return replace(self._model.estimate(requests), checks=len(checks))
+
+    def split_claims(self, answers: Sequence[atomic.Answer]) -> list[list[Claim] | Failure]:
+        return atomic.split(self._model, answers)
+
+    def estimate_split(self, answers: Sequence[atomic.Answer]) -> Estimate:
+        """What `split_claims` would spend."""
+        return atomic.estimate(self._model, answers)
+
+    def usage(self) -> dict[str, Any]:
+        return self._model.usage() | {"cached_checks": self._checks - self._uncached_checks}
+
+    def notices(self) -> list[str]:
+        notices = self._model.notices()
+        if self._invented_quotes:
+            notices.append(
+                f"{self._invented_quotes} of the judge's quotes are not in the passages; they were "
+                "set aside, and those verdicts marked as close calls."
+            )
+        return notices
+
+    def close(self) -> None:
+        self._model.close()
+
+    @cached_property
+    def _identities(self) -> dict[Kind, str]:
+        """By kind, so that rewording one prompt keeps the verdicts given under the others."""
+        model = self._model.signature()
+        return {kind: digest(model, prompts_digest("judge", "again", kind)) for kind in Kind}
+
+    def _request(self, checks: Sequence[Check], batch: _Batch, *, again: bool) -> Request:
+        by_id = {number: checks[position] for number, position in batch.items()}
+        return verdict_request(by_id, self._box_order, again=again)
+
+    def _ask(
+        self, checks: Sequence[Check], batches: list[_Batch], *, again: bool
+    ) -> Iterator[tuple[_Batch, Reply | Failure]]:
+        requests = [self._request(checks, batch, again=again) for batch in batches]
+        replies = self._model.ask(requests, lambda at, reply: bool(_readings(reply, batches[at])))
+        return ((batches[at], reply) for at, reply in replies)
+
+
+def _batches(checks: Sequence[Check]) -> list[_Batch]:
+    """Only checks with the same evidence share a call, so that none sees another's sources."""
+    groups = defaultdict(list)
+    for position, check in enumerate(checks):
+        groups[check.kind, check.context, *(piece.key for piece in check.evidence)].append(position)
+    return [
+        dict(enumerate(group[start : start + _CLAIMS_A_CALL], 1))
+        for group in groups.values()
+        for start in range(0, len(group), _CLAIMS_A_CALL)
+    ]
+
+
+def _readings(reply: Reply | Failure, batch: _Batch) -> dict[int, Entry]:
+    if isinstance(reply, Failure) or reply.problem:
+        return {}
+    return {
+        number: {
+            "verdict": entry["verdict"],
+            "reason": shorten(_text(entry.get("reason")), _LONGEST_REASON),
+            "source": number_of(entry.get("source")),
+            "quote": _text(entry.get("quote")),
+            "box": entry.get("box"),
+            "picture_sizes": reply.picture_sizes,
+            "dropped": reply.dropped,
+        }
+        for number, entry in read_verdicts(reply.text, batch).items()
+    }
+
+
+def _text(said: object) -> str:
+    return valid_unicode(unfenced(said)).strip() if isinstance(said, str) else ""
+
+
+def _worth_asking_again(missing: _Batch, reply: Reply | Failure) -> list[_Batch]:
+    """Failed calls were retried already, and a refusal or an empty reply would only recur."""
+    if isinstance(reply, Failure) or reply.prompt_cut:
+        return []
+    if reply.ending is Ending.CUT_OFF and len(missing) > 1:
+        pairs, half = list(missing.items()), len(missing) // 2
+        return [dict(pairs[:half]), dict(pairs[half:])]
+    return [missing] if reply.ending is Ending.COMPLETE else []
+
+
+def _failure(reply: Reply | Failure) -> Failure:
+    if isinstance(reply, Failure):
+        return reply
+    return Failure(reply.problem or why_unread(reply.text), reply.text)
+
+
+def _source(check: Check, number: int | None) -> int | None:
+    """The position of the piece that the model named, or of the only one."""
+    if number and number <= len(check.evidence):
+        return number - 1
+    return 0 if len(check.evidence) == 1 else None
