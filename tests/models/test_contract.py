@@ -130,12 +130,12 @@ def test_there_is_one_layer_of_retries(server, connect):
     ],
 )
 def test_a_broken_exchange_fails_its_own_request(server, connect, fault, message):
-    server.script = in_turn(fault, "Yes.")
+    server.script = lambda asked: fault if asked.text == "Hello?" else "Yes."
     impatient = {"timeout": 0.1} if message == "timed out" else {}
     failure = ask(connect(retries=0, **impatient))
     assert isinstance(failure, Failure)
     assert message in failure.message
-    assert ask(connect()).text == "Yes."
+    assert ask(connect(), "Again?").text == "Yes."
 
 
 def test_a_picture_is_shrunk_to_fit_after_base64(server, connect):

@@ -7,7 +7,7 @@ from groundsight.settings.judging import JudgeSettings
 
 
 def build(argument: str | None, settings: JudgeSettings, cache: Cache) -> ChatJudge:
-    return ChatJudge(open_model(str(settings.judge), settings, cache), cache)
+    return ChatJudge(open_model(str(settings.judge).strip(), settings, cache), cache)
 
 
 __all__ = ["ChatJudge", "build"]

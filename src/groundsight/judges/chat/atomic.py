@@ -19,7 +19,8 @@ Answer = tuple[str, Sequence[Claim]]
 _Batch = dict[int, Claim]
 
 _SENTENCES_A_CALL = 20
-_TELLING_WORD = re.compile(r"\d+|[^\W\d]{4}")
+_NUMBER = re.compile(r"\d+")
+_STEM = re.compile(r"[^\W\d]{4}")
 _NEGATION = re.compile(r"\b(?:not|no|never|none|neither|nor|cannot|without)\b|n['’]t\b", re.I)
 
 
@@ -94,6 +95,7 @@ def _claims(answer: str, sentence: Claim, facts: list[Entry]) -> list[Claim]:
 def _loses_content(sentence: str, facts: str) -> bool:
     if _NEGATION.search(sentence) and not _NEGATION.search(facts):
         return True
-    words = set(_TELLING_WORD.findall(sentence.casefold()))
-    lost = {word for word in words if word not in facts.casefold()}
-    return any(word.isdigit() for word in lost) or len(lost) > len(words) / 3
+    if set(_NUMBER.findall(sentence)) - set(_NUMBER.findall(facts)):
+        return True
+    stems = set(_STEM.findall(sentence.casefold()))
+    return sum(stem not in facts.casefold() for stem in stems) > len(stems) / 3

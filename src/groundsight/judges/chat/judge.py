@@ -14,7 +14,7 @@ from groundsight.core.estimate import Estimate
 from groundsight.core.strict_json import digest, valid_unicode
 from groundsight.judges.base import ReadingJudge
 from groundsight.judges.chat import atomic, grounds
-from groundsight.judges.chat.prompting import prompts_digest, unfenced, verdict_request
+from groundsight.judges.chat.prompting import prompt, unfenced, verdict_request, wording
 from groundsight.judges.chat.replies import Entry, number_of, read_verdicts, why_unread
 from groundsight.models import ChatModel, Ending, Reply, Request
 
@@ -39,11 +39,11 @@ class ChatJudge(ReadingJudge):
         self._invented_quotes = 0
 
     def signature(self) -> dict[str, Any]:
-        prompts = prompts_digest("judge", "again", "atomic", *Kind)
+        prompts = digest(self._wordings, prompt("atomic"))
         return self._model.signature() | {"prompts": prompts}
 
     def identity(self, check: Check) -> Any:
-        return self._identities[check.kind], check.key
+        return self._model.signature(), self._wordings[check.kind], check.key
 
     def decide(self, checks: Sequence[Check]) -> Iterator[tuple[int, Verdict]]:
         self._checks += len(checks)
@@ -118,10 +118,9 @@ class ChatJudge(ReadingJudge):
         self._model.close()
 
     @cached_property
-    def _identities(self) -> dict[Kind, str]:
+    def _wordings(self) -> dict[Kind, str]:
         """By kind, so that rewording one prompt keeps the verdicts given under the others."""
-        model = self._model.signature()
-        return {kind: digest(model, prompts_digest("judge", "again", kind)) for kind in Kind}
+        return {kind: wording(kind, self._box_order) for kind in Kind}
 
     def _request(self, checks: Sequence[Check], batch: _Batch, *, again: bool) -> Request:
         by_id = {number: checks[position] for number, position in batch.items()}

@@ -8,7 +8,6 @@ from string import Template
 from typing import Any
 
 from groundsight.core.check import Check, Kind, Piece, Status
-from groundsight.core.strict_json import digest
 from groundsight.judges.chat.grounds import BoxOrder
 from groundsight.models.messages import Part, Request
 
@@ -24,10 +23,6 @@ _TAG_OPENING = re.compile(
 @cache
 def prompt(name: str) -> str:
     return (files(__package__) / "prompts" / f"{name}.md").read_text(encoding="utf-8").strip()
-
-
-def prompts_digest(*names: str) -> str:
-    return digest([prompt(name) for name in names])
 
 
 def fenced(tag: str, data: str, number: int | None = None) -> str:
@@ -71,6 +66,12 @@ def verdict_request(checks: Mapping[int, Check], box_order: BoxOrder, *, again: 
     )
     expected = _TOKENS_A_VERDICT * len(checks)
     return Request(_joined(parts), system, schema=schema, expected_tokens=expected)
+
+
+def wording(kind: Kind, box_order: BoxOrder) -> str:
+    """A hash of all that a request adds to its checks: prompts, layout and schema."""
+    specimen = Check("claim", (Piece("id", "passage", title="title"),), "question", kind)
+    return verdict_request({1: specimen}, box_order, again=True).key
 
 
 def _source(number: int, piece: Piece) -> Iterator[Part]:

@@ -1,20 +1,17 @@
 """A user's own model, as a Python function."""
 
-import hashlib
-import sys
 import uuid
 from collections.abc import Callable
-from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 from PIL import Image
 
-from groundsight.core.errors import InputError, describe, shorten
+from groundsight.core.errors import describe, shorten
 from groundsight.models.backends.base import Backend, Options
 from groundsight.models.calling.errors import CallError, Trouble
 from groundsight.models.messages import Reply, Request
 from groundsight.models.pictures import shrink
+from groundsight.plugins.user_functions import load_function, source_digest
 from groundsight.settings.calls import CallSettings
 
 ModelFunction = Callable[[list[Image.Image], str], str]
@@ -49,17 +46,8 @@ class Function(Backend):
 
 def from_name(name: str, settings: CallSettings) -> Function:
     """Imports `module:function`. Editing that module's file makes its cached replies stale."""
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
-    try:
-        function = resolve_name(name)
-    except Exception as error:  # importing runs the user's code
-        raise InputError(f"python:{name} could not be loaded: {describe(error)}") from error
-    if not callable(function):
-        raise InputError(f"python:{name} is not a function; write python:MODULE:FUNCTION")
-    file = getattr(sys.modules.get(name.partition(":")[0]), "__file__", None)
-    source = Path(file).read_bytes() if file and Path(file).is_file() else None
-    return Function(function, settings, hashlib.sha256(source).hexdigest()[:32] if source else None)
+    function = load_function(name)
+    return Function(function, settings, source_digest(function, name))
 
 
 def _prompt(request: Request) -> str:
