@@ -36,3 +36,8 @@ def write_records(records, path="records.jsonl"):
     ]
     Path(path).write_text("\n".join(lines) + "\n", encoding="utf-8")
     return str(path)
+
+
+def as_written(image_path, text):
+    """The probability that the claim itself names, as in "Square 1 scores 0.25 here."."""
+    return float(text.split()[3])

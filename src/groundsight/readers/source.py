@@ -41,10 +41,16 @@ class Source:
     """What it reads, which no run may write over."""
     notices: list[str] = field(default_factory=list)
     allow_urls: bool = False
+    wanted: Callable[[Row], bool] | None = None
+    """Other rows are passed over, and still count towards row numbers."""
+
+    def numbered_rows(self) -> Iterator[tuple[int, Row]]:
+        numbered = enumerate(self.rows(), 1)
+        return (pair for pair in numbered if self.wanted is None or self.wanted(pair[1]))
 
     def entries(self, only: frozenset[int] | None = None) -> Iterator[Entry]:
-        """Numbers the rows from 1, and validates them (or `only` those numbers)."""
-        for number, row in enumerate(self.rows(), 1):
+        """Validates the rows, or `only` those with these numbers."""
+        for number, row in self.numbered_rows():
             if only is None or number in only:
                 yield self._entry(number, row)
 

@@ -13,7 +13,6 @@ from groundsight.metrics.base import BaseMetricConfig, MetricType, Traits
 from groundsight.metrics.catalogue import find_metrics, registry
 from groundsight.readers.source import Source
 from groundsight.run.survey import Survey, survey_records
-from groundsight.settings.base import Settings
 from groundsight.settings.evaluation import EvalSettings
 from groundsight.settings.scoring import ScoringSettings
 
@@ -45,7 +44,7 @@ class Plan:
     @cached_property
     def signature(self) -> dict[str, Any]:
         """Two runs' numbers are comparable when their signatures are equal."""
-        scoring = ScoringSettings.model_fields.keys() - Settings.model_fields.keys()
+        scoring = ScoringSettings.own_fields()
         return {
             "version": __version__,
             "judge": self.judge.signature() if self.reads_answers else None,

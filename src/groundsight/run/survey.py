@@ -62,10 +62,10 @@ def survey_records(
 def _sample(source: Source, settings: EvalSettings) -> frozenset[int] | None:
     if settings.limit is None:
         return None
-    total = sum(1 for _ in source.rows())
-    if settings.limit >= total:
+    numbers = array("q", (number for number, _ in source.numbered_rows()))
+    if settings.limit >= len(numbers):
         return None
-    return frozenset(random.Random(settings.seed).sample(range(1, total + 1), settings.limit))
+    return frozenset(random.Random(settings.seed).sample(numbers, settings.limit))
 
 
 def _met(conditions: set[Condition], entry: Entry, settings: EvalSettings) -> set[Condition]:

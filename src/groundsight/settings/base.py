@@ -66,6 +66,11 @@ class Settings(BaseModel):
     device: Annotated[str | None, Flag("NAME")] = None
     """The torch device for local models (default: cuda or mps if present, else cpu)."""
 
+    @classmethod
+    def own_fields(cls) -> set[str]:
+        """Its fields, less those that all settings have."""
+        return cls.model_fields.keys() - Settings.model_fields.keys()
+
     @property
     def cache_folder(self) -> Path | None:
         """The argument for `Cache`."""

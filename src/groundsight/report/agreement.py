@@ -1,0 +1,110 @@
+"""What `check-judge` prints."""
+
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from groundsight.core.errors import shorten
+from groundsight.core.printable import printable
+from groundsight.report import wording
+from groundsight.report.terminal import print_section, terminal
+from groundsight.report.wording import Json
+from groundsight.run.folder import Run
+from groundsight.run.judge_check import CALIBRATION
+
+_MISTAKES_SHOWN = 8
+_NAMES = {
+    "auc": "AUC (guessing: 0.5)",
+    "balanced_accuracy": "balanced accuracy (guessing: 0.5)",
+    "unsupported_precision": "precision on unsupported",
+    "unsupported_recall": "recall of unsupported",
+    "kappa": "Cohen's kappa (guessing: 0)",
+    "calibration_error": "calibration error (best: 0)",
+    "brier": "Brier score (best: 0)",
+}
+
+
+def print_agreement(run: Run) -> None:
+    console, summary = terminal(), run.summary
+    found = summary["agreement"]
+    heading = (
+        f"{wording.judge_name(summary)} against {found['rows']:,} labelled {found['unit']} of "
+        f"{summary['source']}, {found['unsupported']:,} of them unsupported"
+    )
+    console.print(printable(heading), style="bold", soft_wrap=True)
+    _print_figures(console, found)
+    for tag, groups in found["by_tag"].items():
+        shown = ("auc", "balanced_accuracy", "unsupported_recall")
+        rows = (
+            [
+                shorten(value, 24),
+                f"{group['rows']:,}",
+                *(_figure(group["figures"][it]) for it in shown),
+            ]
+            for value, group in groups.items()
+        )
+        _print_table(console, [f"by {tag}", "rows", "AUC", "balanced accuracy", "recall"], rows)
+    bins = (
+        [f"{it['from']:.1f} to {it['to']:.1f}", f"{it['rows']:,}", f"{it['supported']:.0%}"]
+        for it in found["reliability"]
+    )
+    _print_table(console, ["judge's probability", "rows", "labelled supported"], bins)
+    title = f"The most confident of {found['mistakes']:,} mistakes"
+    print_section(console, title, map(_mistake, found["confident_mistakes"][:_MISTAKES_SHOWN]))
+    print_section(console, "Notes", _notes(run))
+    print_section(console, "Errors", summary["errors"]["first"][:_MISTAKES_SHOWN], "red")
+    console.print(f"\nAll figures are in {printable(str(run.path))}/summary.json", soft_wrap=True)
+
+
+def _print_figures(console: Console, found: Json) -> None:
+    columns = {"value (95% interval)": found["figures"]}
+    if "calibrated" in found:
+        columns["fitted, cross-validated"] = found["calibrated"]["figures"]
+    rows = (
+        [title, *(_figure(figures[name]) for figures in columns.values())]
+        for name, title in _NAMES.items()
+    )
+    _print_table(console, ["", *columns], rows)
+
+
+def _print_table(console: Console, header: list[str], rows: Iterable[list[str]]) -> None:
+    table = Table(box=None, padding=(0, 2, 0, 0), header_style="dim")
+    for title in header:
+        table.add_column(Text(printable(title)), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    console.print(Padding(table, (1, 0, 0, 2), expand=False))
+
+
+def _figure(figure: Json) -> str:
+    if figure["low"] is None:
+        return wording.number(figure["value"])
+    return f"{figure['value']:.3f} ({figure['low']:.2f}–{figure['high']:.2f})"
+
+
+def _mistake(mistake: Json) -> str:
+    label = "supported" if mistake["label"] else "unsupported"
+    return (
+        f"judge {mistake['probability']:.2f}, labelled {label}  "
+        f"{shorten(mistake['id'], 30)}: {shorten(mistake['text'], 100)}"
+    )
+
+
+def _notes(run: Run) -> list[str]:
+    found, notes = run.summary["agreement"], list(run.summary["notices"])
+    notes += [
+        f"{count:,} labelled {found['unit']} got no verdict and are left out ({wording.in_words(why)})."
+        for why, count in found["unjudged"].items()
+    ]
+    if "fitted_calibration" in run.summary["signature"]["judge"]:
+        notes.append("If the calibration was fitted on these labels, these figures flatter it.")
+    if "not_fitted" in found:
+        notes.append(f"No calibration was written: {found['not_fitted']}.")
+    if "calibrated" in found:
+        notes.append(
+            f"Use the fit with: groundsight eval FILE --calibration {run.path / CALIBRATION}"
+        )
+    return notes

@@ -1,0 +1,116 @@
+"""Measures a judge against people's labels, and fits a calibration to them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from groundsight.core.errors import InputError
+from groundsight.judges.base import Accuracy
+from groundsight.judges.calibrated import Calibration
+from groundsight.run.results import Json
+from groundsight.stats.agreement import FIGURES, Ratings, reliability
+from groundsight.stats.calibration import cross_validated, fit_curve
+from groundsight.stats.intervals import Indices, cluster_bootstrap
+
+_MISTAKES_KEPT = 50
+_MOST_VALUES_OF_A_TAG = 30
+_FEWEST_TO_FIT = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    """An answer or a claim, with a person's verdict and the judge's. True means supported."""
+
+    id: str
+    text: str
+    label: bool
+    verdict: bool
+    probability: float
+    cluster: str
+    tags: dict[str, str]
+    domains: frozenset[str | None]
+
+
+def agreement(items: Sequence[Labelled]) -> Json:
+    wrong = [item for item in items if item.label != item.verdict]
+    wrong.sort(key=lambda item: -abs(item.probability - item.label))
+    return {
+        **_figures(_ratings(items), items, draws=2000),
+        "reliability": reliability(_ratings(items)) if items else [],
+        "by_tag": {
+            tag: {
+                value: _figures(_ratings(group), group, draws=400)
+                for value, group in sorted(groups.items())
+            }
+            for tag, groups in _by_tag(items).items()
+        },
+        "mistakes": len(wrong),
+        "confident_mistakes": [
+            {"id": item.id, "text": item.text, "label": item.label, "probability": item.probability}
+            for item in wrong[:_MISTAKES_KEPT]
+        ],
+    }
+
+
+def fit_calibration(
+    items: Sequence[Labelled], judge: dict[str, Any], source: str
+) -> tuple[Calibration, Json]:
+    """The calibration, and its figures on clusters that were held out while fitting."""
+    ratings = _ratings(items)
+    for label in (True, False):
+        if len({item.cluster for item in items if item.label is label}) < _FEWEST_TO_FIT:
+            raise InputError(
+                f"fitting needs labels of each kind on at least {_FEWEST_TO_FIT} pictures or "
+                f"questions, and too few are {str(label).lower()}"
+            )
+    if set(ratings.probabilities) <= {0.0, 0.5, 1.0}:
+        raise InputError("this judge gives no probabilities, so there is nothing to fit")
+    held_out = _figures(cross_validated(ratings, [item.cluster for item in items]), items, 2000)
+    accuracy = Accuracy(
+        held_out["figures"]["auc"]["value"],
+        held_out["figures"]["balanced_accuracy"]["value"],
+        len(items),
+        f"your labels in {source}, cross-validated",
+    )
+    domains = sorted({domain for item in items for domain in item.domains}, key=str)
+    curve = fit_curve(ratings)
+    return Calibration(judge=judge, domains=domains, curve=curve, accuracy=accuracy), held_out
+
+
+def _ratings(items: Sequence[Labelled]) -> Ratings:
+    return Ratings(
+        np.array([item.label for item in items], dtype=bool),
+        np.array([item.verdict for item in items], dtype=bool),
+        np.array([item.probability for item in items], dtype=float),
+    )
+
+
+def _figures(ratings: Ratings, items: Sequence[Labelled], draws: int) -> Json:
+    def figure(name: str, rows: Indices) -> float | None:
+        return FIGURES[name](ratings[rows])
+
+    clusters = [item.cluster for item in items]
+    intervals = {
+        name: cluster_bootstrap(partial(figure, name), clusters, draws) for name in FIGURES
+    }
+    return {
+        "rows": len(items),
+        "unsupported": int((~ratings.labels).sum()),
+        "figures": {
+            name: {"value": interval.value, "low": interval.low, "high": interval.high}
+            for name, interval in intervals.items()
+        },
+    }
+
+
+def _by_tag(items: Sequence[Labelled]) -> dict[str, dict[str, list[Labelled]]]:
+    """A tag with a great many values names records rather than kinds of them, and is left out."""
+    tags: dict[str, dict[str, list[Labelled]]] = defaultdict(lambda: defaultdict(list))
+    for item in items:
+        for tag, value in item.tags.items():
+            tags[tag][value].append(item)
+    return {tag: groups for tag, groups in tags.items() if len(groups) <= _MOST_VALUES_OF_A_TAG}
