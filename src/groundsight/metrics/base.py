@@ -119,10 +119,17 @@ class FunctionMetric(BaseMetricConfig, Generic[Result]):
         return replace(self, name=f"{self.name}@{k}", kwargs={**self.kwargs, "k": k})
 
     def variant(
-        self, name: str, description: str, when: tuple[Condition, ...] = (), **kwargs: Any
+        self,
+        name: str,
+        description: str,
+        when: tuple[Condition, ...] = (),
+        *,
+        by_default: bool = True,
+        **kwargs: Any,
     ) -> "FunctionMetric[Result]":
         """The same function under another name, with these keywords and further conditions."""
-        traits = replace(self.traits, when=self.traits.when + when)
+        by_default = by_default and self.traits.by_default
+        traits = replace(self.traits, when=self.traits.when + when, by_default=by_default)
         return replace(self, name=name, description=description, traits=traits, kwargs=kwargs)
 
 

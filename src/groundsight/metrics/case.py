@@ -48,6 +48,11 @@ class Case:
         return Reason.REFUSAL if self.refuses else Reason.NOTHING_TO_CHECK
 
     @cached_property
+    def references(self) -> list[str]:
+        """Those that are not blank."""
+        return [reference for reference in self.record.references if reference.strip()]
+
+    @cached_property
     def images(self) -> tuple[Piece, ...]:
         """The pictures that came with the question."""
         return tuple(

@@ -1,0 +1,51 @@
+"""Finds what a reply finally answers, apart from the reasoning that leads to it."""
+
+import re
+
+from groundsight.text.inline import unformatted
+from groundsight.text.sentences import split_sentences
+
+_OPENING_TAG = re.compile(r"<(answer|final_answer|conclusion)>", re.I)
+_END_OF_THOUGHT = re.compile(r"</(?:think|thinking|reasoning)>", re.I)
+_THOUGHT = re.compile(r"<(?:think|thinking)>", re.I)
+_BOX = re.compile(r"\\boxed ?\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,300}+\}){0,300}+\}){1,600}+)\}")
+_ANNOUNCEMENT = re.compile(
+    r"(?:\b(?:answer(?: to (?:the|this|your) \w+)?|(?:correct|right|best) (?:option|choice))"
+    r" (?:is|would be|should be)(?! (?:not|unknown|unclear|based|in the|found|given)\b)[*_]{0,2}:?"
+    r"|(?:^|(?<=[.!?] )|\b(?:final|correct|short|my) )[#*_ ]{0,8}answer[*_]{0,2} ?:"
+    r"|^[#*_ ]{1,8}(?:final )?answer[*_]{0,2}$|^####(?= -?\d[\d.,]*$)|答案[是为：:]{1,2})"
+    r"(?:[*_]{2}(?=\s))?\s*",
+    re.I | re.M,
+)
+_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)]) ")
+_LONGEST_ANNOUNCED = 2_000
+
+
+def final_answer(reply: str) -> str:
+    """The last answer that `reply` marks (by a tag, a box or "the answer is"), else all it says."""
+    text = spoken_part(reply)
+    opening = max((match.end() for match in _ANNOUNCEMENT.finditer(text)), default=0)
+    announced = _announced(text[opening:]) if opening else ""
+    boxes = list(_BOX.finditer(text))
+    if boxes and (not announced or boxes[-1].end() > opening):
+        return unformatted(boxes[-1][1])
+    return announced or text
+
+
+def spoken_part(reply: str) -> str:
+    """`reply` without its thinking. One that was cut off while thinking has said nothing."""
+    if tags := list(_OPENING_TAG.finditer(reply)):
+        return re.split(f"(?i)</{tags[-1][1]}>", reply[tags[-1].end() :])[0].strip()
+    return _THOUGHT.split(_END_OF_THOUGHT.split(reply)[-1])[0].strip()
+
+
+def _announced(rest: str) -> str:
+    """The sentence, or the list, that follows an announcement."""
+    lines = rest[:_LONGEST_ANNOUNCED].splitlines() or [""]
+    if _ITEM.match(lines[0]):
+        return "\n".join(line for line in lines if _ITEM.match(line))
+    line = next((line for line in lines if re.search(r"\w|\[\]", line)), "")
+    sentences = split_sentences(line)
+    # In "B. Paris", the full stop belongs to the label.
+    count = 2 if re.match(r"\W*[A-J]\W*\. ", line) and len(line.split()) < 8 else 1
+    return line[: sentences[:count][-1][1]].strip() if sentences else line

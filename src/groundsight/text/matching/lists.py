@@ -1,0 +1,65 @@
+"""Compares a reply with a reference that is a list. Order is free; every item counts."""
+
+import re
+
+from groundsight.text.matching.match import Match, decided, unknown
+from groundsight.text.matching.numbers import NONE, sole_quantity
+from groundsight.text.matching.phrases import DENIALS, parts_of
+from groundsight.text.matching.quantities import Quantity, find_quantities, same_amount
+from groundsight.text.matching.reply import LONGEST, Reply, plain
+from groundsight.text.matching.wording import places_of, words_of
+
+_QUOTED = re.compile(r"""(['"])(.*?)\1\s*(?:,|$)""", re.S)
+_LONGEST_ITEM = 6
+
+
+def list_items(reference: str) -> list[str] | None:
+    """The items of a reference that is written as a list in square brackets."""
+    text = reference.strip()
+    if not (text.startswith("[") and text.endswith("]")) or len(text) > LONGEST:
+        return None
+    inner = text[1:-1].strip()
+    quoted = [item for _, item in _QUOTED.findall(inner)] if inner[:1] in "'\"" else []
+    return [plain(item) for item in quoted or inner.split(",") if item.strip()]
+
+
+def match_list(reply: Reply, items: list[str]) -> Match:
+    if not items:
+        return decided(bool(NONE.match(reply.text)), "list")
+    # With nothing to cite, numbers in brackets belong to the answer.
+    is_prose = reply.evidence or "\n" in reply.written
+    text = "\n".join(reply.sentences) if is_prose else plain(reply.written)
+    numbers = [number[0] for item in items if (number := sole_quantity(item))]
+    if len(numbers) == len(items):
+        return _match_numbers(reply, numbers, text)
+    words, missing = words_of(text), False
+    for phrase in sorted(map(words_of, items), key=len, reverse=True):
+        if places := places_of(phrase, words):
+            del words[places[0] : places[0] + len(phrase)]
+        missing |= not places
+    extra = set(words) - (reply.known_words - DENIALS - {"or"})
+    if not extra:
+        return decided(not missing, "list")
+    if missing:
+        return unknown("list", False)
+    if extra & DENIALS:
+        return unknown("list")
+    return decided(False, "list") if _lists_more(text, items) else unknown("list", True)
+
+
+def _lists_more(text: str, items: list[str]) -> bool:
+    parts = parts_of(text)
+    is_bare = all(len(part) <= _LONGEST_ITEM for part in parts[1:])
+    return is_bare and len(parts) > len(parts_of(", ".join(items)))
+
+
+def _match_numbers(reply: Reply, wanted: list[Quantity], text: str) -> Match:
+    left = find_quantities(re.sub(r",(?!\d{3}\b)", ", ", text))
+    for quantity in wanted:
+        same = [found for found in left if same_amount(found, quantity, reply.tolerance)]
+        if not same:
+            return decided(False, "list")
+        left.remove(same[0])
+    if all(found.number in reply.known_numbers for found in left):
+        return decided(True, "list")
+    return unknown("list") if len(reply.sentences) > 1 else decided(False, "list")

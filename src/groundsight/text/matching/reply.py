@@ -1,0 +1,78 @@
+"""A model's reply, read once for all the rules and references."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+
+from groundsight.core.claim import Claim
+from groundsight.core.record import Evidence
+from groundsight.text import english, questions
+from groundsight.text.claims import split_claims
+from groundsight.text.inline import strip_citations, unformatted
+from groundsight.text.matching.final_answer import final_answer
+from groundsight.text.matching.quantities import find_quantities
+from groundsight.text.matching.wording import words_of
+
+LONGEST = 4_000
+"""Of a longer answer that marks no final part, the rules read the two ends."""
+CONCLUDES = re.compile(
+    r"(?:therefore|so|thus|hence|in total|in conclusion|overall|altogether|that makes)\b,? ?",
+    re.I,
+)
+_GRAMMAR = (
+    *english.AUXILIARIES, *english.DETERMINERS, *english.PREPOSITIONS, *english.CONJUNCTIONS,
+    *english.PRONOUNS, *english.PICTURE_WORDS,
+)  # fmt: skip
+FUNCTION_WORDS = frozenset(
+    words_of(
+        f"{' '.join(_GRAMMAR)} be been answer show shown see appear seem look color chart based "
+        "according therefore thus think believe called named respectively"
+    )
+)
+
+
+class Reply:
+    def __init__(
+        self, answer: str, question: str, evidence: Sequence[Evidence], tolerance: float
+    ) -> None:
+        self.answer = answer
+        self.evidence = evidence
+        self.tolerance = tolerance
+        self.asked, self.options = questions.read_question(question)
+        self.written = final_answer(answer)
+        if len(self.written) > LONGEST:
+            self.written = f"{self.written[: LONGEST // 2]}\n{self.written[-LONGEST // 2 :]}"
+        uncited = plain(strip_citations(self.written, evidence))
+        # "[3, 4]" alone is the answer, not a citation.
+        self.text = uncited if re.search(r"\w", uncited) else plain(self.written)
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return split_claims(self.written, None, self.evidence)
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        """Those that state something, with each list item as one."""
+        stated = [plain(it.text) for it in self.claims if it.unchecked in (None, "formula")]
+        return stated if len(self.claims) > 1 and stated else [self.text]
+
+    @cached_property
+    def conclusion(self) -> str | None:
+        """A closing sentence that draws one. Earlier, "so" only leads to the next step."""
+        return next(filter(CONCLUDES.match, reversed(self.sentences[1:][-2:])), None)
+
+    @cached_property
+    def known_words(self) -> frozenset[str]:
+        """Words that tell nothing about which answer was given."""
+        return FUNCTION_WORDS | frozenset(words_of(self.asked))
+
+    @cached_property
+    def known_numbers(self) -> frozenset[float]:
+        return frozenset(quantity.number for quantity in find_quantities(self.asked))
+
+
+def plain(text: str) -> str:
+    """`text` on one line, without markup, quotation marks or typographic variants."""
+    text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", unformatted(text))
+    return unicodedata.normalize("NFKC", text).replace("⁄", "/").replace("−", "-").strip('"“”* ')
