@@ -1,11 +1,66 @@
 """`report.html`: the run as one page that works offline."""
 
-from groundsight.report import wording
+from pathlib import Path
+
+from markupsafe import Markup
+
+from groundsight.report.cards import card_of
+from groundsight.report.findings import Findings, Standing
+from groundsight.report.pages import render
+from groundsight.report.thumbnails import EmbeddedPictures
 from groundsight.run.folder import REPORT, Run
 from groundsight.run.writer import write_text
 
+MOST_RECORDS = 2_000
+_TEXT_BYTES = 8_000_000
+_PICTURE_BYTES = 9_000_000
+LIMITS = {"answer": 20_000, "text": 2_000, "items": 40}
+"""In a card: the characters of the answer and of any other text, and the items of a list."""
 
-def write_html(run: Run) -> None:
-    from html import escape
 
-    write_text(run.path / REPORT, escape(wording.claims_sentence(run.summary) or ""))
+def write_html(run: Run, path: Path | None = None) -> None:
+    write_text(path or run.path / REPORT, html_of(run))
+
+
+def html_of(run: Run) -> str:
+    findings = Findings(run)
+    chosen = findings.worst(MOST_RECORDS)
+    fitting, digests = _fit(findings, chosen)
+    pictures = EmbeddedPictures(run.path, len(digests), _PICTURE_BYTES)
+    cards = [_with_pictures(fitting[standing], pictures) for standing in sorted(fitting)]
+    return render(
+        "report.html",
+        summary=run.summary,
+        findings=findings,
+        cards=cards,
+        linked_pictures=pictures.linked,
+    )
+
+
+def _fit(findings: Findings, chosen: list[Standing]) -> tuple[dict[Standing, str], set[str]]:
+    """The cards that have room, and their pictures."""
+    fitting, room = {}, _TEXT_BYTES
+    digests: set[str] = set()
+    lines = findings.run.lines_at(standing.place for standing in chosen)
+    for standing, line in zip(chosen, lines, strict=True):
+        card = render(
+            "card.html",
+            card=card_of(line, LIMITS["answer"]),
+            marks=standing.marks,
+            findings=findings,
+            limits=LIMITS,
+            address=lambda digest: Markup("\0{}\0").format(digest),
+        )
+        if (size := len(card.encode())) <= room:
+            fitting[standing], room = card, room - size
+            digests.update(card.split("\0")[1::2])
+        elif room < _TEXT_BYTES // 20:
+            break
+    return fitting, digests
+
+
+def _with_pictures(card: str, pictures: EmbeddedPictures) -> Markup:
+    """Fills the slots between NULs, which users' text cannot hold once it is rendered."""
+    parts = card.split("\0")
+    parts[1::2] = [pictures(digest) or "data:," for digest in parts[1::2]]
+    return Markup("".join(parts))

@@ -1,7 +1,6 @@
 """A run in a few lines of terminal."""
 
 import heapq
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -14,12 +13,11 @@ from groundsight.core.errors import shorten
 from groundsight.core.estimate import Estimate
 from groundsight.core.printable import printable
 from groundsight.report import wording
-from groundsight.report.wording import Json
+from groundsight.report.wording import FAILING, Json
 from groundsight.run.folder import REPORT, Run
 
 _CLAIMS_SHOWN = 5
 _ERRORS_SHOWN = 5
-_FAILING = ("contradicted", "unsupported", "partial")
 
 
 def terminal() -> Console:
@@ -46,7 +44,8 @@ def print_summary(run: Run) -> None:
         console.print(f"\n  {printable(sentence)}", soft_wrap=True)
     print_section(console, "Worst claims", _worst_claims(run))
     print_section(console, "How far to trust the judge", wording.trust_sentences(summary))
-    print_section(console, "Notes", [*summary["notices"], *_left_out(summary)])
+    notes = [*summary["notices"], wording.left_out_sentence(summary)]
+    print_section(console, "Notes", filter(None, notes))
     errors = summary["errors"]
     title = f"Errors in {errors['records']:,} of {summary['records']:,} records"
     print_section(console, title, errors["first"][:_ERRORS_SHOWN], "red")
@@ -84,13 +83,13 @@ def _scores(summary: Json) -> Table:
 
 
 def _worst_claims(run: Run) -> Iterator[str]:
-    if not any(verdict in run.summary["claims"]["verdicts"] for verdict in _FAILING):
+    if not any(verdict in run.summary["claims"]["verdicts"] for verdict in FAILING):
         return
     failing = (
         (result["id"], claim)
         for result in run.iter_results()
         for claim in result["claims"]
-        if claim["verdict"] in _FAILING
+        if claim["verdict"] in FAILING
     )
     for record, claim in heapq.nsmallest(_CLAIMS_SHOWN, failing, key=lambda it: _badness(it[1])):
         probability = "" if claim["probability"] is None else f" {claim['probability']:.2f}"
@@ -99,15 +98,4 @@ def _worst_claims(run: Run) -> Iterator[str]:
 
 
 def _badness(claim: Json) -> tuple[float, int]:
-    return claim["probability"] or 0.0, _FAILING.index(claim["verdict"])
-
-
-def _left_out(summary: Json) -> list[str]:
-    by_reason = defaultdict(list)
-    for name, reason in summary["left_out"].items():
-        by_reason[reason].append(name)
-    parts = [
-        f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''} ({reason})"
-        for reason, names in by_reason.items()
-    ]
-    return [f"Left out: {'; '.join(parts)}."] if parts else []
+    return claim["probability"] or 0.0, FAILING.index(claim["verdict"])

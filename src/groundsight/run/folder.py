@@ -2,10 +2,12 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
+from itertools import accumulate, takewhile, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from groundsight.core.errors import InputError, describe
 
@@ -15,6 +17,44 @@ SUMMARY = "summary.json"
 RESULTS = "results.jsonl"
 RECORDS = "records.jsonl"
 REPORT = "report.html"
+LABELS = "labels.jsonl"
+Place = tuple[int, int]
+"""Where a record's lines start in `results.jsonl` and `records.jsonl`, in bytes."""
+
+
+class Line:
+    """A record and its result, each parsed on first use: a scan pays for what it reads."""
+
+    def __init__(self, folder: Path, place: Place, raw_result: bytes, raw_record: bytes) -> None:
+        self._folder = folder
+        self.place = place
+        self.raw_result = raw_result
+        self.raw_record = raw_record
+
+    @cached_property
+    def result(self) -> dict[str, Any]:
+        result = self._parse(RESULTS, self.place[0], self.raw_result)
+        if "id" not in result or not isinstance(result.get("scores"), dict):
+            raise self._damaged(RESULTS, self.place[0], "it has no `id` and `scores`")
+        return result
+
+    @cached_property
+    def record(self) -> dict[str, Any]:
+        return self._parse(RECORDS, self.place[1], self.raw_record)
+
+    def _parse(self, name: str, start: int, raw: bytes) -> dict[str, Any]:
+        try:
+            value = json.loads(raw.decode())
+        except ValueError as error:
+            raise self._damaged(name, start, describe(error)) from error
+        if not isinstance(value, dict):
+            raise self._damaged(name, start, "it is not an object")
+        return value
+
+    def _damaged(self, name: str, start: int, problem: str) -> InputError:
+        with (self._folder / name).open("rb") as file:
+            number = sum(1 for _ in takewhile(lambda end: end <= start, accumulate(map(len, file))))
+        return InputError(f"{self._folder / name}, line {number + 1}: {problem}")
 
 
 class Run:
@@ -57,18 +97,34 @@ class Run:
         return all(gate["passed"] for gate in self.summary["gates"])
 
     def iter_results(self) -> Iterator[dict[str, Any]]:
-        return self._lines(RESULTS)
+        return (line.result for line in self.lines())
 
     def iter_records(self) -> Iterator[dict[str, Any]]:
         """The records as they were read, one for one with the results."""
-        return self._lines(RECORDS)
+        return (line.record for line in self.lines())
 
-    def _lines(self, name: str) -> Iterator[dict[str, Any]]:
-        number = 0
+    def lines(self) -> Iterator[Line]:
+        """Every record with its result, in input order."""
+        result_at = record_at = 0
+        with self._opened() as files:
+            for result, record in zip_longest(*files):
+                if result is None or record is None:
+                    short = RESULTS if result is None else RECORDS
+                    raise InputError(f"{self.path / short} is cut short; repeat the run's command")
+                yield Line(self.path, (result_at, record_at), result, record)
+                result_at, record_at = result_at + len(result), record_at + len(record)
+
+    def lines_at(self, places: Iterable[Place]) -> Iterator[Line]:
+        with self._opened() as (results, records):
+            for place in places:
+                results.seek(place[0])
+                records.seek(place[1])
+                yield Line(self.path, place, results.readline(), records.readline())
+
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[BinaryIO, BinaryIO]]:
         try:
-            with (self.path / name).open("rb") as file:
-                for line in file:
-                    number += 1
-                    yield json.loads(line)
-        except (OSError, ValueError) as error:
-            raise InputError(f"{self.path / name}, line {number}: {describe(error)}") from error
+            with (self.path / RESULTS).open("rb") as one, (self.path / RECORDS).open("rb") as other:
+                yield one, other
+        except OSError as error:
+            raise InputError(f"cannot read {error.filename}: {error.strerror}") from error

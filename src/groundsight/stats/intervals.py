@@ -28,16 +28,21 @@ def clustered_mean(values: ArrayLike, clusters: ArrayLike) -> Interval:
         return Interval(None)
     mean = math.fsum(scores) / len(scores)
     error, count = clustered_error(scores, clusters)
-    if count < 2:
-        return Interval(mean, clusters=count)
-    if mean in (0, 1) and (scores == mean).all():
+    return mean_interval(mean, error, count, float(scores.min()), float(scores.max()))
+
+
+def mean_interval(mean: float, error: float, clusters: int, least: float, most: float) -> Interval:
+    """From a mean's standard error, and the range of the values behind it."""
+    if clusters < 2:
+        return Interval(mean, clusters=clusters)
+    if least == most and mean in (0, 1):
         # No spread would claim certainty, which a few perfect records do not give.
-        return Interval(mean, *wilson(mean, count), count)
-    margin = t_quantile(0.975, count - 1) * error
+        return Interval(mean, *wilson(mean, clusters), clusters)
+    margin = t_quantile(0.975, clusters - 1) * error
     low, high = mean - margin, mean + margin
-    if scores.min() >= 0 and scores.max() <= 1:
+    if least >= 0 and most <= 1:
         low, high = max(low, 0.0), min(high, 1.0)
-    return Interval(mean, low, high, count)
+    return Interval(mean, low, high, clusters)
 
 
 def clustered_error(scores: NDArray[np.float64], clusters: ArrayLike) -> tuple[float, int]:

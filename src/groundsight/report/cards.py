@@ -1,0 +1,108 @@
+"""A record laid out for reading: its answer cut at the claims, beside its evidence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from groundsight.core.errors import shorten
+from groundsight.report.causes import miscites
+from groundsight.report.wording import FAILING, Json
+from groundsight.run.content import Content, content_of
+from groundsight.run.folder import Line
+
+_WORST_FIRST = ("contradicted", "unsupported", "partial", "error", "supported", "unchecked")
+
+
+@dataclass
+class Span:
+    """A stretch of the answer. Atomic facts from one sentence share one."""
+
+    text: str
+    claims: dict[int, Json] = field(default_factory=dict)
+    """By their position among the answer's claims."""
+
+    @property
+    def verdict(self) -> str:
+        return min((claim["verdict"] for claim in self.claims.values()), key=_WORST_FIRST.index)
+
+    @property
+    def miscites(self) -> bool:
+        """True to the evidence but not to its citation, which its verdict alone would hide."""
+        return self.verdict not in FAILING and any(map(miscites, self.claims.values()))
+
+
+@dataclass(frozen=True)
+class Card:
+    line: Line
+    content: Content
+    spans: list[Span]
+    cut: int
+    """How many characters of the answer are not in `spans`."""
+
+    @property
+    def result(self) -> Json:
+        return self.line.result
+
+    def name(self, evidence_id: str) -> str:
+        """As the answer would cite it, or else the end of its path."""
+        for item in self.content.evidence:
+            if item.id == evidence_id:
+                return f"[{shorten(item.marker, 20).strip('[]') or item.rank}]"
+        return shorten(evidence_id.rpartition("/")[2] or evidence_id, 60)
+
+    def names(self, evidence_ids: list[str]) -> str:
+        return ", ".join(map(self.name, evidence_ids[:12]))
+
+    @property
+    def regions(self) -> dict[str, list[Json]]:
+        """By picture: the boxes that decided a claim, each with that claim's position."""
+        found: dict[str, list[Json]] = {}
+        for span in self.spans:
+            for position, claim in span.claims.items():
+                for ground in claim_grounds(claim):
+                    if ground.get("region"):
+                        box = {"claim": position, "box": ground["region"]}
+                        found.setdefault(ground.get("picture") or "", []).append(box)
+        return found
+
+
+def card_of(line: Line, longest_answer: int | None = None) -> Card:
+    content = content_of(line)
+    shown = content.answer[:longest_answer]
+    spans = list(_spans(shown, line.result["claims"]))
+    return Card(line, content, spans, len(content.answer) - len(shown))
+
+
+def own_check(claim: Json) -> Json | None:
+    """The check that gave the claim its verdict."""
+    return next((check for check in claim["checks"] if check["purpose"] == "faithfulness"), None)
+
+
+def grounds(check: Json | None) -> list[Json]:
+    """The pieces of evidence that decided a check."""
+    if not check or check.get("decided_by") is None:
+        return []
+    return [check, *check.get("together_with", ())]
+
+
+def claim_grounds(claim: Json) -> list[Json]:
+    return grounds(own_check(claim) or next(iter(claim["checks"]), None))
+
+
+def _spans(answer: str, claims: list[Json]) -> Iterator[Span]:
+    stretches: list[tuple[int, int, dict[int, Json]]] = []
+    for position, claim in sorted(enumerate(claims), key=lambda pair: pair[1]["start"]):
+        if claim["start"] >= len(answer):
+            break
+        if stretches and claim["start"] < stretches[-1][1]:
+            start, end, members = stretches.pop()
+            stretches.append((start, max(end, claim["end"]), members | {position: claim}))
+        else:
+            stretches.append((claim["start"], claim["end"], {position: claim}))
+    done = 0
+    for start, end, members in stretches:
+        if start > done:
+            yield Span(answer[done:start])
+        yield Span(answer[start:end], members)
+        done = end
+    if done < len(answer):
+        yield Span(answer[done:])
