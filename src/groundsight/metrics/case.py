@@ -1,5 +1,6 @@
 """A record as metrics see it."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -8,13 +9,17 @@ from groundsight.core.claim import Claim
 from groundsight.core.record import Record
 from groundsight.core.score import Reason
 from groundsight.settings.scoring import ScoringSettings
-from groundsight.text import has_citations, is_refusal, split_claims
+from groundsight.text import has_citations, is_refusal, split_claims, strip_citations
+from groundsight.text.answers import spoken_part
+
+_RANGE = re.compile(r"\[(\d[\d, ]{0,40}[-–][-–\d, ]{1,40})\]")
+_THINKING_END = "</thinking>"
 
 
 class Case:
     def __init__(self, record: Record, settings: ScoringSettings) -> None:
-        self.record = record
         self.settings = settings
+        self.record = _as_mavis_reads(record) if self.follows_mavis else record
 
     @cached_property
     def claims(self) -> list[Claim]:
@@ -48,6 +53,14 @@ class Case:
         return Reason.REFUSAL if self.refuses else Reason.NOTHING_TO_CHECK
 
     @cached_property
+    def prose(self) -> str:
+        """The answer as a reader gets it: without thinking or citation markers."""
+        said = spoken_part(self.record.answer or "")
+        uncited = strip_citations(said, self.record.evidence)
+        # With nothing to cite, "[3, 4]" alone is the answer.
+        return uncited if uncited or self.record.evidence else said
+
+    @cached_property
     def references(self) -> list[str]:
         """Those that are not blank."""
         return [reference for reference in self.record.references if reference.strip()]
@@ -72,10 +85,32 @@ class Case:
         labels = Piece("annotations", objects=tuple(objects), regions=tuple(regions))
         return tuple(piece for piece in (*self.images, labels, *self.evidence) if piece.modalities)
 
+    def wording(self, position: int) -> str:
+        """The claim at `position`, as a judge gets it."""
+        claim = self.claims[position]
+        return claim.text if self.follows_mavis else claim.statement
+
     def support(self, position: int, evidence: Sequence[Piece], purpose: str) -> Check:
         """The check whether `evidence` supports the claim at `position`."""
-        claim = self.claims[position]
+        pieces, question = tuple(evidence), self.record.question
         if self.follows_mavis:
-            return Check(claim.text, tuple(evidence), purpose=purpose, about=position)
-        question = self.record.question
-        return Check(claim.statement, tuple(evidence), question, purpose=purpose, about=position)
+            pieces, question = tuple(map(_without_caption, pieces)), None
+        return Check(self.wording(position), pieces, question, purpose=purpose, about=position)
+
+
+def _without_caption(piece: Piece) -> Piece:
+    return Piece(piece.id, picture=piece.picture) if piece.picture else piece
+
+
+def _as_mavis_reads(record: Record) -> Record:
+    """MAVIS skips a failed generation, and reads neither thinking nor ranges of citations."""
+    if (record.answer or "").strip() == "Error":
+        failed = record.model_copy(update={"answer": None})
+        failed.model_fields_set.discard("answer")
+        return failed
+    if not record.answer:
+        return record
+    # Every character keeps its place, so that claims' offsets hold in the answer as written.
+    said = record.answer.rpartition(_THINKING_END)[2]
+    answer = _RANGE.sub(r"(\1)", said).replace("]-[", "] [").rjust(len(record.answer), "\n")
+    return record.model_copy(update={"answer": answer})

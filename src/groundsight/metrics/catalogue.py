@@ -27,6 +27,17 @@ def registry() -> Registry[BaseMetricConfig]:
     return Registry("metric", targets)
 
 
+def load_metric(name: str) -> BaseMetricConfig:
+    return registry().load(name)
+
+
+def built_in_metrics() -> dict[str, BaseMetricConfig]:
+    return {name: load_metric(name) for name in registry().names()}
+
+
+every_metric = built_in_metrics
+
+
 def find_metrics(wanted: Iterable[Any], default_k: int) -> dict[str, BaseMetricConfig]:
     """Takes names, such as `ndcg@10`, and configs. Keys are the names that results use."""
     found = [_find(item, default_k) for item in wanted]

@@ -22,7 +22,7 @@ _ZERO = Score(0.0)
 
 
 @dataclass(frozen=True)
-class _Sentence:
+class Sentence:
     position: int
     cited: list[Piece]
     """The cited evidence that has content."""
@@ -38,28 +38,28 @@ def modality_of(piece: Piece) -> Modality:
 @metric(**_TRAITS)
 def citation_recall(case: Case, modality: Modality | None = None) -> Asking[Score]:
     """The mean credit of each checked claim against all that it cites; an uncited claim earns 0."""
-    if reason := _why_unscored(case, modality):
+    if reason := why_unscored(case, modality):
         return Score.unscored(reason)
-    sentences = _sentences(case, modality)
-    cited = [sentence for sentence in sentences if sentence.cited]
+    found = sentences(case, modality)
+    cited = [sentence for sentence in found if sentence.cited]
     verdicts = yield [case.support(s.position, s.cited, "citation_recall") for s in cited]
-    return _with_zeros([credit(verdict) for verdict in verdicts], len(sentences) - len(cited))
+    return with_zeros([credit(verdict) for verdict in verdicts], len(found) - len(cited))
 
 
 @metric(**_TRAITS)
 def citation_precision(case: Case, modality: Modality | None = None) -> Asking[Score]:
     """For each claim that cites, the mean credit against each cited item alone, averaged over
     those claims; 0 if none cites. A marker that names nothing earns 0."""
-    if reason := _why_unscored(case, modality):
+    if reason := why_unscored(case, modality):
         return Score.unscored(reason)
-    citing = [s for s in _sentences(case, modality) if s.cited or s.void]
+    citing = [s for s in sentences(case, modality) if s.cited or s.void]
     checks: list[Check] = [
         case.support(sentence.position, [piece], "citation_precision")
         for sentence in citing
         for piece in sentence.cited
     ]
     credits = map(credit, (yield checks))
-    each = [_with_zeros(list(islice(credits, len(s.cited))), s.void) for s in citing]
+    each = [with_zeros(list(islice(credits, len(s.cited))), s.void) for s in citing]
     return mean_score(each) if citing else _ZERO
 
 
@@ -68,35 +68,36 @@ def groundedness(case: Case, modality: Modality | None = None) -> Asking[Score]:
     """The F1 of an answer's citation recall and precision."""
     recall = yield from citation_recall(case, modality=modality)
     precision = yield from citation_precision(case, modality=modality)
-    return f1_score(recall, precision)
+    # MAVIS reports precision alone as a modality's groundedness.
+    return precision if modality and case.follows_mavis else f1_score(recall, precision)
 
 
-def _why_unscored(case: Case, modality: Modality | None) -> str | None:
+def why_unscored(case: Case, modality: Modality | None = None) -> str | None:
     if not case.checkable:
         return case.why_no_claims
     if not any(piece.modalities for piece in case.evidence):
         return Reason.NO_EVIDENCE
-    if modality and not _sentences(case, modality):
+    if modality and not sentences(case, modality):
         return f"cites_no_{modality}"
     return None
 
 
-def _sentences(case: Case, modality: Modality | None) -> list[_Sentence]:
+def sentences(case: Case, modality: Modality | None = None) -> list[Sentence]:
     """With a `modality`, only citations of it, and only the claims that have one."""
-    sentences = []
+    found = []
     for position in case.checkable:
         claim = case.claims[position]
         pieces = [case.evidence[at] for at in claim.cited]
         cited = [piece for piece in pieces if piece.modalities]
         if modality is None:
             dangling = 0 if case.follows_mavis else len(claim.dangling)
-            sentences.append(_Sentence(position, cited, dangling + len(pieces) - len(cited)))
+            found.append(Sentence(position, cited, dangling + len(pieces) - len(cited)))
         elif own := [piece for piece in cited if modality_of(piece) is modality]:
-            sentences.append(_Sentence(position, own, 0))
-    return sentences
+            found.append(Sentence(position, own, 0))
+    return found
 
 
-def _with_zeros(judged: list[Score], zeros: int) -> Score:
+def with_zeros(judged: list[Score], zeros: int) -> Score:
     """If every judgement failed, the zeros alone would pass a failure off as the worst grade."""
     if judged and all(score.value is None for score in judged):
         return mean_score(judged)

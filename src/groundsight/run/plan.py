@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from groundsight.core.check import Modality
+from groundsight.core.check import Kind, Modality
 from groundsight.core.errors import InputError, shorten, unknown_name
 from groundsight.core.strict_json import digest
 from groundsight.core.version import __version__
@@ -38,8 +38,10 @@ class Plan:
     def needs_pictures(self) -> bool:
         if any(traits.sees_pictures for traits in self.traits.values()):
             return True
-        asks = any(traits.kinds for traits in self.traits.values())
-        return asks and Modality.IMAGE in self.judge.modalities
+        kinds = {kind for traits in self.traits.values() for kind in traits.kinds}
+        return (
+            bool(kinds & {Kind.SUPPORT, Kind.RELEVANCE}) and Modality.IMAGE in self.judge.modalities
+        )
 
     @cached_property
     def signature(self) -> dict[str, Any]:

@@ -61,9 +61,11 @@ def _any_of(names: list[str]) -> str:
     return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
 
 
-_BELOW_100 = rf"(?:(?:{_any_of([*_TENS])})[- ](?:{_any_of([*NUMBERS][1:10])})|{_any_of([*_SMALL])})"
+_DIGIT = _any_of([*NUMBERS][1:10])
+_BELOW_100 = rf"(?:(?:{_any_of([*_TENS])})[- ](?:{_DIGIT})|{_any_of([*_SMALL])})"
 _QUANTITY = re.compile(
-    r"(?<![a-z\d_.])(?P<minus>(?<![\w)%])-|minus |negative )?(?P<money>(?:us)?\$|[€£¥₹]|usd |eur )? ?"
+    r"(?<![a-z\d_.])(?P<minus>(?<![\w)%])-|minus |negative )?"
+    r"(?P<money>(?:us)?\$|[€£¥₹]|usd |eur )? ?"
     r"(?:(?:(?P<whole>\d{1,6}) )?(?P<above>\d{1,15})/(?P<below>[1-9]\d{0,14})(?![\d/])"
     r"|(?P<digits>\d{1,3}(?:,\d{3}){1,8}(?!\d)(?:\.\d{1,30})?"
     r"|\d{1,30}(?:\.\d{1,30}|,\d{1,2}(?![\d,]))?"
