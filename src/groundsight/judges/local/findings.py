@@ -1,0 +1,20 @@
+"""What the judge found out about one check, before any threshold."""
+
+from dataclasses import dataclass, field
+
+from groundsight.core.check import Ground
+from groundsight.judges.local.fitted import Features
+
+PHOTOGRAPHS, CHARTS, PAGES, PASSAGES = "photographs", "charts", "pages", "passages"
+
+
+@dataclass(frozen=True)
+class Finding:
+    odds: float
+    """The log-odds that the check passes."""
+    domain: str
+    grounds: tuple[Ground, ...] = ()
+    contradicted: bool = False
+    """Whether the evidence says otherwise, and is not merely silent."""
+    features: Features = field(default_factory=dict)
+    """The raw scores that `odds` was computed from."""

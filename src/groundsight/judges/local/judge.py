@@ -1,0 +1,153 @@
+"""The local judge: small open models on the user's own machine."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, astuple
+from functools import cached_property
+from typing import Any
+
+from groundsight.cache import Cache
+from groundsight.core.check import Check, Ground, Kind, Status, Verdict
+from groundsight.core.errors import Failure, InputError, RunStopped, describe
+from groundsight.core.strict_json import digest
+from groundsight.judges.base import Accuracy, ReadingJudge
+from groundsight.judges.local import comparisons
+from groundsight.judges.local.entailment import Entailment
+from groundsight.judges.local.findings import CHARTS, PAGES, PASSAGES, PHOTOGRAPHS, Finding
+from groundsight.judges.local.fitted import probability, shipped
+from groundsight.judges.local.prompts import HOW_MANY, SHOWS
+from groundsight.judges.local.recipes import TEXT_MODEL, VISION_MODEL, Recipe
+from groundsight.judges.local.sight import Sight
+from groundsight.judges.local.support import Support
+from groundsight.judges.local.words import seems_english
+from groundsight.judges.local.writing import Scribe
+from groundsight.models.hub import find
+
+_METHOD = 1
+"""Raised when findings are reached differently. The models' cached answers stay valid."""
+_CLOSE = 0.15
+_CHECKS_A_STEP = 24
+_OTHER_LANGUAGE = "claims not in English"
+
+
+class LocalJudge(ReadingJudge):
+    kinds = frozenset(Kind)
+
+    def __init__(self, recipe: Recipe, device: str | None, cache: Cache) -> None:
+        super().__init__(cache)
+        self._recipe = recipe
+        self._sight = Sight(find(recipe.vision_model), recipe.side, device, cache)
+        self._entailment = Entailment(find(recipe.text_model), device, cache)
+        self._scribe = Scribe(cache)
+        self._support = Support(self._sight, self._entailment, self._scribe, recipe.heads)
+        self._met_other_language = False
+
+    def signature(self) -> dict[str, Any]:
+        return {
+            "name": self._recipe.name,
+            "vision_model": asdict(self._sight.model),
+            "text_model": asdict(self._entailment.model),
+            "side": self._recipe.side,
+            "prompts": ["…".join(astuple(prompt)[:2]) for prompt in (SHOWS, HOW_MANY)],
+            "ocr": self._scribe.identity,
+            "heads": digest({name: asdict(head) for name, head in self._recipe.heads.items()}),
+            "method": _METHOD,
+        }
+
+    def identity(self, check: Check) -> Any:
+        question = check.context if check.kind in (Kind.RELEVANCE, Kind.CORRECTNESS) else None
+        return [self._digest, check.kind, check.claim, question, [p.key for p in check.evidence]]
+
+    def read(self, checks: Sequence[Check]) -> Iterator[tuple[int, Any]]:
+        for step in _steps(checks):
+            yield from zip(step, self._read([checks[n] for n in step]), strict=True)
+
+    def verdict(self, check: Check, reading: Any) -> Verdict:
+        chance = probability(reading["odds"])
+        failing = Status.CONTRADICTED if reading["contradicted"] else Status.UNSUPPORTED
+        in_english = seems_english(check.claim)
+        self._met_other_language |= not in_english
+        return Verdict(
+            Status.SUPPORTED if chance >= 0.5 else failing,
+            chance,
+            close_call=abs(chance - 0.5) < _CLOSE or not in_english,
+            grounds=tuple(
+                Ground(each["piece"], each["quote"], each["region"] and tuple(each["region"]))
+                for each in reading["grounds"]
+            ),
+            domain=reading["domain"] if in_english else _OTHER_LANGUAGE,
+        )
+
+    def accuracy(self) -> Mapping[str, Accuracy]:
+        figures = shipped("accuracy").get(self._recipe.name, shipped("accuracy")["local"])
+        unmeasured = {domain for domains in self._other_models().values() for domain in domains}
+        return {name: Accuracy(**each) for name, each in figures.items() if name not in unmeasured}
+
+    def notices(self) -> list[str]:
+        notices = [
+            f"The local judge was not fitted or measured with {model}, so its probabilities are "
+            "uncalibrated. `groundsight check-judge` measures it on labelled records."
+            for model in self._other_models()
+        ]
+        if self._met_other_language:
+            notices.append(
+                "Some claims are not in English. The local judge's models were trained and "
+                "measured on English, so those verdicts are marked as close calls."
+            )
+        return notices
+
+    def close(self) -> None:
+        self._sight.close()
+        self._entailment.close()
+
+    @cached_property
+    def _digest(self) -> str:
+        return digest(self.signature())
+
+    def _other_models(self) -> dict[str, tuple[str, ...]]:
+        """Models that the user chose, each with the domains that depend on it."""
+        chosen = {
+            self._recipe.vision_model: (PHOTOGRAPHS, CHARTS),
+            self._recipe.text_model: (PASSAGES, CHARTS, PAGES),
+        }
+        return {
+            name: used for name, used in chosen.items() if name not in (VISION_MODEL, TEXT_MODEL)
+        }
+
+    def _read(self, checks: Sequence[Check]) -> list[Any]:
+        """A check that breaks a model fails alone."""
+        try:
+            return [asdict(finding) for finding in self._find(checks)]
+        except (InputError, RunStopped):
+            raise
+        except Exception as error:
+            if len(checks) == 1:
+                return [Failure(describe(error))]
+        return [reading for check in checks for reading in self._read([check])]
+
+    def _find(self, checks: Sequence[Check]) -> list[Finding]:
+        match checks[0].kind:
+            case Kind.SUPPORT | Kind.COVERAGE:
+                return self._support.find([(check.claim, check.evidence) for check in checks])
+            case Kind.CONTRADICTION:
+                return comparisons.consistency(checks, self._entailment)
+            case Kind.CORRECTNESS:
+                return comparisons.correctness(checks, self._entailment)
+            case Kind.RELEVANCE:
+                return comparisons.relevance(checks, self._entailment, self._sight)
+
+
+def _steps(checks: Sequence[Check]) -> Iterator[list[int]]:
+    """Batches of one kind, small enough to show progress, that end where the evidence changes."""
+    for kind in Kind:
+        step: list[int] = []
+        for position, check in enumerate(checks):
+            if check.kind is not kind:
+                continue
+            if len(step) >= _CHECKS_A_STEP:
+                before, now = ([p.key for p in each.evidence] for each in (checks[step[-1]], check))
+                if before != now or len(step) >= 3 * _CHECKS_A_STEP:
+                    yield step
+                    step = []
+            step.append(position)
+        if step:
+            yield step

@@ -1,0 +1,148 @@
+"""The fast path for SmolVLM: each picture is encoded once, and its questions share one pass."""
+
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from PIL import Image
+
+from groundsight.cache import Cache
+from groundsight.core.strict_json import digest
+from groundsight.judges.local.loading import load
+from groundsight.judges.local.precision import inference, prepare
+from groundsight.judges.local.prompts import Question, Reply
+from groundsight.judges.local.stock import ROLE, grey
+from groundsight.judges.local.trie import Trie
+from groundsight.models.hub import Pretrained
+
+# The model's chat template around one picture that is not cut into tiles.
+_OPENING = "<|im_start|>User:<fake_token_around_image><global-img>"
+_AFTER_PICTURE = "<fake_token_around_image>"
+_CLOSING = "<end_of_utterance>\nAssistant:"
+_KEPT_ENCODINGS = 256
+
+
+@dataclass(frozen=True, slots=True)
+class _Path:
+    """Where one question lies in the trie."""
+
+    position: int
+    picture: list[int]
+    subject: list[int]
+    last: int
+
+
+class PackedModel:
+    def __init__(
+        self, model: Pretrained, device: torch.device, side: int | None, cache: Cache
+    ) -> None:
+        self._revision = model.revision
+        self._device = device
+        self._cache = cache
+        self._tokenizer = load("AutoTokenizer", model, ROLE)
+        self._network = load("AutoModelForImageTextToText", model, ROLE)
+        prepare(self._network, device)
+        self._side = side or self._network.config.vision_config.image_size
+        self._encodings: OrderedDict[str, torch.Tensor] = OrderedDict()
+        # Attention is quadratic in a pass's length, which only a GPU can shrug off.
+        self._pictures_a_pass, self._tokens_a_pass = (
+            (1, 480) if device.type == "cpu" else (16, 4096)
+        )
+        answers = [self._tokens(word)[0] for word in (" Yes", " No", *"0123456789")]
+        self._answer_rows = self._network.lm_head.weight.detach()[answers].float()
+
+    def answer(self, questions: Sequence[Question]) -> Iterator[tuple[int, Reply]]:
+        order = sorted(enumerate(questions), key=lambda entry: (entry[1].pixels, entry[1].subject))
+        opening = self._tokens(_OPENING)
+        trie, paths = Trie(), list[_Path]()
+        pictures: dict[str, torch.Tensor] = {}
+        for done, (position, question) in enumerate(order, 1):
+            if question.pixels not in pictures:
+                pictures[question.pixels] = self._encoding([q for _, q in order[done - 1 :]])
+            # Negative tokens stand for the rows of the pictures' encodings, laid end to end.
+            size = len(pictures[question.pixels])
+            first = size * list(pictures).index(question.pixels)
+            text, subject = self._text(question)
+            nodes = trie.add([*opening, *(~row for row in range(first, first + size)), *text])
+            seen, said = nodes[len(opening) : -len(text)], nodes[-len(text) :]
+            paths.append(_Path(position, seen, [said[n] for n in subject], said[-1]))
+            is_last = done == len(order)
+            ends_picture = is_last or order[done][1].pixels != question.pixels
+            # Ending a pass within a picture means reading that picture again.
+            if is_last or len(trie.tokens) > self._tokens_a_pass * (0.7 if ends_picture else 1.3):
+                yield from self._read(trie, paths, torch.cat(list(pictures.values())))
+                trie, paths, pictures = Trie(), [], {}
+
+    def _tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False))
+
+    def _text(self, question: Question) -> tuple[list[int], list[int]]:
+        """The tokens after the picture, and which of them are the subject."""
+        before = _AFTER_PICTURE + question.prompt.before
+        start, end = len(before), len(before) + len(question.wording)
+        text = before + question.wording + question.prompt.after + _CLOSING + question.prompt.reply
+        encoded = self._tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)
+        spans = enumerate(encoded.offset_mapping)
+        return encoded.input_ids, [n for n, (left, right) in spans if right > start and left < end]
+
+    def _read(
+        self, trie: Trie, paths: Sequence[_Path], encodings: torch.Tensor
+    ) -> list[tuple[int, Reply]]:
+        decoder = self._network.model.text_model
+        tokens = torch.tensor(trie.tokens, device=self._device)
+        mask = torch.from_numpy(trie.mask()).to(self._device)[None, None]
+        subjects = sorted({node for path in paths for node in path.subject})
+        with inference(self._device):
+            states = decoder.embed_tokens(tokens.clamp(min=0))
+            states[tokens < 0] = encodings.to(states)[~tokens[tokens < 0]]
+            states = states[None]
+            angles = decoder.rotary_emb(states, torch.tensor([trie.depths], device=self._device))
+            for layer in decoder.layers:
+                states = layer(states, attention_mask=mask, position_embeddings=angles)
+            states = decoder.norm(states[0]).float()
+            logits = self._network.lm_head(states[[trie.parents[node] for node in subjects]])
+            chances = logits.float().log_softmax(-1).gather(1, tokens[subjects, None])
+        likelihood = dict(zip(subjects, chances[:, 0].tolist(), strict=True))
+        answers = (states[[path.last for path in paths]] @ self._answer_rows.T).tolist()
+        return [
+            (path.position, Reply(yes - no, digits, [likelihood[node] for node in path.subject]))
+            for path, (yes, no, *digits) in zip(paths, answers, strict=True)
+        ]
+
+    def _encoding(self, upcoming: Sequence[Question]) -> torch.Tensor:
+        """The first question's picture. Those that follow are encoded with it, if that pays."""
+        wanted = upcoming[0].pixels
+        if not self._recall(wanted):
+            batch: dict[str, Question] = {}
+            for question in upcoming:
+                if len(batch) < self._pictures_a_pass and not self._recall(question.pixels):
+                    batch[question.pixels] = question
+            for pixels, encoding in zip(batch, self._encode(list(batch.values())), strict=True):
+                self._encodings[pixels] = encoding
+                if self._cache.persistent:
+                    self._cache.put(self._key(pixels), encoding.numpy().tobytes())
+        self._encodings.move_to_end(wanted)
+        while len(self._encodings) > _KEPT_ENCODINGS:
+            self._encodings.popitem(last=False)
+        return self._encodings[wanted]
+
+    def _recall(self, pixels: str) -> bool:
+        if pixels not in self._encodings and (stored := self._cache.get(self._key(pixels))):
+            rows = torch.frombuffer(bytearray(stored), dtype=torch.float16)
+            self._encodings[pixels] = rows.view(-1, self._answer_rows.shape[1])
+        return pixels in self._encodings
+
+    def _key(self, pixels: str) -> str:
+        return digest("encoding", self._revision, self._side, pixels)
+
+    def _encode(self, questions: Sequence[Question]) -> torch.Tensor:
+        images = (q.picture.open() if q.picture else grey(self._side) for q in questions)
+        size = (self._side, self._side)
+        pixels = np.stack([image.resize(size, Image.Resampling.LANCZOS) for image in images])
+        scaled = torch.from_numpy(pixels).to(self._device).permute(0, 3, 1, 2) / 127.5 - 1
+        with inference(self._device):
+            patches = self._network.model.vision_model(scaled).last_hidden_state
+            encodings: torch.Tensor = self._network.model.connector(patches)
+        return encodings.half().cpu()

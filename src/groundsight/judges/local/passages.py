@@ -1,0 +1,81 @@
+"""Weighs a claim against text: an entailment model's reading, and how much of the claim is there."""
+
+import math
+from collections.abc import Sequence
+
+from groundsight.core.check import Ground
+from groundsight.judges.local.entailment import Entailment, Inference
+from groundsight.judges.local.excerpts import Excerpt, Source, excerpt
+from groundsight.judges.local.findings import PASSAGES, Finding
+from groundsight.judges.local.fitted import Head
+from groundsight.judges.local.words import words
+
+_SURE_CONTRADICTION = 2.0
+
+
+def weigh_passages(
+    asked: Sequence[tuple[str, Sequence[Source]]], entailment: Entailment, head: Head
+) -> list[Finding]:
+    """A finding for each claim, against all its sources together."""
+    excerpts = [(claim, excerpt(claim, sources)) for claim, sources in asked]
+    inferences = entailment.infer((found.premise, claim) for claim, found in excerpts)
+    findings = []
+    for claim, found in excerpts:
+        features = _entailment(inferences[found.premise, claim]) | overlap(claim, found)
+        # Entailment models also call a claim about something else a contradiction.
+        contradicted = (
+            features["contradiction"] > _SURE_CONTRADICTION and features["covered"] >= 0.4
+        )
+        findings.append(
+            Finding(head(features), PASSAGES, _grounds(claim, found), contradicted, features)
+        )
+    return findings
+
+
+def overlap(claim: str, found: Excerpt) -> dict[str, float]:
+    """How much of the claim's wording the evidence has, and how close together."""
+    said = words(claim)
+    pool = [words(unit.text) for unit in found.pool]
+    shared = [said.terms & unit.terms for unit in pool]
+    anywhere = frozenset().union(*shared)
+    read = said.terms & words(found.premise).terms
+    size = len(said.terms) or 1
+    return {
+        "covered": len(read) / size,
+        "covered_anywhere": len(anywhere) / size,
+        "covered_at_once": max(map(len, shared)) / size,
+        "pairs": len(said.pairs & frozenset().union(*(u.pairs for u in pool)))
+        / (len(said.pairs) or 1),
+        "found": math.log1p(len(read)),
+        "missing": math.log1p(len(said.terms - anywhere)),
+        "missing_name": math.log1p(len(said.names - anywhere)),
+        "missing_number": float(bool(said.numbers - anywhere)),
+        "found_number": float(bool(said.numbers) and said.numbers <= anywhere),
+        "stray_number": max((_stray(n, shared) for n in said.numbers & anywhere), default=0.0),
+    }
+
+
+def _stray(number: str, shared: Sequence[frozenset[str]]) -> float:
+    """From 0, if the number stands where the rest of the claim does, to 1 if far from all of it."""
+    beside = max(len(terms) - 1 for terms in shared if number in terms)
+    best = max(len(terms - {number}) for terms in shared)
+    return 1 - beside / best if best else 0.0
+
+
+def _entailment(inference: Inference) -> dict[str, float]:
+    return {
+        "entailment": inference.entailment,
+        "contradiction": max(inference.contradiction or 0.0, 0.0),
+    }
+
+
+def _grounds(claim: str, found: Excerpt) -> tuple[Ground, ...]:
+    """The weightiest unit, and up to two more that supply something the others lack."""
+    lacking = set(words(claim).terms)
+    grounds: list[Ground] = []
+    for piece, unit in found.chosen:
+        supplied = lacking & words(unit.text).terms
+        if not grounds or (supplied and len(grounds) < 3):
+            grounds.append(Ground(piece, unit.text, unit.box))
+            lacking -= supplied
+    return tuple(grounds)

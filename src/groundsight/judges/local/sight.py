@@ -1,0 +1,55 @@
+"""Puts questions to a vision-language model, and remembers its replies."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, astuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from groundsight.cache import Cache
+from groundsight.core.strict_json import digest
+from groundsight.judges.local.loading import load
+from groundsight.judges.local.prompts import Question, Reply
+from groundsight.models.hub import Pretrained, choose_device
+
+if TYPE_CHECKING:
+    from groundsight.judges.local.packed import PackedModel
+    from groundsight.judges.local.stock import StockModel
+
+
+class Sight:
+    def __init__(
+        self, model: Pretrained, side: int | None, device: str | None, cache: Cache
+    ) -> None:
+        """`side` is the size in pixels at which pictures are seen; None for the model's own."""
+        self.model = model
+        self.side = side
+        self._device = device
+        self._cache = cache
+
+    def ask(self, questions: Iterable[Question]) -> dict[Question, Reply]:
+        keys = {question: self._key(question) for question in questions}
+        distinct = {key: question for question, key in keys.items()}
+        replies = dict(self._cache.through(distinct, self._answer))
+        return {question: Reply(**replies[key]) for question, key in keys.items()}
+
+    def close(self) -> None:
+        vars(self).pop("_network", None)
+
+    def _key(self, question: Question) -> str:
+        asked = (question.pixels, question.wording, astuple(question.prompt))
+        return digest("sight", self.model.revision, self.side, *asked)
+
+    def _answer(self, questions: Sequence[Question]) -> Iterator[tuple[int, dict[str, Any]]]:
+        return ((position, asdict(reply)) for position, reply in self._network.answer(questions))
+
+    @cached_property
+    def _network(self) -> "PackedModel | StockModel":
+        from groundsight.judges.local.packed import PackedModel
+        from groundsight.judges.local.stock import ROLE, StockModel
+
+        device = choose_device(self._device)
+        config = load("AutoConfig", self.model, ROLE)
+        # Idefics3 itself shares the architecture, but has Llama 3's vocabulary and template.
+        if config.model_type in ("idefics3", "smolvlm") and config.text_config.vocab_size == 49_280:
+            return PackedModel(self.model, device, self.side, self._cache)
+        return StockModel(self.model, device)

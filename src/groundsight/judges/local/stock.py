@@ -1,0 +1,52 @@
+"""Asks any vision-language model, with one ordinary call a question."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from PIL import Image
+
+from groundsight.core.errors import InputError
+from groundsight.judges.local.loading import load
+from groundsight.judges.local.prompts import Question, Reply
+from groundsight.models.hub import Pretrained
+
+ROLE = "a vision-language model"
+
+
+class StockModel:
+    def __init__(self, model: Pretrained, device: torch.device) -> None:
+        self._device = device
+        self._processor = load("AutoProcessor", model, ROLE)
+        if not getattr(self._processor, "chat_template", None):
+            raise InputError(f"{model.name} has no chat template, so it cannot be asked questions")
+        dtype = torch.float32 if device.type == "cpu" else "auto"
+        self._network = load("AutoModelForImageTextToText", model, ROLE, dtype=dtype)
+        self._network.to(device).eval()
+        self._yes, self._no = (self._spellings(word) for word in ("Yes", "No"))
+
+    def answer(self, questions: Sequence[Question]) -> Iterator[tuple[int, Reply]]:
+        for position, question in enumerate(questions):
+            text = question.prompt.before + question.wording + question.prompt.after
+            content = [{"type": "image"}, {"type": "text", "text": text}]
+            chat = self._processor.apply_chat_template(
+                [{"role": "user", "content": content}], add_generation_prompt=True
+            )
+            image = question.picture.open() if question.picture else grey(512)
+            inputs = self._processor(text=[chat], images=[[image]], return_tensors="pt")
+            with torch.inference_mode():
+                outputs = self._network(**inputs.to(self._device, self._network.dtype))
+            logits = outputs.logits[0, -1].float()
+            odds = logits[self._yes].logsumexp(0) - logits[self._no].logsumexp(0)
+            yield position, Reply(float(odds))
+
+    def _spellings(self, word: str) -> list[int]:
+        """Its tokens with and without a space or a capital, since templates differ in both."""
+        tokenizer: Any = self._processor.tokenizer
+        forms = (space + form for space in ("", " ") for form in (word, word.lower()))
+        encoded = [tokenizer.encode(form, add_special_tokens=False) for form in forms]
+        return sorted({tokens[0] for tokens in encoded if len(tokens) == 1} or encoded[0][:1])
+
+
+def grey(side: int) -> Image.Image:
+    return Image.new("RGB", (side, side), (128, 128, 128))

@@ -1,0 +1,81 @@
+"""The words of a text that carry its content, in a form that survives inflection."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_TOKEN = re.compile(
+    rf"\d{{1,3}}(?:,\d{{2,3}})*,\d{{3}}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?"
+    rf"|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+"
+)
+_ENDING = re.compile(r"(?<=\w{3})(?:ie[sd]|ing|e[sd]|ly|[ey]|(?<!s)s)$")
+_STEM_LETTERS = 6
+_ENGLISH = """a an the and or but of to in on at by for with from as is are was were be been being it
+its this that these those he she they them his her their we our you your i me my has have had do
+does did will would can could may might should there which who whom whose what when where how why
+than then also such into about over s t so if while not no""".split()  # noqa: SIM905
+_FILLER = """however additionally furthermore moreover therefore thus overall well both each other
+some any very including include includes st nd rd th percent per cent according""".split()  # noqa: SIM905
+_STOP = frozenset(_ENGLISH + _FILLER)
+_SPELLED = """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+sixteen seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
+_NUMBERS = {word: str(value) for value, word in enumerate(_SPELLED, 2)}
+_MONTHS = """january february march april june july august september october november
+december""".split()  # noqa: SIM905
+_SHORT_MONTHS = {month[:3]: month for month in _MONTHS} | {"sept": "september"}
+_FOREIGN = frozenset(
+    """der das und ist nicht ein eine einen mit auf sind dem zwei wurde le les des est une dans sur
+et du sont avec il el los las es una en y del con hay está que la un di è sono della um uma não
+het een van op zijn och är på się jest""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Words:
+    terms: frozenset[str]
+    """Stems and numbers, without function words."""
+    numbers: frozenset[str]
+    names: frozenset[str]
+    """The terms written with a capital, the first word aside."""
+    pairs: frozenset[tuple[str, str]]
+    """Terms that follow one another."""
+
+
+@lru_cache(maxsize=50_000)
+def words(text: str) -> Words:
+    terms, numbers, names = [], set(), set()
+    for position, token in enumerate(_TOKEN.findall(_without_accents(text))):
+        word = token.casefold()
+        word = _NUMBERS.get(word) or _SHORT_MONTHS.get(word) or word
+        if word[0].isdigit():
+            terms.append(_number(word))
+            numbers.add(terms[-1])
+        elif word not in _STOP:
+            terms.append(_ENDING.sub("", word)[:_STEM_LETTERS])
+            if position and token[0].isupper():
+                names.add(terms[-1])
+    return Words(frozenset(terms), frozenset(numbers), frozenset(names), frozenset(pairwise(terms)))
+
+
+def seems_english(text: str) -> bool:
+    """False for another script, and for the function words of a neighbouring language."""
+    letters = [letter for letter in _without_accents(text) if letter.isalpha()]
+    if 2 * sum(letter.isascii() for letter in letters) < len(letters):
+        return False
+    tokens = _TOKEN.findall(text.casefold())
+    foreign = sum(token in _FOREIGN for token in tokens)
+    return foreign < 2 or foreign <= sum(token in _STOP for token in tokens)
+
+
+def _without_accents(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
+def _number(token: str) -> str:
+    whole, _, fraction = token.replace(",", "").partition(".")
+    return f"{whole.lstrip('0') or 0}.{fraction.rstrip('0')}".rstrip(".")
