@@ -142,6 +142,11 @@ def test_a_403_later_on_fails_only_its_request(server, connect):
     assert [isinstance(reply, Failure) for reply in replies] == [False, True, False]
 
 
+def test_an_error_that_quotes_the_request_does_not_stop_the_run(server, connect):
+    server.script = lambda asked: Fail(422, f"invalid input: {asked.text}")
+    assert "HTTP 422" in ask(connect(), "My credit balance is too low.").message
+
+
 def test_a_parameter_wrongly_blamed_is_still_sent_for_other_requests(server, connect):
     too_long = Fail(400, "the prompt is too long for the context; reduce it or max_tokens")
     server.script = lambda asked: too_long if "0" in asked.text else "Yes."

@@ -42,10 +42,11 @@ def test_a_provider_without_embeddings_says_so(server, cache):
 @pytest.mark.models
 def test_the_local_encoder_knows_meaning_and_reads_to_the_end(cache):
     opening = "The committee met and discussed the budget. " * 40
-    texts = ["a dog", "a puppy", "tax law", opening, opening + "A puppy barked at a dog. " * 40]
+    ending = "A puppy barked at a dog. " * 40
+    texts = ["a dog", "a puppy", "tax law", opening, ending, opening + ending]
 
     with open_embedder("local", CallSettings(), cache) as embedder:
-        dog, puppy, law, without_dog, with_dog = embedder.embed(texts)
+        dog, puppy, law, first_half, second_half, whole = embedder.embed(texts)
 
     assert dog @ puppy > dog @ law + 0.3
-    assert dog @ with_dog > dog @ without_dog + 0.1
+    assert second_half @ whole > second_half @ first_half + 0.2

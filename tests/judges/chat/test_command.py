@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import groundsight
+from tests.support import word_judge
 from tests.support.scripted import square, write_records
 from tests.support.servers import KEY, MODELS, Fail, Fault, Say, in_turn, judging
 
@@ -168,3 +169,15 @@ def test_atomic_facts_are_judged_one_by_one(server, cli):
     spans = [(answer[claim["start"] : claim["end"]], claim["verdict"]) for claim in row["claims"]]
     assert spans == [("long", "supported"), ("red", "unsupported")]
     assert row["scores"]["faithfulness"] == 0.5
+
+
+def test_a_cascade_says_who_decided_and_what_that_saved(server, cli, monkeypatch):
+    records = [*rows(2), {"answer": "The bridge is garble.", "evidence": ["A bridge."]}]
+    monkeypatch.setattr("groundsight.judges.local.build", word_judge.build, raising=False)
+
+    ran = cli(*command(server, records, "--cascade", provider="openai"))
+
+    deciders = [row["claims"][0]["checks"][0]["judge"] for row in results()]
+    assert deciders == ["words", "words", MODELS["openai"]]
+    assert (len(server.requests), summary()["usage"]["saved_calls"]) == (1, 2)
+    assert "saved 2 calls" in ran.out

@@ -4,6 +4,7 @@ import json
 import logging
 import time
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import httpx2
@@ -13,6 +14,7 @@ from groundsight.models.backends.endpoint import Endpoint
 from groundsight.models.calling.errors import CallError, Trouble, from_status
 
 _CONNECT_SECONDS = 10
+_tls = cache(httpx2.create_ssl_context)  # loading the certificates is most of a client's cost
 
 
 class Transport:
@@ -21,6 +23,7 @@ class Transport:
         self._seconds = seconds
         self.client = httpx2.Client(
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=connections),
+            verify=_tls(),
             follow_redirects=False,  # another host must not get the key
             event_hooks={"request": [self._before_sending], "response": [self._before_reading]},
         )

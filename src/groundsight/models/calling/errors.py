@@ -9,7 +9,9 @@ from enum import Enum, auto
 
 _BAD_KEY = re.compile(r"api[ _-]?key|authenticat|unauthori[sz]ed|credential", re.I)
 _INVALID_KEY = re.compile(r"API_KEY_INVALID|invalid_api_key|api key (not valid|expired)", re.I)
-_NO_QUOTA = re.compile(r"insufficient_quota|credit balance|billing_(error|hard_limit)|PerDay")
+_NO_QUOTA = re.compile(
+    r'insufficient_quota|credit balance is too low|billing_(error|hard_limit)|"quotaId":[^,]*PerDay'
+)
 _NO_MODEL = re.compile(
     r"model_not_found|(invalid|unknown) model|model\b.{0,120}(not found|does not exist)", re.I
 )
@@ -65,7 +67,7 @@ def from_status(status: int, body: str, headers: Mapping[str, str], said: str) -
 
 
 def _remedy(status: int, body: str) -> str | None:
-    if status >= 500:
+    if status >= 500 or status == 422:  # a 422 often quotes the request, which may say anything
         return None
     if status == 401 or _INVALID_KEY.search(body) or (status == 403 and _BAD_KEY.search(body)):
         return "the API key was not accepted; check it, or pass --api-key"
