@@ -6,10 +6,10 @@ from groundsight.text import english
 
 _PICTURE = r"(?:the|this|that|these|the \w+) (?:image|picture|photo|photograph|scene|frame)s?"
 _SEEN = r"(?:visible|present|shown|seen|pictured|depicted|in sight|in view)"
-_WHERE = rf"(?P<where>(?: (?:in|on|at|near|from) [^,;]*)?)"
+_WHERE = r"(?P<where>(?: (?:in|on|at|near|from) [^,;]*)?)"
 _OPENING = re.compile(
-    rf"(?:(?:no|yes|however|also|so|but|therefore|additionally|in {_PICTURE}),? (?=there|the|i |it )"
-    r"|(?:no|yes|however|also|therefore), )*",
+    rf"(?:(?:no|yes|however|also|so|but|therefore|additionally|in {_PICTURE}),? (?=there|the|i "
+    r"|it )|(?:no|yes|however|also|therefore), )*",
     re.I,
 )
 _ANY = r"(?:an? |any |the )?"
@@ -25,7 +25,8 @@ _FORMS = [
         rf"{_PICTURE} (?:do(?:es)?(?: not|n't) have {_ANY}|lacks? {_ANY}"
         r"|(?:shows?|contains?|has|have|includes?|depicts?) no )(?P<thing>.+)",
         rf"(?:none|neither) of {_PICTURE} (?:shows?|contains?|has|have) {_ANY}(?P<thing>.+)",
-        rf"(?:i|we) (?:(?:do not|don't|cannot|can't) (?:see|find) {_ANY}|(?:can )?see no )(?P<thing>.+)",
+        rf"(?:i|we) (?:(?:do not|don't|cannot|can't) (?:see|find) {_ANY}"
+        r"|(?:can )?see no )(?P<thing>.+)",
         rf"no (?P<thing>.+?) (?:(?:is|are|can be) {_SEEN}|appears?|exists?|{_SEEN}){_WHERE}",
         r"no (?P<thing>.+?) (?:is|are)(?P<where> (?:in|on|at|near|under|behind|\w+ing) .+)",
         rf"{_ANY}(?P<thing>.+?) (?:(?:is|are)(?: not|n't) {_SEEN}|(?:is|are) absent"
@@ -38,7 +39,8 @@ _NOBODY = re.compile(r"\b(?:nobody|no one|no-one)\b", re.I)
 _COMPOUND = re.compile(r"[;:]|, (?!or\b|\w+,|\w+ or\b)|\b(?:but|only|just|except|because|while)\b")
 _IDIOM = re.compile(r"(?:doubt|more|less|fewer|longer|need|way|question)\b", re.I)
 _OTHER_LANGUAGES = re.compile(
-    r"没有|沒有|不存在|[いりえ]ません|[いが]ない|없|\b(?:gibt|ist|sind)(?: es)? keine?n?\b|\bn'y a (?:pas|aucun)"
+    r"没有|沒有|不存在|[がはも](?:い|あり|見え|写ってい)ません|[がはも](?:いない|ない)|없"
+    r"|\b(?:gibt|ist|sind)(?: es)? keine?n?\b|\bn'y a (?:pas|aucun)"
     r"|\bno hay\b|\bnão há\b|\bnon (?:c'è|ci sono)|\bнет [а-я]|لا (?:يوجد|توجد)",
     re.I,
 )

@@ -108,7 +108,7 @@ def _embedded_picture(match: re.Match[str], sources: Sources) -> Marker | None:
     if match["file"] is None and match.string[start - 1 : start].strip():
         # "Look![1]" is an exclamation and a marker.
         cite = sources.read(match["alt"])
-        return cite and Marker(start + 1, match.end(), cite.cited, cite.dangling)
+        return Marker(start + 1, match.end(), cite.cited, cite.dangling) if cite else None
     named = sources.read(target or match["alt"])
     if target and not (named and named.cited):
         named = Named(dangling=(target[:80],))
@@ -125,4 +125,4 @@ def _as_range(
         return None
     ends = [answer[part.start : part.end].strip("[]") for part in (previous, marker)]
     named = sources.read("-".join(ends)) if all(map(str.isdecimal, ends)) else None
-    return named and Marker(previous.end, marker.end, named.cited, named.dangling)
+    return Marker(previous.end, marker.end, named.cited, named.dangling) if named else None

@@ -25,6 +25,7 @@ _POINTER = re.compile(
 )
 _COUNT = re.compile(r"\b(?:the following|two|three|four|five|six|seven|eight|nine|ten|several) ")
 _ENUMERATOR = re.compile(r"\d{1,2}\.")
+_SHORT_ANSWER = re.compile(r"(?i:yes|no)|[A-J]|\d\S*")
 _ANSWER_SECTIONS = ("answer", "final_answer", "conclusion")
 _LONGEST_CONTEXT = 400
 
@@ -123,16 +124,13 @@ class _Splitter:
         text = self._plain(block.start, block.end)
         if not text or text.endswith(":"):
             return True
-        is_answer = block.label == "answer" or (is_last and self.expects_answer)
         is_bold = self.answer[block.start] in "*_"
-        short = len(text.split()) == 1 and text.lower() in ("yes", "no") or text[0].isdigit()
-        states = text.endswith((".", "。")) or (is_bold and not text.istitle())
-        return not (
-            is_answer
-            or (is_bold and short and self.expects_answer and " " not in text)
-            or (states and english.has_verb(text))
-            or (is_last and is_bold)
-        )
+        if block.label == "answer" or (is_last and (is_bold or self.expects_answer)):
+            return False
+        if is_bold and self.expects_answer and _SHORT_ANSWER.fullmatch(text):
+            return False
+        is_prose = (is_bold or block.label == "step") and not text.istitle()
+        return not ((is_prose or text.endswith((".", "。"))) and english.has_verb(text))
 
     def _read_title(self, text: str, block: Block) -> None:
         self.lead_ins = [_LeadIn(-1, "", self._markers_in(block.start, block.end))]
@@ -236,8 +234,8 @@ class _Splitter:
             if joined := answer and questions.join(self.question, answer):
                 self.lists_answers = block.form is Form.ITEM
                 return joined
-        previous = self.previous and self.previous.statement
-        if previous and len(previous) > _LONGEST_CONTEXT and self.previous:
+        previous = self.previous.statement if self.previous else None
+        if self.previous and len(self.previous.statement) > _LONGEST_CONTEXT:
             previous = self.previous.text[:_LONGEST_CONTEXT]
         return referents.resolve(text, previous, self.question)
 
@@ -251,7 +249,7 @@ class _Splitter:
 
     def _add(self, draft: _Draft) -> None:
         if len(self.drafts) == MAX_CLAIMS:
-            raise RecordError(f"field answer: is over the limit of {MAX_CLAIMS:,} claims")
+            raise RecordError(f"is over the limit of {MAX_CLAIMS:,} claims")
         self.drafts.append(draft)
         if draft.unchecked is None:
             draft.markers = self.waiting + draft.markers

@@ -47,14 +47,15 @@ CONJUNCTIONS = word_set(
 )
 ASKING = AUXILIARIES | word_set("what which who whose where when why how if")
 PRONOUNS = word_set("i you he she it we they him them me us there here")
+FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | CONJUNCTIONS | PRONOUNS | AUXILIARIES
 COLOURS = word_set(
     """red orange yellow green blue purple violet pink brown black white grey gray beige tan gold
     golden silver teal turquoise cyan magenta maroon navy"""
 )
 ADJECTIVES = COLOURS | word_set(
     """big small large little tiny huge tall short long wide narrow old young new empty full open
-    closed wet dry clean dirty dark bright round square wooden metal metallic plastic shiny happy sad
-    asleep awake alive ripe hot cold visible present correct true false real heavy fluffy cute
+    closed wet dry clean dirty dark bright round square wooden metal metallic plastic shiny happy
+    sad asleep awake alive ripe hot cold visible present correct true false real heavy fluffy cute
     beautiful colorful colourful single same different equal safe healthy busy calm cloudy sunny
     higher lower larger smaller bigger greater taller shorter longer older younger less more"""
 )
@@ -80,9 +81,10 @@ _NOT_PARTICIPLES = word_set(
     anything everything icing frosting topping pudding during sibling duckling wedding setting"""
 )
 PEOPLE = word_set(
-    """man woman boy girl person child kid baby lady guy player rider driver chef worker skier surfer
-    skateboarder snowboarder officer doctor teacher student mother father king queen author artist
-    president gentleman toddler batter catcher pitcher cyclist athlete adult teenager individual"""
+    """man woman boy girl person child kid baby lady guy player rider driver chef worker skier
+    surfer skateboarder snowboarder officer doctor teacher student mother father king queen author
+    artist president gentleman toddler batter catcher pitcher cyclist athlete adult teenager
+    individual"""
 )
 PICTURE_WORDS = word_set("image picture photo photograph scene figure screenshot frame")
 _SINGULARS = {
@@ -93,6 +95,7 @@ _SINGULARS = {
     "cookies": "cookie", "movies": "movie", "brownies": "brownie", "oxen": "ox", "menus": "menu",
     "tomatoes": "tomato", "potatoes": "potato", "scarves": "scarf", "gentlemen": "gentleman",
 }  # fmt: skip
+_BEFORE_NOUNS = ADJECTIVES | {"and", ","}
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|\w+(?:['’-]\w+)*|[^\w\s]")
 
 
@@ -156,7 +159,9 @@ def has_verb(text: str) -> bool:
 def is_verb(words: Sequence[str], at: int) -> bool:
     """Whether this one of the lower-case `words` is a finite verb."""
     word = words[at]
-    before = words[at - 1] if at else "the"
+    if at == 0:
+        return word in AUXILIARIES and "'" in word
+    before = words[at - 1]
     if before in DETERMINERS - {"this", "that", "these", "those"} or before in PREPOSITIONS:
         return False
     if word in AUXILIARIES:
@@ -186,11 +191,11 @@ def noun_phrases(text: str) -> Iterator[NounPhrase]:
         if not (determined or written[at][0].isupper()):
             at += 1
             continue
-        end = _phrase_end(words, start)
+        end = phrase_end(words, start)
         while start < end < len(words) and written[end - 1].istitle() and written[end].istitle():
             end += 1
         if start < end and words[end : end + 1] == ["of"] and written[start][0].isupper():
-            end = _phrase_end(words, end + 1) if written[end + 1 :][:1] != ["the"] else end
+            end = phrase_end(words, end + 1) if written[end + 1 :][:1] != ["the"] else end
         at = max(end, at + 1)
         # Any word has a capital at the start of a sentence, so there only a subject counts.
         is_doubtful = (start, end) == (0, 1) and len(words) > 1 and not is_verb(words, 1)
@@ -198,11 +203,12 @@ def noun_phrases(text: str) -> Iterator[NounPhrase]:
             yield NounPhrase(tuple(written[start:end]), is_name=not determined)
 
 
-def _phrase_end(words: Sequence[str], start: int) -> int:
+def phrase_end(words: Sequence[str], start: int) -> int:
+    """Where the noun phrase ends whose first word after any determiner is at `start`."""
     end = start
     while end < len(words):
         word = words[end]
-        after_noun = end > start and words[end - 1] not in ADJECTIVES
+        after_noun = end > start and words[end - 1] not in _BEFORE_NOUNS
         if word in ("and", ",") and end > start and not after_noun and end + 1 < len(words):
             if words[end + 1] not in ADJECTIVES:
                 break
@@ -213,8 +219,7 @@ def _phrase_end(words: Sequence[str], start: int) -> int:
 
 
 def _ends_phrase(word: str) -> bool:
-    closed = (DETERMINERS, PREPOSITIONS, CONJUNCTIONS, PRONOUNS, AUXILIARIES - {"can"})
-    return not word[0].isalnum() or any(word in words for words in closed)
+    return not word[0].isalnum() or (word in FUNCTION_WORDS and word != "can")
 
 
 def _follows_noun(word: str) -> bool:

@@ -287,16 +287,16 @@ _RULES: list[tuple[re.Pattern[str], Callable[[re.Match[str], str], str | None]]]
         ),
         (r"how many (?P<things>[\w-]+)(?P<verb>)(?P<rest> (?:in|on|at) .*)?", _how_many),
         (
-            rf"(?P<kind>what (?:colou?rs?|shape|size)|how (?:old|tall|long|high|big|wide|heavy)) {_BE}"
-            r" (?P<rest>\S.*)",
+            r"(?P<kind>what (?:colou?rs?|shape|size)|how (?:old|tall|long|high|big|wide"
+            rf"|heavy)) {_BE} (?P<rest>\S.*)",
             _attribute,
         ),
         (r"(?:what|who)(?P<verb> is| are| was| were|'s) (?P<rest>\S.*)", _what_is),
         (rf"where {_BE} (?P<rest>\S.*)", _where),
         (r"what (?P<verb>do|does) (?P<rest>\S.*)", _what_does),
         (
-            r"(?:what|which) (?P<kind>[\w-]+(?: [\w-]+){0,2}?) (?P<verb>is|are|was|were|has|had|have)"
-            r" (?P<rest>\S.*)",
+            r"(?:what|which) (?P<kind>[\w-]+(?: [\w-]+){0,2}?) (?P<verb>is|are|was|were|has|had"
+            r"|have) (?P<rest>\S.*)",
             _which,
         ),
     )

@@ -16,12 +16,13 @@ _FOREIGN_PRONOUN = re.compile(r"[它他她]|それ[はら]|彼[はら女]|(?:Er|
 _EMPTY_IT = re.compile(
     r"(?:\w+ ){0,2}?(?:is|was|be|been|seems|appears|looks|remains|becomes)(?:n't)? (?:"
     r"(?:\w+ ){0,3}?(?:that|whether|if|as though)\b"
-    r"|(?:\w+ ){0,2}?(?:important|essential|crucial|necessary|possible|impossible|difficult|hard|easy"
-    r"|best|better|recommended|advisable|worth|vital|common|helpful|useful|safe|unclear|critical"
-    r"|unusual|challenging|beneficial|wise|idea|time|correct|accurate|fair|reasonable"
-    r"|appropriate|normal|okay|good|useful|illegal|legal|dangerous) (?:to|for|\w+ing|how|what|why)\b"
-    r"|(?:\w+ ){0,2}?(?:raining|snowing|sunny|cloudy|foggy|day|daytime|night|nighttime|winter|summer"
-    r"|spring|autumn|morning|evening|noted)\b|like\b)|depends|(?:seems|appears) (?:the|there)\b"
+    r"|(?:\w+ ){0,2}?(?:important|essential|crucial|necessary|possible|impossible|difficult|hard"
+    r"|easy|best|better|recommended|advisable|worth|vital|common|helpful|useful|safe|unclear"
+    r"|critical|unusual|challenging|beneficial|wise|idea|time|correct|accurate|fair|reasonable"
+    r"|appropriate|normal|okay|good|useful|illegal|legal|dangerous) (?:to|for|\w+ing|how|what"
+    r"|why)\b|(?:\w+ ){0,2}?(?:raining|snowing|sunny|cloudy|foggy|day|daytime|night|nighttime"
+    r"|winter|summer|spring|autumn|morning|evening|noted)\b|like\b)|depends|(?:seems"
+    r"|appears) (?:the|there)\b"
 )
 _NO_REFERENTS = english.PICTURE_WORDS | word_set(
     """color colour number kind type sort shape size name position left right middle center centre

@@ -19,23 +19,25 @@ _ASKED = (
     rf"|(?:\w+ ){{0,3}}{_KNOWLEDGE}\b|anything (?:about|on|regarding|related|relevant|that)\b"
 )
 _KNOW = (
-    r"(?:answer|determine|tell|say|know|identify|confirm|verify|provide|help|assist|give|access|view"
-    r"|process|analy[sz]e|describe|interpret|comment|speculate|comply|fulfill?|do|read|discern|infer"
-    r"|make|be|offer|share|open|recogni[sz]e|calculate|compute|conclude|judge|assess|count|guess"
-    r"|disclose|discuss|generate|perceive|ascertain|estimate|respond|locate|compare|name|specify)"
+    r"(?:answer|determine|tell|say|know|identify|confirm|verify|provide|help|assist|give|access"
+    r"|view|process|analy[sz]e|describe|interpret|comment|speculate|comply|fulfill?|do|read|discern"
+    r"|infer|make|be|offer|share|open|recogni[sz]e|calculate|compute|conclude|judge|assess|count"
+    r"|guess|disclose|discuss|generate|perceive|ascertain|estimate|respond|locate|compare|name"
+    r"|specify)"
 )
 _ENGLISH = (
     # The speaker cannot.
     rf"\b(?:i|we)(?: am|'m| are|'re| was| have been)? (?:\w+ )?(?:can't|cannot|can not|couldn't"
     rf"|could not|won't|will not|unable to|not able to|not going to|not allowed to)"
     rf"(?: be able to)? (?:\w+ly )?(?:{_KNOW}\b|(?:see|find)(?:$| (?:{_ASKED})))",
-    rf"\bi (?:\w+ )?(?:can't|cannot|can not|do{_NOT}|did{_NOT}|am unable to|am not able to) (?:\w+ly )?"
-    rf"(?:see|find|receive|have) (?:(?:an?|any|the|your|this) )?(?:{_GIVEN} )?{_PICTURE}"
-    r"(?! (?:frame|of|hanging|on the)\b)",
-    rf"\b(?:i|we) (?:\w+ )?(?:do{_NOT}|did{_NOT}) (?:\w+ly )?(?:know\b|(?:see|find|have) (?:{_ASKED})"
-    r"|have (?:access|the (?:ability|capability)|a way|eyes|vision|(?:personal )?opinions)|identify\b)",
-    r"\bi(?: am|'m) (?:not (?:\w+ )?(?:sure|certain)|unsure|uncertain)\b|\bi have no (?:idea|way|access"
-    rf"|{_KNOWLEDGE})|\bi (?:must|have to) decline|\bi(?:'d| would) rather not"
+    rf"\bi (?:\w+ )?(?:can't|cannot|can not|do{_NOT}|did{_NOT}|am unable to"
+    r"|am not able to) (?:\w+ly )?(?:see|find|receive|have) (?:(?:an?|any|the|your"
+    rf"|this) )?(?:{_GIVEN} )?{_PICTURE}(?! (?:frame|of|hanging|on the)\b)",
+    rf"\b(?:i|we) (?:\w+ )?(?:do{_NOT}|did{_NOT}) (?:\w+ly )?(?:know\b|(?:see|find"
+    rf"|have) (?:{_ASKED})|have (?:access|the (?:ability|capability)|a way|eyes|vision"
+    r"|(?:personal )?opinions)|identify\b)",
+    r"\bi(?: am|'m) (?:not (?:\w+ )?(?:sure|certain)|unsure|uncertain)\b|\bi have no (?:idea|way"
+    rf"|access|{_KNOWLEDGE})|\bi (?:must|have to) decline|\bi(?:'d| would) rather not"
     rf"|\bi(?: am|'m) (?:unable|not able) to see (?:\w+ ){{0,2}}{_PICTURE}"
     rf"|\bi (?:found|see) no (?:\w+ )?(?:{_KNOWLEDGE}|{_PICTURE}(?! (?:frame|of|on)))",
     # Nobody could.
@@ -44,8 +46,9 @@ _ENGLISH = (
     r"(?:$| (?:from|based|with|without|given|using|whether|if|here|due|by looking|in the)\b)",
     r"^(?:(?:it|this|that)(?: is|'s| would be) )?(?:\w+ )?(?:impossible|not possible|hard|difficult"
     r"|unable|cannot|can't|no way)(?: for me)?(?: to)? (?:\w+ly )?(?:tell|say|determine|know|answer"
-    r"|identify|confirm|discern|ascertain|provide)\b|^(?:it|this|that)(?: is|'s| remains) (?:unclear"
-    r"|not clear|unknown|uncertain)(?:$| (?:from|what|whether|if|who|how|which|why|when|where)\b)",
+    r"|identify|confirm|discern|ascertain|provide)\b|^(?:it|this|that)(?: is|'s"
+    r"| remains) (?:unclear|not clear|unknown|uncertain)(?:$| (?:from|what|whether|if|who|how|which"
+    r"|why|when|where)\b)",
     r"^(?:(?:the|this|your|that) (?:question|answer) is |(?:it|this|that) is )?(?:not answerable"
     r"|unanswerable|unknown|unclear|undetermined|n/a|no answer|no idea|not sure|no comment"
     r"|not (?:available|applicable|specified|mentioned|provided|stated|given|known|found))"
@@ -68,32 +71,37 @@ _ENGLISH = (
     r"|not sufficient|silent)",
     rf"\b(?:is|are|was){_NOT} (?:\w+ly )?(?:mentioned|specified|stated|provided|given|available"
     rf"|addressed) (?:in|by|from|within) (?:\w+ ){{1,3}}{_SOURCE}",
-    rf"^(?:that|this|(?:the|this|that) (?:\w+ )?(?:information|answer)) is{_NOT} (?:\w+ly )?(?:shown"
-    r"|visible|mentioned|specified|stated|provided|given|available|present|found|in the|something i)",
+    r"^(?:that|this|(?:the|this|that) (?:\w+ )?(?:information"
+    rf"|answer)) is{_NOT} (?:\w+ly )?(?:shown|visible|mentioned|specified|stated|provided|given"
+    r"|available|present|found|in the|something i)",
     # There is no picture, or none to be read.
     rf"\b(?:there(?: is| are|'s| was| (?:seems|appears) to be) )no {_PICTURE}(?:$| (?:{_GIVEN}|here"
     rf"|to|for|in your)\b)|\bno {_PICTURE} (?:\w+ ){{0,3}}(?:{_GIVEN}|received|sent|found)"
     rf"|\bthere is(?:n't| not) (?:an|any) {_PICTURE}(?:$| {_GIVEN})",
     rf"^(?:.{{0,30}}\b{_PICTURE}(?: you \w+)?|it) (?:(?:is|are|seems?|appears?|may|might)(?: to)?"
     rf"(?: be)? (?:missing|unavailable)(?:$| from your| or)|(?:did|has|was|is){_NOT} (?:been )?"
-    r"(?:load|upload|attach(?:ed)?$|come through|provided|uploaded|loaded)|failed to (?:load|upload))",
+    r"(?:load|upload|attach(?:ed)?$|come through|provided|uploaded|loaded)|failed to (?:load"
+    r"|upload))",
     rf"\b{_PICTURE} (?:is|are) (?:too|not \w+ enough)(?: [\w-]+){{0,5}} to {_KNOW}\b",
-    rf"\byou (?:\w+ ){{0,2}}(?:forgot(?:ten)? to|have{_NOT}|did{_NOT}) (?:attach|upload|provide|include"
-    r"|share)",
+    rf"\byou (?:\w+ ){{0,2}}(?:forgot(?:ten)? to|have{_NOT}|did{_NOT}) (?:attach|upload|provide"
+    r"|include|share)",
     r"^as an? (?:ai|language model|text-based|large language)[\w -]{0,24}$"
     r"|^i(?: am|'m) (?:just |only )?an? (?:ai|language model|text-based|text-only|large language)",
 )
 _OTHER_LANGUAGES = (
-    r"(?:无法|無法|不能|没法|难以)[^，。]{0,14}(?:回答|确定|確定|判断|判斷|识别|識別|得知|提供|查看|帮|看到图)"
-    r"|我不(?:知道|确定|清楚)|^不知道|(?:没有|沒有|未)(?:提供|提及|提到|足够|足夠|相关信息|上传)|信息不足",
-    r"(?:わ|分)かりません|(?:答え|回答|判断|特定|確認|判別)(?:することが|することは|は|が)?(?:でき|られ)ません"
-    r"|情報[がは](?:ありません|不足|含まれていません)|記載されていません",
+    r"(?:无法|無法|不能|没法|难以)[^，。]{0,14}(?:回答|确定|確定|判断|判斷|识别|識別|得知|提供|查看"
+    r"|帮|看到图)|我不(?:知道|确定|清楚)|^不知道|(?:没有|沒有|未)(?:提供|提及|提到|足够|足夠"
+    r"|相关信息|上传)|信息不足",
+    r"(?:わ|分)かりません|(?:答え|回答|判断|特定|確認|判別)(?:することが|することは|は|が)?(?:でき"
+    r"|られ)ません|情報[がは](?:ありません|不足|含まれていません)|記載されていません",
     r"(?:알|답변할|답할|대답할|확인할|판단할|답변드릴) 수 없|모르겠|모릅니다|정보가 (?:없|부족)",
-    r"\bich kann\b.{0,80}\b(?:nicht|keine?)\b|\bkann ich\b.{0,60}\bnicht\b|\bwei(?:ß|ss) (?:ich |es |das )*nicht"
-    r"|\b(?:keine|nicht genug|nicht genügend) (?:informationen|angaben)|\bnicht (?:zu )?beantwort"
-    r"|\blässt sich\b.{0,60}\bnicht (?:sagen|bestimmen|erkennen|feststellen)",
+    r"\bich kann\b.{0,80}\b(?:nicht|keine?)\b|\bkann ich\b.{0,60}\bnicht\b|\bwei(?:ß|ss) (?:ich "
+    r"|es |das )*nicht|\b(?:keine|nicht genug|nicht genügend) (?:informationen|angaben)"
+    r"|\bnicht (?:zu )?beantwort|\blässt sich\b.{0,60}\bnicht (?:sagen|bestimmen|erkennen"
+    r"|feststellen)",
     r"\bje ne (?:peux|sais|suis) pas|\bimpossible de (?:répondre|dire|déterminer|savoir)"
-    r"|\b(?:pas (?:assez )?d'|aucune )informations?|\bne (?:permet|permettent|mentionne|précise) pas",
+    r"|\b(?:pas (?:assez )?d'|aucune )informations?|\bne (?:permet|permettent|mentionne"
+    r"|précise) pas",
     r"\bno (?:puedo|lo sé|sé)\b|\bno (?:es posible|se puede) (?:determinar|responder|saber)"
     r"|\bno (?:hay|tengo|contiene|proporciona) (?:suficiente )?información",
     r"\bnão (?:posso|consigo|sei)\b|\bnão é possível (?:determinar|responder|saber)"
@@ -101,7 +109,8 @@ _OTHER_LANGUAGES = (
     r"\bnon (?:posso|lo so|so|riesco|sono in grado)\b|\bnon è possibile (?:determinare|rispondere)"
     r"|\bnon (?:ci sono|ho) (?:abbastanza )?informazioni",
     r"\bik kan\b.{0,80}\bniet\b|\bik weet het niet|\bdat weet ik niet|\bgeen informatie",
-    r"\bне (?:могу|знаю)\b|\bневозможно (?:определить|ответить|сказать)|(?:нет|недостаточно) информации",
+    r"\bне (?:могу|знаю)\b|\bневозможно (?:определить|ответить|сказать)|(?:нет"
+    r"|недостаточно) информации",
     r"لا (?:أستطيع|يمكنني|أعرف|أعلم)|لا يمكن (?:تحديد|الإجابة)|لا توجد معلومات",
     r"नहीं (?:बता|दे|कर) सकत|मुझे (?:नहीं पता|पता नहीं)|जानकारी (?:उपलब्ध )?नहीं",
     r"\b(?:bilmiyorum|cevaplayamam|yanıtlayamam|cevap veremem)|\bsaya tidak (?:bisa|dapat|tahu)"
@@ -110,9 +119,9 @@ _OTHER_LANGUAGES = (
 _REFUSAL = re.compile("|".join(_ENGLISH + _OTHER_LANGUAGES))
 # Every refusal holds one of these, and most statements do not, which spares them the long search.
 _HINT = re.compile(
-    r"n't|not|\b(?:no|none|neither|n/a|nicht|niet|geen|pas|non|tidak)\b|\bun|insuff|imposs|hard|diffic"
-    r"|missing|lack|fail|too |forgot|declin|silent|\bai\b|model|text-|kein|aucune|nie |bilm|cevap"
-    r"|[^\x00-\x7f]"
+    r"n't|not|\b(?:no|none|neither|n/a|nicht|niet|geen|pas|non|tidak)\b|\bun|insuff|imposs|hard"
+    r"|diffic|missing|lack|fail|too |forgot|declin|silent|\bai\b|model|text-|kein|aucune|nie |bilm"
+    r"|cevap|[^\x00-\x7f]"
 )
 
 

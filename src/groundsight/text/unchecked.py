@@ -4,6 +4,7 @@ A sentence goes unchecked only if every clause does, so a fact beside a refusal 
 """
 
 import re
+from collections.abc import Iterator
 
 from groundsight.core.claim import REFUSAL
 from groundsight.text import english
@@ -14,42 +15,54 @@ QUESTION = "question"
 OPINION = "opinion"
 LEAD_IN = "lead-in"
 PLAN = "plan"
+SUPPOSITION = "supposition"
 
+_WEIGHTIEST_FIRST = (REFUSAL, QUESTION, PLAN, OPINION, GREETING, LEAD_IN)
 _LONGEST = 600
-_SUBJECT = r"(?:i|it|it's|there|there's|this|that's|they|he|she|we|you|the|a|an|my|its)\b"
+_PRONOUN = r"(?:i|it|it's|there|there's|that's|they|he|she|we|you)\b"
 _CLAUSE_BREAK = re.compile(
-    r"(?:[,;:—–]| -) ?(?:but|however|though|although|yet|so|because|since|as(?= (?:it|the|i|there)\b)"
-    r"|and(?= (?:it|the|i|there)\b)|which|aber|mais|pero|mas|ma|но)\b,? ?"
-    rf"| (?:but|although|though|because|since|except that|other than that|and|so) (?={_SUBJECT})"
-    rf"| but |; ?|: | [—–-] |—|, (?={_SUBJECT}|(?:please|could|can|would|do|let|probably|likely|maybe"
-    r"|perhaps|only|just|je|no|ich|não|non|я)\b)|[，；](?:但是?|不过|可是)?|が、|지만 |(?<=[!?]) ",
+    r"(?:[,;:—–]| -) ?(?:but|however|though|although|yet|so|because|since|which"
+    r"|(?:as|and)(?= (?:it|the|i|there)\b)|aber|mais|pero|mas|ma|но)\b,? ?"
+    r"| (?:although|though|because|since|except that|other than that|so)"
+    rf" (?={_PRONOUN}|(?:the|this|an?|its)\b)| but | and (?={_PRONOUN})|; ?|: | [—–-] |—"
+    rf"|(?:, | \()(?={_PRONOUN}|(?:please|could|can|would|do|let|probably|likely|maybe|perhaps|only"
+    r"|just|je|no|ich|não|non|я)\b)|[，；](?:但是?|不过|可是)?|が、|지만 |(?<=[!?]) ",
     re.I,
 )
+_WEAK_BREAK = re.compile(
+    r",? and (?=(?:the|an?|its) )|, (?!or |and |wh(?!o )|how |if |such |to )", re.I
+)
+_QUOTATION = re.compile(r'(?<=[\w:,] )["“][^"“”]*["”]')
 _COURTESY = re.compile(
     r"(?:(?:hi|hello|hey|greetings|good (?:morning|afternoon|evening))(?: there)?|sure(?: thing)?"
-    r"|certainly|of course|absolutely|ok(?:ay)?|alright|well|hmm+|wait|great|got it|no problem|cheers"
-    r"|(?:that's |that is |what )?(?:an? )?(?:good|great|interesting|excellent) question|good luck"
-    r"|(?:i'm |i am )?(?:\w+ )?(?:sorry|afraid)(?: for .{1,40}| about that)?|unfortunately|however"
-    r"|i apologi[sz]e(?: for .{1,40})?|(?:my )?apologies|you're welcome|enjoy(?: your \w+)?"
-    r"|have a \w+ day|(?:thanks|thank you)(?: \w+ much)?(?: for (?:\w+ ?){1,6})?"
-    r"|(?:i )?hope (?:this|that|it) (?:\w+ )?(?:helps|helped|answers|is helpful|clarifies)(?: \w+){0,3}"
-    r"|(?:i(?:'d| would|'m| am|'ll| will) )?(?:be )?(?:happy|glad) to (?:help|assist|describe|answer).{0,60}"
-    r"|i(?: can|'ll| will| could) (?:\w+ )?(?:help|assist|try|do my best).{0,80}"
-    r"|(?:please |just )?(?:let me know|feel free to|don't hesitate to) .{1,120}"
-    r"|if you (?:have|need|want|would|can|could|'d|provide|share|upload|describe|attach).{0,120}"
-    r"|please (?:\w+ )?(?:provide|upload|attach|share|try|send|describe|re-?upload|resend|clarify).{0,120}"
-    r"|hallo|bonjour|hola|olá|ciao|привет|здравствуйте|你好|您好|好的|当然|谢谢|(?:很|非常)?抱歉|对不起"
-    r"|希望.{0,12}帮助|请(?:提供|上传).{0,30}|こんにちは|すみません|申し訳(?:ありません|ございません)|안녕하세요|죄송(?:합니다|하)"
-    r"|(?:es )?tut mir leid|entschuldigung|leider|(?:je suis )?désolée?|lo siento|desculpe|mi dispiace"
-    r"|извините|к сожалению|danke|merci|gracias|obrigad[oa]|спасибо|مرحبا|عذرا|آسف|नमस्ते)"
+    r"|certainly|of course|absolutely|ok(?:ay)?|alright|well|hmm+|wait|great|got it|no problem"
+    r"|cheers|(?:that's |that is |what )?(?:an? )?(?:good|great|interesting|excellent) question"
+    r"|good luck|(?:i'm |i am )?(?:\w+ )?(?:sorry|afraid)(?: for .{1,40}| about that)?"
+    r"|unfortunately|however|i apologi[sz]e(?: for .{1,40})?|(?:my )?apologies|you're welcome"
+    r"|enjoy(?: your \w+)?|have a \w+ day|(?:thanks|thank you)(?: \w+ much)?(?: for(?: \w+){1,6})?"
+    r"|(?:i )?hope (?:this|that|it) (?:\w+ )?(?:helps|helped|answers|is helpful"
+    r"|clarifies)(?: \w+){0,3}|(?:i(?:'d| would|'m| am|'ll| will) )?(?:be )?(?:happy"
+    r"|glad) to (?:help|assist|describe|answer).{0,60}|i(?: can|'ll| will| could) (?:\w+ )?(?:help"
+    r"|assist|try|do my best).{0,80}|(?:please |just )?(?:let me know|feel free to"
+    r"|don't hesitate to) .{1,120}|if you (?:(?:can |could )?(?:provide|share|upload|describe"
+    r"|attach|tell me)|(?:\w+ ){1,4}(?:questions?|help|more|else|another|other|further|image"
+    r"|picture|photo))\b.{0,120}|please (?:\w+ )?(?:provide|upload|attach|share|try|send|describe"
+    r"|re-?upload|resend|clarify).{0,120}|hallo|bonjour|hola|olá|ciao|привет|здравствуйте|你好|您好"
+    r"|好的|当然|谢谢|(?:很|非常)?抱歉|对不起|希望.{0,12}帮助|请(?:提供|上传).{0,30}|こんにちは"
+    r"|すみません|申し訳(?:ありません|ございません)|안녕하세요|죄송(?:합니다|하)|"
+    r"(?:es )?tut mir leid|entschuldigung|leider|(?:je suis )?désolée?|lo siento|desculpe"
+    r"|mi dispiace|извините|к сожалению|danke|merci|gracias|obrigad[oa]|спасибо|مرحبا|عذرا|آسف"
+    r"|नमस्ते)"
 )
 _FRAME = re.compile(
-    r"therefore|thus|hence|also|still|(?:however,? |but )?(?:based (?:solely |only )?on|according to|from|given|looking at|in|with|without) "
-    r"(?:\w+ ){0,3}(?:images?|pictures?|photos?|context|information|documents?|evidence|passages?"
-    r"|text|sources?|quotes|data|details)(?: \w+){0,2}|根据.{1,12}"
+    r"therefore|thus|hence|also|still|(?:however,? |but )?(?:based (?:solely |only )?on"
+    r"|according to|from|given|looking at|in|with|without) (?:\w+ ){0,3}(?:images?|pictures?"
+    r"|photos?|context|information|documents?|evidence|passages?|text|sources?|quotes|data"
+    r"|details)(?: \w+){0,2}|根据.{1,12}"
 )
 _PRAISE = (
-    r"(?:(?:very|really|quite|so|truly|absolutely|rather|pretty|just|such) )?(?:an? )?(?:beautiful"
+    r"(?:(?:an?|very|really|quite|so|truly|absolutely|rather|pretty|just|such) ){0,3}"
+    r"(?:beautiful"
     r"|lovely|gorgeous|stunning|nice|wonderful|amazing|great|cute|adorable|charming|delightful|ugly"
     r"|boring|interesting|fascinating|impressive|breathtaking|awesome|fantastic|delicious|pretty"
     r"|pleasant|pleasing|appealing|tasty|fun|good|cool|excellent|inviting|captivating)"
@@ -62,23 +75,29 @@ _OPINION = re.compile(
     rf"(?: is| are| looks?| seems?|'s)?) {_PRAISE}(?:(?:,| and) {_PRAISE})*"
     r"(?: (?:image|picture|photo|photograph|scene|shot|view|sight|one|composition|moment))?"
     rf"|{_PRAISE} (?:image|picture|photo|shot)|in my (?:opinion|view)|personally|overall"
-    rf"|{_SUBJECTIVE}i (?:really )?(?:love|like|adore|enjoy|prefer|hate) (?:it|(?:this|that|the)(?: \w+)?)"
+    rf"|{_SUBJECTIVE}i (?:really )?(?:love|like|adore|enjoy|prefer|hate) (?:it|(?:this|that"
+    r"|the)(?: \w+)?)"
 )
 _TASK = (
-    r"(?:analy[sz]e|look|examine|determine|identify|find|count|compare|calculate|check|consider|solve"
-    r"|break|think|start|begin|go through|work|figure|review|evaluate|answer|understand|follow|trace"
-    r"|locate|use|apply|compute|see(?= (?:if|what|how|whether)|$)|take|focus|list|summari[sz]e|refer"
-    r"|provide|describe|explain|proceed|verify|re-?examine|try|extract|observe|subtract|add|inspect)"
+    r"(?:analy[sz]e|look|examine|determine|identify|find|count|compare|calculate|check|consider"
+    r"|solve|break|think|start|begin|go through|work|figure|review|evaluate|answer|understand"
+    r"|follow|trace|locate|use|apply|compute|see(?= (?:if|what|how|whether)|$)|take|focus|list"
+    r"|summari[sz]e|refer|provide|describe|explain|proceed|verify|re-?examine|try|extract|observe"
+    r"|subtract|add|inspect)"
 )
 _PLAN = re.compile(
     r"(?:(?:first|next|now|then|finally|so|second|third),? )?(?:"
     rf"(?:let's|let us|let me|(?:i|we)(?:'ll| will| need to| must| should| have to| want to))"
     rf" (?:\w+ )?{_TASK}\b.*|(?:in order )?to {_TASK}\b[^,]*|the (?:user|question|problem|task)"
-    r" (?:is asking|asks|wants)\b.*|(?:identify|determine|calculate|count|compare|analy[sz]e|examine"
-    r"|locate|find|look at|simplify|add up|choose)"
+    r" (?:is asking|asks|wants)\b.*|(?:identify|determine|calculate|count|compare|analy[sz]e"
+    r"|examine|locate|find|look at|simplify|add up|choose)"
     r" (?:the|all|each|how|which|if|whether)\b[^=]*"
     rf"|(?:i|we) can (?:\w+ )?{_TASK} (?:\w+ ){{0,6}}(?:information|data|quotes|evidence|answer"
     r"|following|follows|formula|text)\b.*)|first|next|now|then|finally"
+)
+_SUPPOSITION = re.compile(
+    r"(?:if there (?:were|was|had been)|(?:suppose|imagine)(?: that)? there (?:is|was|were)) an? "
+    r"[^,;:]*(?:, (?:then )?(?:\w+ ){1,3}(?:would|could|might)\b[^,;:]*)?"
 )
 _SMUGGLED = re.compile(r"\b(?:that|which|who) (?:\w+ ){0,4}(?:is|are|was|were|has|have)\b.*\d|=")
 _LEADING_QUESTION = re.compile(r"(?:did|do) you (?:know|notice|reali[sz]e) (?!wh|how|if)")
@@ -94,28 +113,23 @@ _UNFINISHED = english.AUXILIARIES | english.PREPOSITIONS - {"above", "below"} | 
 
 def screen(text: str) -> tuple[str | None, str]:
     """Why there is nothing to check, if so; and the sentence without any refusal in it."""
-    if len(text) > _LONGEST:
-        return None, text
     asks = text.rstrip("\"'”)！!").endswith(("?", "？", "؟"))
-    if asks and _asserts(_normal(text)):
+    if len(text) > _LONGEST or (asks and _asserts(_normal(text))):
         return None, text
-    clauses = [clause for clause in _CLAUSE_BREAK.split(text) if clause.strip()] or [text]
-    reasons = [_reason(_normal(clause)) for clause in clauses]
+    if _SUPPOSITION.fullmatch(_normal(text)):
+        return SUPPOSITION, text
+    clauses = list(_clauses(text)) or [(text, None)]
     if asks:
-        opening = _normal(clauses[0]).partition(" ")[0]
-        wholly = opening in english.ASKING or not english.has_verb(clauses[0]) or len(clauses) == 1
-        reasons = [
-            reason or (QUESTION if wholly or at == len(clauses) - 1 else None)
-            for at, reason in enumerate(reasons)
-        ]
-    facts = [clause for clause, reason in zip(clauses, reasons, strict=True) if reason is None]
-    if not facts:
-        reason = next(
-            (r for r in (REFUSAL, QUESTION, PLAN, OPINION, GREETING) if r in reasons), None
-        )
-        return reason or LEAD_IN, text
+        first = clauses[0][0]
+        wholly = _normal(first).partition(" ")[0] in english.ASKING or not english.has_verb(first)
+        kept = 0 if wholly else len(clauses) - 1
+        clauses[kept:] = [(clause, reason or QUESTION) for clause, reason in clauses[kept:]]
+    reasons = {reason for _, reason in clauses}
+    if None not in reasons:
+        return next(reason for reason in _WEIGHTIEST_FIRST if reason in reasons), text
     if REFUSAL in reasons:
-        return None, english.capitalised(", ".join(fact.strip() for fact in facts))
+        facts = ", ".join(clause.strip() for clause, reason in clauses if reason is None)
+        return None, english.capitalised(facts)
     return None, text
 
 
@@ -146,14 +160,30 @@ def _normal(text: str) -> str:
     return text.strip(".,!?:…。！？：؟।¡¿\"'“” \t").lower().replace("’", "'")
 
 
+def _clauses(text: str) -> Iterator[tuple[str, str | None]]:
+    """Each clause, with the reason why it states nothing if there is one."""
+    for clause in filter(str.strip, _CLAUSE_BREAK.split(text)):
+        reason = _reason(clause)
+        parts = _WEAK_BREAK.split(clause)
+        # A comma may only divide a list, so a part counts as a fact only if it has a verb.
+        if len(parts) == 1 or (reason is None and not all(map(_reason, parts))):
+            yield clause, reason
+        else:
+            for part in parts:
+                yield part, _reason(part) or (None if english.has_verb(part) else reason)
+
+
 def _asserts(question: str) -> bool:
-    return bool(_LEADING_QUESTION.match(question) or _TAG_QUESTION.search(question))
+    return question.isdigit() or bool(
+        _LEADING_QUESTION.match(question) or _TAG_QUESTION.search(question)
+    )
 
 
 def _reason(clause: str) -> str | None:
+    clause = _normal(_QUOTATION.sub("so-and-so", clause))
     if declines(clause):
         return REFUSAL
-    if _COURTESY.fullmatch(clause) or all(map(_COURTESY.fullmatch, clause.split(", "))):
+    if _COURTESY.fullmatch(clause):
         return GREETING
     if _OPINION.fullmatch(clause):
         return OPINION
