@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 from groundsight.core.errors import shorten
-from groundsight.report.causes import miscites
+from groundsight.report.causes import family, miscites, missed_ids, relevant_items
 from groundsight.report.wording import FAILING, Json
 from groundsight.run.content import Content, content_of
 from groundsight.run.folder import Line
@@ -51,6 +53,26 @@ class Card:
 
     def names(self, evidence_ids: list[str]) -> str:
         return ", ".join(map(self.name, evidence_ids[:12]))
+
+    def details(self, metric: str, kind: type) -> Any:
+        """What that metric kept beside its score, at any cut-off; else an empty `kind`."""
+        found = (
+            it for name, it in self.result.get("details", {}).items() if family(name) == metric
+        )
+        return next((it for it in found if isinstance(it, kind)), kind())
+
+    @cached_property
+    def remarks(self) -> dict[int | None, list[str]]:
+        """On retrieved items, by their rank."""
+        remarks = {item.rank: ["relevant"] for item in relevant_items(self.line)}
+        for group in self.details("diversity", dict).get("duplicate_groups", ()):
+            for item in [it for it in self.content.evidence if it.id in group][1:]:
+                remarks.setdefault(item.rank, []).append(f"copy of {self.name(group[0])}")
+        return remarks
+
+    @property
+    def missed(self) -> list[str]:
+        return missed_ids(self.line) if self.line.record.get("evidence") is not None else []
 
     @property
     def regions(self) -> dict[str, list[Json]]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from posixpath import normpath
 
 from groundsight.report.wording import FAILING, Json
-from groundsight.run.content import as_text, content_of, listed
+from groundsight.run.content import Item, as_text, content_of, listed
 from groundsight.run.folder import Line
 
 
@@ -28,15 +29,7 @@ def _scores(result: Json, name: str) -> list[float]:
 
 
 def _below_one(*names: str) -> Callable[[Line], bool]:
-    """Holds if the first of these metrics that has a number is imperfect at every cut-off."""
-
-    def holds(line: Line) -> bool:
-        for name in names:
-            if values := _scores(line.result, name):
-                return max(values) < 1
-        return False
-
-    return holds
+    return lambda line: any(value < 1 for name in names for value in _scores(line.result, name))
 
 
 _FINDING = ("recall", "hit_rate", "ndcg", "precision", "map", "mrr")
@@ -50,18 +43,40 @@ def _not_retrieved(line: Line) -> bool:
     return False
 
 
+def _is_positive(grade: object) -> bool:
+    try:
+        return float(str(grade)) > 0
+    except ValueError:
+        return grade is True
+
+
 def _relevant(line: Line) -> set[str]:
     given = line.record.get("relevant")
     if isinstance(given, dict):
-        return {key for key, grade in given.items() if grade and as_text(grade)[0] != "-"}
+        return {key for key, grade in given.items() if _is_positive(grade)}
     return {as_text(member) for group in listed(given) for member in listed(group)}
+
+
+def relevant_items(line: Line) -> list[Item]:
+    """The retrieved items that are marked relevant, by their id or their picture's path."""
+    wanted = set(map(normpath, _relevant(line)))
+    evidence = content_of(line).evidence if wanted else []
+    return [it for it in evidence if wanted & {normpath(it.id), normpath(it.source or it.id)}]
+
+
+def missed_ids(line: Line) -> list[str]:
+    found = {normpath(name) for item in relevant_items(line) for name in (item.id, item.source)}
+    given = line.record.get("relevant")
+    groups = [[name] for name in sorted(_relevant(line))] if isinstance(given, dict) else given
+    names = ([as_text(member) for member in listed(group)] for group in listed(groups))
+    return [" or ".join(group) for group in names if found.isdisjoint(map(normpath, group))]
 
 
 def _ignored(line: Line) -> bool:
     result = line.result
-    if not result["claims"] or b'"relevant"' not in line.raw_record:
+    if not result["claims"] or not any(any(_scores(result, name)) for name in _FINDING):
         return False
-    at_hand = _relevant(line) & {item.id for item in content_of(line).evidence}
+    at_hand = {item.id for item in relevant_items(line)}
     if not at_hand:
         return False
     if result["scores"].get("answer_rate") == 0:
@@ -132,8 +147,8 @@ CAUSES = (
         "Padded with duplicates",
         "The top results hold copies of one picture or passage.",
         "Remove near-duplicates from the index.",
-        ("diversity",),
-        _below_one("diversity"),
+        ("diversity", "distinct_share"),
+        _below_one("diversity", "distinct_share"),
     ),
     Cause(
         "wrong_answer",
@@ -142,6 +157,22 @@ CAUSES = (
         "See whether the evidence held the answer.",
         ("correctness",),
         _below_one("correctness"),
+    ),
+    Cause(
+        "ungrounded_reasoning",
+        "Right answer, ungrounded reasoning",
+        "The final answer is correct, but a step describes what the evidence does not show.",
+        "Do not trust the explanation; the model may have guessed.",
+        ("right_answer_ungrounded",),
+        lambda line: bool(line.result["scores"].get("right_answer_ungrounded")),
+    ),
+    Cause(
+        "contradicting_steps",
+        "Steps contradict each other",
+        "Two statements in the reasoning cannot both be true.",
+        "Read the pair under the answer.",
+        ("chain_consistency",),
+        _below_one("chain_consistency"),
     ),
 )
 

@@ -102,6 +102,7 @@ class Findings:
 def leading_metrics(summary: Json) -> list[str]:
     """Up to three that order the records and are charted."""
     scored = [name for name, metric in summary["metrics"].items() if metric["mean"] is not None]
+    scored = [name for name in scored if name not in summary.get("lower_is_better", ())]
     by_family = {family(name): name for name in reversed(scored)}
     known = [by_family[name] for name in _LEADING if name in by_family]
     return (known or scored or list(summary["metrics"]))[:3]

@@ -1,7 +1,5 @@
 """`report.html`: the run as one page that works offline."""
 
-from pathlib import Path
-
 from markupsafe import Markup
 
 from groundsight.report.cards import card_of
@@ -18,13 +16,13 @@ LIMITS = {"answer": 20_000, "text": 2_000, "items": 40}
 """In a card: the characters of the answer and of any other text, and the items of a list."""
 
 
-def write_html(run: Run, path: Path | None = None) -> None:
-    write_text(path or run.path / REPORT, html_of(run))
+def write_html(run: Run) -> None:
+    write_text(run.path / REPORT, html_of(run))
 
 
-def html_of(run: Run) -> str:
+def html_of(run: Run, most_records: int = MOST_RECORDS) -> str:
     findings = Findings(run)
-    chosen = findings.worst(MOST_RECORDS)
+    chosen = findings.worst(most_records)
     fitting, digests = _fit(findings, chosen)
     pictures = EmbeddedPictures(run.path, len(digests), _PICTURE_BYTES)
     cards = [_with_pictures(fitting[standing], pictures) for standing in sorted(fitting)]

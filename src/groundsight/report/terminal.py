@@ -1,7 +1,6 @@
 """A run in a few lines of terminal."""
 
-import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from rich.console import Console
@@ -9,15 +8,16 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from groundsight.core.errors import shorten
 from groundsight.core.estimate import Estimate
 from groundsight.core.printable import printable
 from groundsight.report import wording
-from groundsight.report.wording import FAILING, Json
+from groundsight.report.wording import Json
+from groundsight.report.worst import worst_lines
 from groundsight.run.folder import REPORT, Run
 
 _CLAIMS_SHOWN = 5
 _ERRORS_SHOWN = 5
+_VERDICT_STYLES = {"better": "bold green", "worse": "bold red"}
 
 
 def terminal() -> Console:
@@ -34,27 +34,33 @@ def print_section(console: Console, title: str, lines: Iterable[str], style: str
 
 def print_summary(run: Run) -> None:
     console, summary = terminal(), run.summary
-    judge = wording.judge_name(summary)
-    heading = f"{summary['source']}: {summary['records']:,} records"
-    console.print(printable(heading + (f", judged by {judge}" if judge else "")), style="bold")
+    console.print(printable(wording.provenance(summary)), style="bold")
     console.print(Padding(_scores(summary), (1, 0, 0, 2), expand=False))
-    for sentence in filter(
-        None, (wording.claims_sentence(summary), wording.usage_sentence(summary))
-    ):
+    sentences = [*wording.score_sentences(summary), wording.usage_sentence(summary)]
+    for sentence in filter(None, sentences):
         console.print(f"\n  {printable(sentence)}", soft_wrap=True)
-    print_section(console, "Worst claims", _worst_claims(run))
+    print_section(console, "Worst claims", worst_lines(run, _CLAIMS_SHOWN, 110))
     print_section(console, "How far to trust the judge", wording.trust_sentences(summary))
-    notes = [*summary["notices"], wording.left_out_sentence(summary)]
-    print_section(console, "Notes", filter(None, notes))
-    errors = summary["errors"]
-    title = f"Errors in {errors['records']:,} of {summary['records']:,} records"
-    print_section(console, title, errors["first"][:_ERRORS_SHOWN], "red")
-    verdicts = {True: "passed", False: "FAILED"}
-    gates = [f"{verdicts[gate['passed']]}: {gate['message']}" for gate in summary["gates"]]
-    print_section(console, "Gates", gates, "green" if run.passed else "red")
+    print_section(console, "Notes", wording.notes(summary))
+    errors = summary["errors"]["first"][:_ERRORS_SHOWN]
+    print_section(console, wording.errors_title(summary), errors, "red")
+    print_section(console, "Gates", wording.gate_lines(summary), "green" if run.passed else "red")
     report, here = run.path / REPORT, Path.cwd()
     shown = report.relative_to(here) if report.is_relative_to(here) else report
     console.print(f"\nReport: {printable(str(shown))}", soft_wrap=True)
+
+
+def print_comparison(comparison: Json) -> None:
+    console = terminal()
+    for run in comparison["runs"]:
+        console.print(printable(f"{run['name']} against {comparison['baseline']}"), style="bold")
+        if run["metrics"]:
+            console.print(Padding(_differences(run), (1, 0, 0, 2), expand=False))
+        print_section(console, "Pairs", wording.pairing_sentences(run))
+        print_section(console, "Changed most", map(wording.change_sentence, run["changed_most"]))
+        print_section(console, "Warnings", run["warnings"], "yellow")
+        console.print()
+    console.print(wording.method_sentence(comparison), style="dim", soft_wrap=True)
 
 
 def print_estimate(estimate: Estimate) -> None:
@@ -82,20 +88,14 @@ def _scores(summary: Json) -> Table:
     return table
 
 
-def _worst_claims(run: Run) -> Iterator[str]:
-    if not any(verdict in run.summary["claims"]["verdicts"] for verdict in FAILING):
-        return
-    failing = (
-        (result["id"], claim)
-        for result in run.iter_results()
-        for claim in result["claims"]
-        if claim["verdict"] in FAILING
-    )
-    for record, claim in heapq.nsmallest(_CLAIMS_SHOWN, failing, key=lambda it: _badness(it[1])):
-        probability = "" if claim["probability"] is None else f" {claim['probability']:.2f}"
-        place = f"{shorten(record, 30)}: {shorten(claim['text'], 110)}"
-        yield f"{claim['verdict']}{probability}  {place}"
-
-
-def _badness(claim: Json) -> tuple[float, int]:
-    return claim["probability"] or 0.0, FAILING.index(claim["verdict"])
+def _differences(run: Json) -> Table:
+    table = Table(box=None, padding=(0, 2, 0, 0), header_style="dim")
+    table.add_column("metric", overflow="fold")
+    for title in ("before → after", "difference (95% interval)", "detectable", "verdict"):
+        table.add_column(title, overflow="fold")
+    for name, found in run["metrics"].items():
+        before, after, difference, interval, _, detectable, _ = wording.difference_cells(found)
+        verdict = Text(found["verdict"], _VERDICT_STYLES.get(found["verdict"], ""))
+        cells = (printable(name), f"{before} → {after}", f"{difference} ({interval})", detectable)
+        table.add_row(*map(Text, cells), verdict)
+    return table

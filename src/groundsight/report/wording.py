@@ -3,6 +3,8 @@
 from typing import Any
 
 from groundsight.core import strict_json
+from groundsight.core.errors import shorten
+from groundsight.stats.intervals import FEW_CLUSTERS
 
 Json = dict[str, Any]
 VERDICTS = ("supported", "partial", "unsupported", "contradicted", "unchecked", "error")
@@ -29,6 +31,10 @@ _MEANINGS = {
     "diversity": "How free of duplicates the retrieved items are",
     "grounding_rate": "How many observations in the reasoning hold",
     "chain_score": "How well the reasoning steps are supported",
+    "right_answer_ungrounded": "Right answers from ungrounded reasoning; lower is better",
+    "distinct_share": "How many retrieved items are left without their copies",
+    "distinct_ndcg": "nDCG when copies earn nothing",
+    "distinct_recall": "Recall when copies earn nothing",
     "chain_consistency": "How free of contradictions the reasoning is",
 }
 
@@ -180,6 +186,7 @@ def purpose(name: str, evidence: str) -> str:
     phrases = {
         "citation_recall": f"by all that it cites: {evidence}",
         "citation_precision": f"by the citation {evidence} alone",
+        "chain_consistency": f"beside {evidence}",
     }
     return phrases.get(name, in_words(name))
 
@@ -193,3 +200,100 @@ def flattened(value: Any, prefix: str = "") -> dict[str, str]:
         for key, item in value.items()
         for name, text in flattened(item, f"{prefix}.{key}" if prefix else key).items()
     }
+
+
+def corrected_name(estimate: Json) -> str:
+    whole = estimate["labels"] == "records"
+    return "fully supported answers, corrected" if whole else f"{estimate['metric']}, corrected"
+
+
+def corrected_sentence(estimate: Json) -> str:
+    whole = estimate["labels"] == "records"
+    subject = "the share of fully supported answers" if whole else estimate["metric"]
+    bounds = "" if estimate["low"] is None else f" ({interval(estimate)})"
+    sentence = (
+        f"Corrected by people's labels on {counted(estimate['labelled'], 'random record')}, "
+        f"{subject} is {number(estimate['mean'])}{bounds}; the judge alone says "
+        f"{number(estimate['raw'])}."
+    )
+    if estimate["skipped"]:
+        sentence += f" Drawn but given no verdict: {estimate['skipped']:,}."
+    if estimate["clusters"] < FEW_CLUSTERS:
+        sentence += f" With labels on under {FEW_CLUSTERS} clusters, that interval is rough."
+    return sentence
+
+
+def corrected_sentences(summary: Json) -> list[str]:
+    return [corrected_sentence(estimate) for estimate in summary.get("corrected", {}).values()]
+
+
+def signed(value: float | None) -> str:
+    return "–" if value is None else f"{value:+.3f}".replace("-", "−")
+
+
+def pairing_sentences(run: Json) -> list[str]:
+    """Of one entry in a comparison's `runs`."""
+    ways = {"id": run["paired_by_id"], "question and pictures": run["pairs"] - run["paired_by_id"]}
+    used = ", ".join(f"{count:,} by {way}" for way, count in ways.items() if count)
+    sentences = [f"Paired {used}." if used else "No record could be paired."]
+    for side, name in (("baseline", "the baseline"), ("run", run["name"])):
+        if (found := run["unpaired"][side])["records"]:
+            named = ", ".join(shorten(record, 30) for record in found["first"][:5])
+            more = ", …" if found["records"] > 5 else ""
+            sentences.append(f"Unpaired in {name}: {why_unscored(found)} ({named}{more}).")
+    lost = {name: it["scored_in_one_run"] for name, it in run["metrics"].items()}
+    if parts := [f"{count:,} for {name}" for name, count in lost.items() if count]:
+        sentences.append(f"Pairs left out as scored in one run only: {', '.join(parts)}.")
+    return sentences
+
+
+def method_sentence(comparison: Json) -> str:
+    return (
+        f"Intervals and p-values are corrected for {counted(comparison['tests'], 'comparison')}. "
+        "Detectable is the smallest true difference that these records would show 4 times in 5."
+    )
+
+
+DIFFERENCE_COLUMNS = ("before", "after", "difference", "95% interval", "p", "detectable", "pairs")
+
+
+def difference_cells(found: Json) -> list[str]:
+    p_value = found["adjusted_p_value"]
+    return [
+        number(found["before"]),
+        number(found["after"]),
+        signed(found["difference"]),
+        "–" if found["low"] is None else f"{signed(found['low'])} to {signed(found['high'])}",
+        "<0.001" if p_value < 0.001 else f"{p_value:.3f}",
+        number(found["detectable"]),
+        f"{found['pairs']:,}",
+    ]
+
+
+def change_sentence(change: Json) -> str:
+    scores = f"{change['metric']} {number(change['before'])} → {number(change['after'])}"
+    return f"{shorten(change['id'], 40)}: {scores}  {shorten(change['question'], 70)}"
+
+
+def provenance(summary: Json) -> str:
+    judge = judge_name(summary)
+    drawn = " drawn at random" if summary.get("sample") else ""
+    judged = f", judged by {judge}" if judge else ""
+    return f"{summary['source']}: {counted(summary['records'], 'record')}{drawn}{judged}"
+
+
+def score_sentences(summary: Json) -> list[str]:
+    """What stands under the table of scores."""
+    return list(filter(None, [claims_sentence(summary), *corrected_sentences(summary)]))
+
+
+def gate_lines(summary: Json) -> list[str]:
+    return [f"{'passed' if it['passed'] else 'FAILED'}: {it['message']}" for it in summary["gates"]]
+
+
+def errors_title(summary: Json) -> str:
+    return f"Errors in {summary['errors']['records']:,} of {summary['records']:,} records"
+
+
+def notes(summary: Json) -> list[str]:
+    return list(filter(None, [*summary["notices"], left_out_sentence(summary)]))

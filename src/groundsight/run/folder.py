@@ -18,6 +18,7 @@ RESULTS = "results.jsonl"
 RECORDS = "records.jsonl"
 REPORT = "report.html"
 LABELS = "labels.jsonl"
+LOCK = ".lock"
 Place = tuple[int, int]
 """Where a record's lines start in `results.jsonl` and `records.jsonl`, in bytes."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from groundsight.core.errors import InputError, unknown_name
 from groundsight.run.results import Json
 
 
@@ -14,18 +15,30 @@ def check_gates(
     return gates
 
 
+def recheck_gates(
+    summary: Json, fail_under: Mapping[str, float], min_coverage: float | None
+) -> list[Json]:
+    """For a finished run, which can only be held to the metrics that it has."""
+    for name in fail_under:
+        if name not in summary["metrics"]:
+            raise InputError(
+                f"this run has no such score: {unknown_name('metric', name, summary['metrics'])}"
+            )
+    return check_gates(summary["metrics"], fail_under, min_coverage)
+
+
 def _floor(name: str, mean: float | None, least: float) -> Json:
     # A mean such as 0.7 must not fail a limit of 0.7 over the last bit of a float.
     passed = mean is not None and mean >= least - 1e-12
     found = "no record was scored" if mean is None else f"it is {mean:.4g}"
-    return _gate("fail_under", name, passed, f"{name} must be at least {least:g}; {found}")
+    return gate("fail_under", name, passed, f"{name} must be at least {least:g}; {found}")
 
 
 def _coverage(name: str, metric: Json, least: float) -> Json:
-    share = metric["scored"] / (metric["scored"] + metric["unscored"])
+    share = metric["scored"] / max(metric["scored"] + metric["unscored"], 1)
     message = f"{name} must score at least {least:.0%} of the records; it scored {share:.1%}"
-    return _gate("min_coverage", name, share >= least, message)
+    return gate("min_coverage", name, share >= least, message)
 
 
-def _gate(kind: str, metric: str, passed: bool, message: str) -> Json:
+def gate(kind: str, metric: str, passed: bool, message: str) -> Json:
     return {"gate": kind, "metric": metric, "passed": passed, "message": message}

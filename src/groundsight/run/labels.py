@@ -1,0 +1,122 @@
+"""People's verdicts on claims, in a run folder's `labels.jsonl`.
+
+A label is tied to what the person saw, not to an id or a row. The file only grows, and no run
+writes to it, so a label counts again in any run that holds the same content.
+"""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from groundsight.core import strict_json
+from groundsight.core.errors import InputError
+from groundsight.run.content import content_of
+from groundsight.run.folder import LABELS, Line, Run
+from groundsight.run.results import Json
+
+FORMAT = 1
+VERDICTS = ("supported", "partial", "unsupported", "contradicted", "unchecked")
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    verdict: str
+    drawn: bool
+    """Whether it was given in the random draw, and not on a record that someone picked."""
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledClaim:
+    result: Json
+    claim: Json
+    """As in `results.jsonl`, with the judge's `verdict` and `probability`."""
+    label: Label
+
+
+def content_key(line: Line) -> str:
+    content = content_of(line)
+    items = [
+        (it.text, it.title, it.digest or it.source) for it in content.images + content.evidence
+    ]
+    annotations = [line.record.get(name) for name in ("detected_objects", "image_regions")]
+    return strict_json.digest(content.question, content.answer, items, annotations)
+
+
+def claim_keys(line: Line) -> dict[int, str]:
+    """By position, for each claim that was put to the judge."""
+    content = content_key(line)
+    return {
+        position: strict_json.digest(content, claim["start"], claim["end"], claim["text"])
+        for position, claim in enumerate(line.result["claims"])
+        if claim["verdict"] != "unchecked"
+    }
+
+
+class Labels:
+    def __init__(self, run_folder: Path) -> None:
+        self._path = run_folder / LABELS
+        self.by_key: dict[str, Label] = {}
+        self.unreadable = 0
+        """Lines that are damaged or from a newer version. They stay in the file."""
+        try:
+            lines = self._path.read_bytes().splitlines() if self._path.exists() else []
+        except OSError as error:
+            raise InputError(f"cannot read {self._path}: {error.strerror}") from error
+        for text in filter(bytes.strip, lines):
+            try:
+                self._apply(json.loads(text))
+            except (ValueError, KeyError, TypeError):
+                self.unreadable += 1
+
+    def of(self, line: Line) -> dict[int, Label]:
+        keys = claim_keys(line) if self.by_key else {}
+        return {at: self.by_key[key] for at, key in keys.items() if key in self.by_key}
+
+    def save(self, line: Line, position: int, verdict: str | None, *, drawn: bool) -> None:
+        """On disk when this returns. A verdict of None takes the label back."""
+        key = claim_keys(line)[position]
+        entry = {
+            "format": FORMAT,
+            "key": key,
+            "id": line.result["id"],
+            "claim": line.result["claims"][position]["text"],
+            "verdict": verdict,
+            "drawn": drawn or (key in self.by_key and self.by_key[key].drawn),
+            "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        }
+        self._apply(entry)
+        try:
+            self._append(strict_json.dumps(entry).encode() + b"\n")
+        except OSError as error:
+            raise InputError(f"cannot write to {self._path}: {error.strerror}") from error
+
+    def _append(self, text: bytes) -> None:
+        if self._path.is_symlink():
+            raise InputError(f"{self._path} is a link; labels are only written to a plain file")
+        with self._path.open("a+b") as file:
+            file.seek(max(file.tell() - 1, 0))
+            torn = file.read(1) not in (b"", b"\n")
+            file.write(b"\n" * torn + text)
+            file.flush()
+            os.fsync(file.fileno())
+
+    def _apply(self, entry: Json) -> None:
+        if entry["format"] > FORMAT or entry["verdict"] not in (*VERDICTS, None):
+            raise ValueError("not a label of this format")
+        if entry["verdict"] is None:
+            self.by_key.pop(entry["key"], None)
+        else:
+            self.by_key[entry["key"]] = Label(entry["verdict"], entry["drawn"] is True)
+
+
+def labelled_claims(run: Run) -> Iterator[LabelledClaim]:
+    """Each claim that has a verdict from both a person and the judge, on unchanged content."""
+    labels = Labels(run.path)
+    for line in run.lines() if labels.by_key else ():
+        for position, label in labels.of(line).items():
+            claim = line.result["claims"][position]
+            if label.verdict != "unchecked" and claim["verdict"] != "error":
+                yield LabelledClaim(line.result, claim, label)

@@ -1,0 +1,75 @@
+"""Assertions for test suites. A failure lists the claims that the evidence does not support."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from groundsight.api import evaluate
+from groundsight.core.errors import shorten
+from groundsight.core.printable import printable
+from groundsight.report import wording
+from groundsight.report.cards import claim_grounds
+from groundsight.report.worst import verdict_of
+from groundsight.run import folder
+from groundsight.run.gates import recheck_gates
+
+__all__ = ["assert_grounded"]
+_CLAIMS_SHOWN = 30
+
+
+def assert_grounded(
+    records: Any,
+    at_least: float | Mapping[str, float] = 1.0,
+    *,
+    min_coverage: float = 1.0,
+    **settings: Any,
+) -> folder.Run:
+    """Evaluates a record, a list of them or a file, or takes a finished run, and returns the run.
+
+    It fails if mean faithfulness, or each metric that `at_least` names, is below its limit, or was
+    scored on less than `min_coverage` of the records. `settings` are those of `evaluate`.
+    """
+    __tracebackhide__ = True
+    floors = dict(at_least) if isinstance(at_least, Mapping) else {"faithfulness": at_least}
+    if isinstance(records, folder.Run):
+        if settings:
+            raise TypeError(f"a finished run takes no settings, such as {next(iter(settings))!r}")
+        run = records
+        gates = [*run.summary["gates"], *recheck_gates(run.summary, floors, min_coverage)]
+    else:
+        listed = [records] if isinstance(records, Mapping) else records
+        given = {"metrics": list(floors), "fail_under": floors, "min_coverage": min_coverage}
+        run = evaluate(listed, **given | settings)
+        gates = run.summary["gates"]
+    if failed := [gate["message"] for gate in gates if not gate["passed"]]:
+        problems = list(islice(_problems(run, list(floors)), _CLAIMS_SHOWN + 1))
+        if problems[_CLAIMS_SHOWN:]:
+            problems[-1] = "… and more; pass out=DIR and open report.html for all of them"
+        raise AssertionError(printable("\n".join([*failed, "", *problems])))
+    return run
+
+
+def _problems(run: folder.Run, metrics: list[str]) -> Iterator[str]:
+    for result in run.iter_results():
+        place = f"record {shorten(result['id'], 60)}"
+        yield from result["errors"]
+        for name, reason in result["unscored"].items():
+            if name in metrics and not result["errors"]:
+                yield f"{place}: no {name} score: {wording.in_words(reason)}"
+        for claim in result["claims"]:
+            text = shorten(claim["text"], 300)
+            if claim["verdict"] in wording.FAILING:
+                yield f"{place}: {verdict_of(claim)}: {text}{_explanation(claim)}"
+            elif failing := [c for c in claim["checks"] if c["verdict"] in wording.FAILING]:
+                why = wording.purpose(failing[0]["purpose"], ", ".join(failing[0]["evidence"]))
+                yield f"{place}: {verdict_of(failing[0])} ({shorten(why, 200)}): {text}"
+            for marker in claim["dangling"]:
+                yield f"{place}: the citation {marker} names no evidence: {text}"
+
+
+def _explanation(claim: wording.Json) -> str:
+    lines = [shorten(claim["reason"], 300)] if claim["reason"] else []
+    for ground in claim_grounds(claim):
+        quote = f": {shorten(ground['quote'], 300)}" if ground.get("quote") else ""
+        lines.append(f"decided by {shorten(ground['decided_by'])}{quote}")
+    return "".join(f"\n    {line}" for line in lines)
