@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from groundsight.core.record import Record
+from groundsight.core.record import Evidence, Record
 from groundsight.metrics.spellings import respellings
 
 Labels = Mapping[str, float] | Sequence[Sequence[str]]
@@ -46,22 +46,19 @@ class Ranking:
     def of_record(cls, record: Record, level: float = 1) -> Self:
         """Two spellings of a path are one id, and a label may name an item by its picture."""
         labels = record.relevant or {}
-        ids = [item.id for item in record.evidence]
+        labelled = list(labels) if isinstance(labels, dict) else [n for g in labels for n in g]
+        wanted = set(labelled)
+        ids = [_id(item, rank, wanted) for rank, item in enumerate(record.evidence, 1)]
         pictures = [item.image for item in record.evidence]
         paths = [picture and picture.name for picture in pictures]
-        labelled = list(labels) if isinstance(labels, dict) else [n for g in labels for n in g]
-        base = next((picture._base for picture in pictures if picture), None)
         known = [path for path in paths if path]
+        base = next((picture.base for picture in pictures if picture), None)
         if same := respellings([*labelled, *ids, *known], known, base):
             labels = _respelled(labels, same)
             ids = [same.get(name, name) for name in ids]
-        if known:
-            wanted = set(labelled)
-            by_path = [path and same.get(path, path) for path in paths]
-            ids = [
-                path if path and path in wanted and name not in wanted else name
-                for name, path in zip(ids, by_path, strict=True)
-            ]
+        for at, path in enumerate(paths if known else ()):
+            if path and ids[at] not in wanted and same.get(path, path) in wanted:
+                ids[at] = same.get(path, path)
         return cls.of(ids, labels, level)
 
     def crediting_once(self, groups: Iterable[Sequence[int]]) -> Self:
@@ -143,6 +140,14 @@ class Ranking:
             best.append(sum(gains[at] for at in widest))
             unmet -= widest
         return sorted([*best, *(gains[at] for at in unmet)], reverse=True)[:k]
+
+
+def _id(item: Evidence, rank: int, labelled: Container[str]) -> str:
+    """A bare string among the evidence is read as a passage, but may well have meant an id."""
+    text = item.text
+    if text and (text in labelled or text.isdigit()) and item.id == str(rank):
+        return text
+    return item.id
 
 
 def _blank_repeats(ids: list[str | None]) -> list[str]:

@@ -12,6 +12,7 @@ from groundsight.metrics.ranking import Ranking
 
 NO_LABELS = "no_relevant"
 """An empty `relevant` says nothing. One that grades every id 0 is a judgement, and scores 0."""
+_REPEATS = "Some rankings hold duplicate ids. Each id was credited once, at its first rank."
 
 _ranked = partial(metric, metric_type=MetricType.RETRIEVAL, fields=("relevant", "evidence"))
 _trec_eval = partial(_ranked, source="trec_eval")
@@ -27,7 +28,7 @@ def ranking_of(case: Case) -> Ranking:
 def score_ranking(ranking: Ranking, measure: Callable[[Ranking], float]) -> Score:
     if not ranking.grades:
         return Score.unscored(NO_LABELS)
-    details = {"duplicate_ids": list(ranking.repeated)} if ranking.repeated else None
+    details = {"duplicate_ids": ranking.repeated, "notice": _REPEATS} if ranking.repeated else None
     return Score(float(measure(ranking)), details=details)
 
 

@@ -1,0 +1,146 @@
+"""Reads relevance judgements and runs as TREC, BEIR and pytrec_eval keep them."""
+
+import json
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from groundsight.core.errors import InputError, describe, shorten
+from groundsight.readers.files import InputFile, is_undecoded
+from groundsight.readers.source import Row, Source
+
+Triple = tuple[str, str, float]
+"""A query, a document, and its grade or score."""
+_BYTES_A_DOCUMENT = 1000
+"""Once it is a record's evidence."""
+
+
+def trec_source(qrels: Path, run: Path) -> Source:
+    """A record for each judged query, so one that the run lacks scores 0, as in `trec_eval -c`."""
+    judged, ranked = read_qrels(qrels), read_run(run)
+    if not judged.keys() & ranked.keys():
+        raise InputError(
+            f"{run} and {qrels} have no query in common; they begin with "
+            f"{shorten(next(iter(ranked)), 30)!r} and {shorten(next(iter(judged)), 30)!r}"
+        )
+    notices = []
+    if absent := judged.keys() - ranked.keys():
+        notices.append(f"Judged queries that are not in the run, and score 0: {len(absent):,}.")
+    if unjudged := ranked.keys() - judged.keys():
+        notices.append(f"Queries without judgements, which are left out: {len(unjudged):,}.")
+    rows = partial(_rows, str(run), judged, ranked)
+    return Source(str(run), rows, files=(qrels, run), notices=notices, description="TREC run")
+
+
+def read_qrels(path: Path) -> dict[str, dict[str, float]]:
+    """Each query's grades by document."""
+    judged: dict[str, dict[str, float]] = defaultdict(dict)
+    for query, document, grade in _triples(path, _judgement):
+        if judged[query].setdefault(document, grade) != grade:
+            raise InputError(
+                f"{path}: query {shorten(query)!r} gives {shorten(document)!r} two different grades"
+            )
+    if not judged:
+        raise InputError(f"{path} holds no judgements")
+    return dict(judged)
+
+
+def read_run(path: Path) -> dict[str, list[str]]:
+    """Each query's documents by falling score, then by falling id. A rank column is ignored."""
+    documents: dict[str, list[str]] = defaultdict(list)
+    scores: dict[str, array[float]] = defaultdict(lambda: array("d"))
+    for query, document, score in _triples(path, _result):
+        documents[query].append(document)
+        scores[query].append(score)
+    if not documents:
+        raise InputError(f"{path} holds no results")
+    return {
+        query: [name for _, name in sorted(zip(scores[query], names, strict=True), reverse=True)]
+        for query, names in documents.items()
+    }
+
+
+def _rows(
+    name: str, judged: dict[str, dict[str, float]], ranked: dict[str, list[str]]
+) -> Iterator[Row]:
+    for query, grades in judged.items():
+        evidence = [{"id": document} for document in ranked.get(query, ())]
+        record = {"id": query, "evidence": evidence, "relevant": grades}
+        size = len(evidence) * _BYTES_A_DOCUMENT
+        yield Row(f"{name}, query {shorten(query)}", record, size=size, plain=True)
+
+
+def _triples(path: Path, parse: Callable[[str], Triple]) -> Iterator[Triple]:
+    file = InputFile(path)
+    if file.head(256).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+        yield from _nested(file)
+        return
+    for number, line in enumerate(file.lines(), 1):
+        if line.isspace() or line.startswith("#"):
+            continue
+        try:
+            if is_undecoded(line):
+                raise ValueError("is not valid UTF-8")
+            yield parse(line)
+        except ValueError as error:
+            if number > 1 or not _is_header(line):
+                raise InputError(f"{file.name}, line {number}: {error}") from None
+
+
+def _is_header(line: str) -> bool:
+    names = line.lower().split()
+    return (
+        names[0].startswith(("q", "topic"))
+        and all(name == "q0" or not any(map(str.isdigit, name)) for name in names)
+        and names[-1].startswith(("score", "rel", "grade", "label", "rank", "run", "tag"))
+    )
+
+
+def _judgement(line: str) -> Triple:
+    match _columns(line, (3, 4)):
+        case [query, document, grade] | [query, _, document, grade]:
+            return query, document, _number(grade, "grade")
+    raise ValueError(f"expected QUERY 0 DOCUMENT GRADE, or BEIR's 3 columns: {shorten(line, 50)!r}")
+
+
+def _result(line: str) -> Triple:
+    columns = _columns(line, (6,))
+    if len(columns) < 5:
+        raise ValueError(f"expected QUERY Q0 DOCUMENT RANK SCORE TAG: {shorten(line, 50)!r}")
+    return columns[0], columns[2], _number(columns[4], "score")
+
+
+def _columns(line: str, counts: tuple[int, ...]) -> list[str]:
+    """Ids may hold spaces where tabs part the columns."""
+    columns = line.split()
+    if len(columns) > counts[0] and " " in line and line.strip().count("\t") + 1 in counts:
+        return [column.strip() for column in line.strip().split("\t")]
+    return columns
+
+
+def _nested(file: InputFile) -> Iterator[Triple]:
+    try:
+        with file.text() as text:
+            queries = json.load(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{file.name}: not valid JSON: {describe(error)}") from None
+    for query, values in queries.items():
+        try:
+            if not isinstance(values, dict):
+                raise ValueError("expected an object of numbers by document")
+            yield from ((query, name, _number(value, "value")) for name, value in values.items())
+        except ValueError as error:
+            raise InputError(f"{file.name}, query {shorten(query)!r}: {error}") from None
+
+
+def _number(text: str, what: str) -> float:
+    try:
+        number = float(text)
+    except (ValueError, TypeError, OverflowError):
+        number = math.nan
+    if math.isnan(number):
+        raise ValueError(f"the {what} {shorten(str(text), 30)!r} is not a number")
+    return number
