@@ -27,11 +27,14 @@ def run(args: argparse.Namespace) -> int:
     from groundsight.report.public import check_reports, write_wanted
     from groundsight.run.conclusion import reconsider
     from groundsight.run.folder import Run
+    from groundsight.run.labels import Labels
 
     settings = settings_from(args, ReportCommandSettings)
     finished = Run(args.run)
     destinations = _destinations(finished, settings)
     check_reports(settings)
+    if settings.labels_from:
+        log.info("Copied %d labels.", Labels(finished.path).adopt(settings.labels_from))
     gated = reconsider(finished, settings, record_labels=settings.random_labels)
     for form, path in destinations.items():
         formats.write_as(finished, form, path, settings.rows)

@@ -54,18 +54,26 @@ class Card:
     def names(self, evidence_ids: list[str]) -> str:
         return ", ".join(map(self.name, evidence_ids[:12]))
 
-    def details(self, metric: str, kind: type) -> Any:
+    def _details(self, metric: str, kind: type) -> Any:
         """What that metric kept beside its score, at any cut-off; else an empty `kind`."""
         found = (
             it for name, it in self.result.get("details", {}).items() if family(name) == metric
         )
         return next((it for it in found if isinstance(it, kind)), kind())
 
+    @property
+    def steps(self) -> list[Json]:
+        return list(self._details("chain_score", list))
+
+    @property
+    def contradictions(self) -> list[Json]:
+        return list(self._details("chain_consistency", dict).get("contradictions", ()))
+
     @cached_property
     def remarks(self) -> dict[int | None, list[str]]:
         """On retrieved items, by their rank."""
         remarks = {item.rank: ["relevant"] for item in relevant_items(self.line)}
-        for group in self.details("diversity", dict).get("duplicate_groups", ()):
+        for group in self._details("diversity", dict).get("duplicate_groups", ()):
             for item in [it for it in self.content.evidence if it.id in group][1:]:
                 remarks.setdefault(item.rank, []).append(f"copy of {self.name(group[0])}")
         return remarks

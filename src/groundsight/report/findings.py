@@ -106,3 +106,11 @@ def leading_metrics(summary: Json) -> list[str]:
     by_family = {family(name): name for name in reversed(scored)}
     known = [by_family[name] for name in _LEADING if name in by_family]
     return (known or scored or list(summary["metrics"]))[:3]
+
+
+def main_metrics(summary: Json) -> list[str]:
+    """Those that a page shows unasked: all if they are few, else the usual and the gated."""
+    gated = {gate["metric"] for gate in summary["gates"] if gate["gate"] == "fail_under"}
+    usual = {*_LEADING, "answer_rate", "citation_recall", "citation_precision"}
+    main = [name for name in summary["metrics"] if family(name) in usual or name in gated]
+    return main if main and len(summary["metrics"]) > 8 else list(summary["metrics"])

@@ -14,7 +14,8 @@ from groundsight.run.folder import Run
 
 # Markup, what would start a block, and what code hosts turn into a link unasked.
 _ACTIVE = re.compile(
-    r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//)|(?<=www)\.|(?<=\d)[.)](?= )", re.I
+    r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//)|(?<=www)\.|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )",
+    re.I,
 )
 
 

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from groundsight.core.errors import shorten
 from groundsight.core.printable import printable
 from groundsight.report import cards, wording
+from groundsight.report.findings import main_metrics
 
 
 def render(template: str, **values: Any) -> str:
@@ -33,6 +34,7 @@ def environment() -> Environment:
         grounds=cards.grounds,
         claim_grounds=cards.claim_grounds,
         own_check=cards.own_check,
+        main_metrics=main_metrics,
         asset=asset,
         content_policy=content_policy,
     )

@@ -21,6 +21,7 @@ _MEANINGS = {
     "completeness": "How many of the expected facts an answer states",
     "relevance": "How much of an answer bears on the question",
     "informativeness": "Completeness and relevance in one number",
+    "utilisation": "How much of the supplied evidence the answer cites",
     "mauve": "How much the answers read like the references",
     "ndcg": "How near the top the relevant evidence was ranked",
     "recall": "How much of the relevant evidence was retrieved",
@@ -123,7 +124,7 @@ def trust_sentences(summary: Json) -> list[str]:
         else:
             sentences.append(
                 f"{subject}: its agreement with people is unknown. "
-                "`groundsight check-judge` measures it on your labels."
+                "The check-judge command measures it on your labels."
             )
     return sentences
 
@@ -150,7 +151,7 @@ def left_out_sentence(summary: Json) -> str | None:
     for name, reason in summary["left_out"].items():
         by_reason.setdefault(reason, []).append(name)
     parts = [
-        f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''} ({reason})"
+        f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''} ({reason.replace('`', '')})"
         for reason, names in by_reason.items()
     ]
     return f"Left out: {'; '.join(parts)}." if parts else None
@@ -273,6 +274,11 @@ def difference_cells(found: Json) -> list[str]:
 def change_sentence(change: Json) -> str:
     scores = f"{change['metric']} {number(change['before'])} → {number(change['after'])}"
     return f"{shorten(change['id'], 40)}: {scores}  {shorten(change['question'], 70)}"
+
+
+def subject(summary: Json) -> str:
+    judge = judge_name(summary)
+    return str(summary["source"]) + (f", judged by {judge}" if judge else "")
 
 
 def provenance(summary: Json) -> str:

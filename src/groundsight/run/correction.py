@@ -20,14 +20,14 @@ FEWEST_LABELS = 10
 WHOLE_ANSWERS = "fully_supported"
 
 
-def corrections(run: Run, *, record_labels: bool = False) -> Json:
+def corrections(run: Run, *, record_labels: bool = False, draw: Draw | None = None) -> Json:
     """What the summary gains from the viewer's labels and, if asked, from the records' own."""
     labels, notices = Labels(run.path), []
     found = dict(run.summary.get("corrected", {}))
     found.pop(METRIC, None)
     if any(label.drawn for label in labels.by_key.values()):
-        draw = Draw(run)
-        found |= from_sample(draw, draw.sample(labels))
+        draw = draw or Draw(run)
+        found |= _from_sample(draw, draw.sample(labels))
     if record_labels:
         found |= _from_records(run)
         if WHOLE_ANSWERS not in found:
@@ -40,7 +40,7 @@ def corrections(run: Run, *, record_labels: bool = False) -> Json:
     return {"corrected": found, "notices": list(dict.fromkeys(run.summary["notices"] + notices))}
 
 
-def from_sample(draw: Draw, sample: Sample) -> Json:
+def _from_sample(draw: Draw, sample: Sample) -> Json:
     truth = np.full(len(draw), math.nan)
     truth[list(sample.credits)] = list(sample.credits.values())
     estimate = _estimate(draw.scores, truth, draw.clusters)

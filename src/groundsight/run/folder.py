@@ -19,6 +19,7 @@ RECORDS = "records.jsonl"
 REPORT = "report.html"
 LABELS = "labels.jsonl"
 LOCK = ".lock"
+_SUMMARY_KEYS = ("kind", "created", "source", "signature", "records", "metrics", "errors", "gates")
 Place = tuple[int, int]
 """Where a record's lines start in `results.jsonl` and `records.jsonl`, in bytes."""
 
@@ -74,6 +75,8 @@ class Run:
             raise InputError(f"cannot read {Path(path) / SUMMARY}: {describe(error)}") from error
         if version > FORMAT:
             raise InputError(f"{path} has format {version}, from a newer groundsight; upgrade")
+        if missing := [key for key in _SUMMARY_KEYS if key not in self.summary]:
+            raise InputError(f"cannot read {Path(path) / SUMMARY}: it has no `{missing[0]}`")
 
     def __repr__(self) -> str:
         means = {name: metric["mean"] for name, metric in self.metrics.items()}

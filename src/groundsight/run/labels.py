@@ -7,7 +7,7 @@ writes to it, so a label counts again in any run that holds the same content.
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -79,17 +79,29 @@ class Labels:
         """On disk when this returns. A verdict of None takes the label back."""
         key = claim_keys(line)[position]
         entry = {
-            "format": FORMAT,
             "key": key,
             "id": line.result["id"],
             "claim": line.result["claims"][position]["text"],
             "verdict": verdict,
             "drawn": drawn or (key in self.by_key and self.by_key[key].drawn),
-            "created": datetime.now(UTC).isoformat(timespec="seconds"),
         }
-        self._apply(entry)
+        self._write([entry])
+
+    def adopt(self, source: Path) -> int:
+        """Takes the labels of another run folder for claims that have none here; says how many."""
+        if not (source / LABELS).is_file():
+            raise InputError(f"{source} has no {LABELS}")
+        new = {key: it for key, it in Labels(source).by_key.items() if key not in self.by_key}
+        self._write([{"key": key, **asdict(label)} for key, label in new.items()])
+        return len(new)
+
+    def _write(self, entries: list[Json]) -> None:
+        created = datetime.now(UTC).isoformat(timespec="seconds")
+        entries = [{"format": FORMAT, **entry, "created": created} for entry in entries]
+        for entry in entries:
+            self._apply(entry)
         try:
-            self._append(strict_json.dumps(entry).encode() + b"\n")
+            self._append("".join(f"{strict_json.dumps(entry)}\n" for entry in entries).encode())
         except OSError as error:
             raise InputError(f"cannot write to {self._path}: {error.strerror}") from error
 

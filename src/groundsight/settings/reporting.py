@@ -25,6 +25,8 @@ class ReportCommandSettings(ReportSettings, GateSettings):
     """A file, a folder, or - for standard output (default: the run folder)."""
     rows: Literal["records", "claims"] = "records"
     """What a row of CSV or Parquet is."""
+    labels_from: Annotated[Path | None, Flag("RUN")] = None
+    """First copy in the labels of this other run. Those on unchanged content count here too."""
 
 
 class CompareSettings(Settings):

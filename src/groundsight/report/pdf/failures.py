@@ -1,0 +1,93 @@
+"""The worst records, each with its pictures."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import Image, ImageDraw
+from reportlab.platypus import Flowable, Spacer
+
+from groundsight.core.errors import shorten
+from groundsight.report import wording
+from groundsight.report.cards import Card, card_of, claim_grounds
+from groundsight.report.causes import miscites
+from groundsight.report.findings import Findings, Standing
+from groundsight.report.pdf import layout
+from groundsight.report.thumbnails import thumbnail
+from groundsight.report.worst import verdict_of
+from groundsight.run.content import Item
+
+FAILURES_SHOWN = 12
+_CLAIMS_SHOWN = 4
+_PICTURES_SHOWN = 2
+
+
+def failures(findings: Findings, worst: list[Standing]) -> Iterator[Flowable]:
+    lines = findings.run.lines_at(standing.place for standing in worst)
+    for standing, line in zip(worst, lines, strict=True):
+        card = card_of(line)
+        causes = ", ".join(cause.title for cause in findings.causes if cause.key in standing.marks)
+        words = [
+            layout.text(shorten(card.result["id"]), "strong"),
+            layout.text(causes, "small"),
+            Spacer(0, 3),
+            *_account(card),
+        ]
+        pictures = list(_pictures(card, findings.run.path))
+        yield layout.table((), [[pictures or list(_passages(card)), words]], (1, 2.1))
+
+
+def _account(card: Card) -> Iterator[Flowable]:
+    content = card.content
+    said = {
+        "Question": content.question,
+        "Answer": content.answer,
+        "Reference": "; ".join(content.references),
+        "Not retrieved": ", ".join(card.missed),
+    }
+    for name, words in said.items():
+        if words:
+            yield layout.said(name, shorten(words, 420 if name == "Answer" else 200))
+    wrong = [it for it in card.result["claims"] if it["verdict"] in wording.FAILING or miscites(it)]
+    for claim in wrong[:_CLAIMS_SHOWN]:
+        verdict = verdict_of(claim) if claim["verdict"] in wording.FAILING else "wrong citation"
+        yield layout.judged(verdict, shorten(claim["text"], 240))
+        for ground in claim_grounds(claim)[:1]:
+            if ground.get("quote"):
+                source = card.name(ground["decided_by"])
+                yield layout.text(f"{source} says: {shorten(ground['quote'], 200)}", "small")
+    if more := len(wrong[_CLAIMS_SHOWN:]):
+        yield layout.text(f"and {wording.counted(more, 'more claim')}", "small")
+
+
+def _passages(card: Card) -> Iterator[Flowable]:
+    for item in card.content.evidence[:4]:
+        yield layout.text(f"{card.name(item.id)} {shorten(item.text or item.id, 110)}", "small")
+        yield Spacer(0, 4)
+
+
+def _pictures(card: Card, run_folder: Path) -> Iterator[Flowable]:
+    failing = [claim for claim in card.result["claims"] if claim["verdict"] in wording.FAILING]
+    grounds = [ground for claim in failing for ground in claim_grounds(claim)]
+    deciding = {ground.get("picture") for ground in grounds}
+    items = [item for item in card.content.images + card.content.evidence if item.digest]
+    for item in sorted(items, key=lambda it: it.digest not in deciding)[:_PICTURES_SHOWN]:
+        if jpeg := thumbnail(run_folder, item.digest or "", 600):
+            boxes = [
+                g["region"] for g in grounds if g.get("picture") == item.digest and g["region"]
+            ]
+            yield layout.picture(_with_boxes(jpeg, item, boxes), 142, 130)
+            yield Spacer(0, 4)
+
+
+def _with_boxes(jpeg: bytes, item: Item, boxes: list[list[float]]) -> bytes:
+    if not boxes or not item.size:
+        return jpeg
+    image = Image.open(io.BytesIO(jpeg)).convert("RGB")
+    scale, pen = image.width / item.size[0], ImageDraw.Draw(image)
+    for x, y, width, height in boxes:
+        corners = [side * scale for side in (x, y, x + max(width, 0), y + max(height, 0))]
+        pen.rectangle(corners, outline="black", width=6)
+        pen.rectangle(corners, outline="white", width=3)
+    image.save(marked := io.BytesIO(), "JPEG", quality=80)
+    return marked.getvalue()

@@ -1,0 +1,1 @@
+"""`groundsight view`: a dashboard on loopback for browsing, comparing and labelling runs."""

@@ -1,0 +1,109 @@
+"""Runs ranked by one metric, among those that were measured in the same way."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from groundsight.core import strict_json
+from groundsight.core.errors import InputError
+from groundsight.report import formats
+from groundsight.report.findings import leading_metrics
+from groundsight.report.pages import render
+from groundsight.report.viewer.library import Library, Listed
+from groundsight.report.wording import Json
+from groundsight.run.comparison import signature_changes
+
+FORMAT = 1
+_DATA = "leaderboard.json"
+
+
+@dataclass(frozen=True)
+class Entry:
+    rank: int
+    listed: Listed
+    score: Json
+
+
+@dataclass(frozen=True)
+class Board:
+    entries: list[Entry]
+    differs: list[str]
+    """How its signature differs from the first board's."""
+
+
+def metric_names(runs: Sequence[Listed]) -> list[str]:
+    """Those that some run has a number for, the leading ones first."""
+    summaries = [listed.run.summary for listed in runs]
+    leading = Counter(name for summary in summaries for name in leading_metrics(summary)[:1])
+    scored = [
+        n for it in summaries for n, score in it["metrics"].items() if score["mean"] is not None
+    ]
+    return sorted(dict.fromkeys(scored), key=lambda name: -leading[name])
+
+
+def boards(runs: Sequence[Listed], metric: str) -> list[Board]:
+    groups = defaultdict(list)
+    for listed in runs:
+        if listed.run.summary["metrics"].get(metric, {}).get("mean") is not None:
+            groups[strict_json.digest(listed.run.summary["signature"])].append(listed)
+    ordered = sorted(groups.values(), key=len, reverse=True)
+    signatures = [group[0].run.summary["signature"] for group in ordered]
+    return [
+        Board(_ranked(group, metric), signature_changes(signatures[0], signature))
+        for group, signature in zip(ordered, signatures, strict=True)
+    ]
+
+
+def _ranked(group: list[Listed], metric: str) -> list[Entry]:
+    sign = 1 if metric in group[0].run.summary.get("lower_is_better", ()) else -1
+    keys = [round(sign * listed.run.metrics[metric]["mean"], 12) for listed in group]
+    entries = [
+        Entry(1 + sum(other < key for other in keys), listed, listed.run.metrics[metric])
+        for key, listed in zip(keys, group, strict=True)
+    ]
+    return sorted(entries, key=lambda entry: (entry.rank, entry.listed.name))
+
+
+def export_site(library: Library, folder: Path, *, with_reports: bool) -> Path:
+    """Writes a page for each metric and the numbers as JSON, and gives the first page."""
+    runs, _ = library.scan()
+    if not (metrics := metric_names(runs)):
+        raise InputError(f"{library.root} holds no finished run with a score")
+    pages = {name: f"metric-{at}.html" if at else "index.html" for at, name in enumerate(metrics)}
+    if (folder / "index.html").exists() and not (folder / _DATA).exists():
+        raise InputError(f"{folder} holds an index.html that is not a leaderboard; name another")
+    data = {"format": FORMAT, "runs": [_published(listed) for listed in runs]}
+    _write(folder / _DATA, strict_json.dumps(data, indent=2) + "\n")
+    # An earlier export may have published answers that this one must not.
+    for stale in (*folder.glob(f"run-{'[0-9a-f]' * 12}.html"), *folder.glob("metric-[0-9]*.html")):
+        stale.unlink()
+    for name, page in pages.items():
+        text = render(
+            "viewer/site.html",
+            metric=name,
+            metric_links=pages,
+            boards=boards(runs, name),
+            run_link=(lambda key: f"run-{key}.html") if with_reports else None,
+        )
+        _write(folder / page, text)
+    for listed in runs if with_reports else ():
+        formats.write_as(listed.run, "html", folder / f"run-{listed.key}.html")
+    return folder / "index.html"
+
+
+def _published(listed: Listed) -> Json:
+    summary = listed.run.summary
+    numbers = ("mean", "low", "high", "scored", "unscored")
+    return {
+        "name": listed.name,
+        **{key: summary[key] for key in ("kind", "created", "records", "signature")},
+        "metrics": {
+            name: {key: score[key] for key in numbers} for name, score in summary["metrics"].items()
+        },
+    }
+
+
+def _write(path: Path, text: str) -> None:
+    with formats.replacing(path) as unfinished:
+        unfinished.write_text(text, encoding="utf-8")
