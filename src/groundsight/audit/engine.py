@@ -1,0 +1,221 @@
+"""An audit from end to end: a model and settings in, a run folder out."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from groundsight.audit import summary as parts
+from groundsight.audit.asking import Asker
+from groundsight.audit.cases import Outcome, Trial
+from groundsight.audit.gates import audit_gates, metric_names, refuse_idle_gates
+from groundsight.audit.grading.grader import Grader
+from groundsight.audit.logs import logging_as_set
+from groundsight.audit.parties import judge_settings, open_audited, provider_and_model
+from groundsight.audit.plan import Plan, make_plan
+from groundsight.audit.results import lines_of
+from groundsight.audit.scoring import WEIGHTS, score_interval
+from groundsight.cache import Cache
+from groundsight.core.errors import InputError, RunStopped
+from groundsight.core.estimate import Estimate
+from groundsight.core.strict_json import digest
+from groundsight.core.version import __version__
+from groundsight.judges.base import Judge
+from groundsight.judges.catalogue import build_judge
+from groundsight.models import ChatModel, shared_budget
+from groundsight.run.baseline import open_baseline
+from groundsight.run.conclusion import conclude
+from groundsight.run.folder import Run
+from groundsight.run.progress import progress
+from groundsight.run.tally import Tally
+from groundsight.run.writer import RunWriter
+from groundsight.settings.audit import AuditSettings
+
+Json = dict[str, Any]
+DEFAULT_FOLDER = Path("lookagain_results")
+_CALLS_BEFORE_GIVING_UP = 64
+log = logging.getLogger(__name__)
+
+
+def run_audit(data: Any, settings: AuditSettings, judge: Judge | None = None) -> Run:
+    """`data` is as for `open_suite`. A `judge` takes the place of the one in the settings."""
+    with logging_as_set(settings), shared_budget(settings.max_cost):
+        plan, path = make_plan(data, settings), settings.out or DEFAULT_FOLDER
+        refuse_idle_gates(settings, plan.scenarios)
+        baseline = open_baseline(settings, path, metric_names(plan.scenarios), "audit")
+        with (
+            Cache(settings.cache_folder) as cache,
+            open_audited(settings, cache) as model,
+            closing(judge or build_judge(judge_settings(settings), cache)) as grading_judge,
+        ):
+            run = _Audit(plan, model, grading_judge, cache).write(path)
+        return conclude(run, settings, baseline)
+
+
+def estimate_audit(data: Any, settings: AuditSettings) -> tuple[Estimate, bool]:
+    """What the audited model would be asked, and whether the count of calls is exact."""
+    plan = make_plan(data, settings)
+    refuse_idle_gates(settings, plan.scenarios)
+    with Cache(settings.cache_folder) as cache, open_audited(settings, cache) as model:
+        build_judge(judge_settings(settings), cache).close()
+        estimate, follow_ups = Asker(model, plan.scenarios).estimate(plan.cases())
+    caveats = [f"{follow_ups:,} of them are made only if an earlier reply calls for it."]
+    estimate = replace(estimate, caveats=(*caveats[: bool(follow_ups)], *estimate.caveats))
+    return estimate, not follow_ups
+
+
+class _Audit:
+    def __init__(self, plan: Plan, model: ChatModel, judge: Judge, cache: Cache) -> None:
+        self._plan, self._settings = plan, plan.settings
+        self._model, self._judge, self._cache = model, judge, cache
+        self._grader = Grader(plan.settings, judge, cache)
+
+    def write(self, path: Path) -> Run:
+        started, tally = time.monotonic(), Tally()
+        identity = digest(self._signature(), self._model.signature(), list(self._plan.scenarios))
+        overwrite = self._settings.overwrite or _holds_audit(path)
+        inputs = self._plan.suite.files
+        with RunWriter(path, identity, self._cache, overwrite=overwrite, inputs=inputs) as writer:
+            log.info("Auditing %s on %d cases.", self._model.name, self._plan.size)
+            trials = list(self._ask(path))
+            self._model.close()  # a local judge may need its memory
+            self._grader.grade(trials)
+            scenarios = self._score(trials)
+            for record, result in lines_of(trials):
+                tally.add(result)
+                writer.add(record, result)
+            summary = self._summary(trials, scenarios, tally)
+            return writer.finish(summary | {"seconds": round(time.monotonic() - started, 2)})
+
+    def _ask(self, path: Path) -> Iterator[Trial]:
+        asker, scored = Asker(self._model, self._plan.scenarios), list[Trial]()
+        with progress(self._plan.size, "cases") as advance:
+            for window in asker.trials(self._plan.cases(), path, advance):
+                yield from window
+                scored += _decisive(window, self._plan)
+                if sum(len(trial.exchanges) for trial in scored) >= _CALLS_BEFORE_GIVING_UP:
+                    _stop_if_failing(scored, max(self._settings.max_failed, 0.5))
+        _stop_if_failing(scored, self._settings.max_failed)
+
+    def _score(self, trials: Sequence[Trial]) -> Json:
+        by_scenario = defaultdict(list)
+        for trial in trials:
+            by_scenario[trial.case.scenario].append(trial)
+            if trial.errors:
+                trial.outcome = Outcome(None, _kind_of_error(trial))
+            else:
+                trial.outcome = self._plan.scenarios[trial.case.scenario].score(trial.exchanges)
+        if not trials:
+            raise InputError(f"{self._plan.suite.name} gives no cases for these scenarios")
+        summaries = {}
+        for name, own in by_scenario.items():
+            if name in WEIGHTS:
+                _stop_if_mostly_errors(name, own)
+            scenario = self._plan.scenarios[name]
+            summaries[name] = parts.scenario_summary(name, scenario, own, scenario.conclude(own))
+            failed = summaries[name]["failed"]
+            log.debug("%s: %d of %d cases failed", name, failed, len(own))
+        return summaries
+
+    def _summary(self, trials: Sequence[Trial], scenarios: Json, tally: Tally) -> Json:
+        tallied = tally.summary()
+        order = [name for name in metric_names(scenarios) if name in tallied["metrics"]]
+        metrics = {name: tallied["metrics"][name] for name in order}
+        if "score" in metrics:
+            interval = score_interval(metrics)
+            metrics["score"] |= {"mean": interval.value, "low": interval.low, "high": interval.high}
+        provider, name = provider_and_model(self._settings)
+        was_judged = any(it.judged for trial in trials for it in trial.exchanges)
+        audit = {
+            "model": {"provider": provider, "name": name, "signature": self._model.signature()},
+            "judge": self._judge.signature() if was_judged else None,
+            **parts.verdict(metrics, trials),
+            "scenarios": scenarios,
+        }
+        log.debug("The score is %s.", audit["score"])
+        none_made = [name for name in self._plan.scenarios if name not in scenarios]
+        others = (self._model.notices(), self._judge.notices(), self._grader.notices)
+        return {
+            "kind": "audit",
+            "source": f"{name} on {self._plan.suite.name}",
+            "sample": None,
+            "cluster_by": None,
+            "signature": self._signature(),
+            **tallied,
+            "metrics": metrics,
+            "left_out": self._plan.left_out | dict.fromkeys(none_made, "no case has references"),
+            "gates": audit_gates(metrics, self._settings),
+            "trust": self._trust(tally),
+            "usage": {**self._model.usage(), "judge": self._judge.usage()},
+            "notices": [
+                *parts.notices(audit, trials),
+                *self._plan.suite.notices,
+                *(notice for notices in others for notice in notices),
+                *tallied["notices"],
+            ],
+            "audit": audit,
+        }
+
+    def _signature(self) -> Json:
+        """The audited model is no part of it, since that is what audits are compared for."""
+        judge = judge_settings(self._settings).judge
+        return {
+            "version": __version__,
+            "judge": {"name": judge if isinstance(judge, str) else "python"},
+            "suite": self._plan.suite.signature(),
+            "settings": self._settings.model_dump(include={"embedding", "similarity_threshold"}),
+        }
+
+    def _trust(self, tally: Tally) -> list[Json]:
+        known = self._judge.accuracy() if tally.domains else {}
+        return [
+            {
+                "judge": judge,
+                "domain": domain,
+                "checks": count,
+                "accuracy": asdict(known[domain]) if domain and domain in known else None,
+            }
+            for (judge, domain), count in tally.domains.most_common()
+        ]
+
+
+def _holds_audit(path: Path) -> bool:
+    """lookagain replaced its reports on each run, and its users' scripts count on that."""
+    with suppress(InputError):
+        return bool(Run(path).summary.get("kind") == "audit")
+    return False
+
+
+def _decisive(trials: Sequence[Trial], plan: Plan) -> list[Trial]:
+    """A server that takes one picture a request fails some scenarios, but none of the four."""
+    has_score = bool(WEIGHTS.keys() & plan.scenarios.keys())
+    return [trial for trial in trials if trial.case.scenario in WEIGHTS or not has_score]
+
+
+def _stop_if_failing(trials: Sequence[Trial], most: float) -> None:
+    exchanges = [exchange for trial in trials for exchange in trial.exchanges]
+    errors = [exchange.error for exchange in exchanges if exchange.error]
+    if len(errors) > most * len(exchanges):
+        raise RunStopped(
+            f"{len(errors):,} of {len(exchanges):,} calls failed, too many for a score; "
+            f"the first: {errors[0]}"
+        )
+
+
+def _stop_if_mostly_errors(name: str, trials: Sequence[Trial]) -> None:
+    failed = [trial for trial in trials if trial.errors]
+    if 2 * len(failed) > len(trials):
+        raise RunStopped(
+            f"{len(failed):,} of the {len(trials):,} cases of {name} could not be graded, too "
+            f"many for a score; the first: {failed[0].errors[0]}"
+        )
+
+
+def _kind_of_error(trial: Trial) -> str:
+    if trial.case.error:
+        return "record_error"
+    return "judge_error" if any(it.judged and it.error for it in trial.exchanges) else "call_error"

@@ -1,0 +1,3 @@
+from groundsight.compat.lookagain.judge.factory import AnthropicJudge
+
+__all__ = ["AnthropicJudge"]

@@ -1,0 +1,3 @@
+from groundsight.compat.lookagain.judge.factory import GeminiJudge
+
+__all__ = ["GeminiJudge"]

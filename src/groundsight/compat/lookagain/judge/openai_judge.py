@@ -1,0 +1,3 @@
+from groundsight.compat.lookagain.judge.factory import OpenAIJudge
+
+__all__ = ["OpenAIJudge"]

@@ -1,0 +1,3 @@
+from groundsight.compat.lookagain.models.factory import AnthropicVLMModel
+
+__all__ = ["AnthropicVLMModel"]

@@ -1,0 +1,3 @@
+from groundsight.compat.lookagain.models.factory import GeminiVLMModel
+
+__all__ = ["GeminiVLMModel"]
