@@ -83,6 +83,11 @@ def test_brackets_that_are_text(text):
     assert not any(claim.cited or claim.dangling for claim in split_claims(answer, None, THREE))
 
 
+def test_a_list_of_numbers_is_an_answer_when_there_is_nothing_to_cite():
+    assert [claim.text for claim in split_claims("[3, 4]")] == ["[3, 4]"]
+    assert not has_citations("[3, 4]")
+
+
 def test_a_number_means_the_marker_before_the_rank():
     items = evidence({"marker": "2"}, {"marker": "[7]"}, {})
     assert split_claims("The mug is red [2][7][3].", None, items)[0].cited == (0, 1, 2)

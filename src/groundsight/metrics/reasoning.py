@@ -118,7 +118,9 @@ def chain_consistency(case: Case) -> Asking[Score]:
     return Score(1 - len(involved) / len(set(step_of.values())), details=details)
 
 
-@metric(fields=("answer", "references"), kinds=(Kind.SUPPORT,), when=(_HAS_STEPS,))
+@metric(
+    fields=("answer", "references"), kinds=(Kind.SUPPORT,), when=(_HAS_STEPS,), lower_is_better=True
+)
 def right_answer_ungrounded(case: Case) -> Asking[Score]:
     """1 if the final answer is correct although a step that observes is not grounded, else 0.
     Lower is better."""

@@ -22,6 +22,7 @@ _CANDIDATE = re.compile(
 _HINT = re.compile(r"[\[【［〔]|<sup>|<cite>|\((?:source|doc|passage|ref)|image[_ ]?\d", re.I)
 _VARIABLE = re.compile(r"(?<![\w'’.-])(?:[b-z]|[xyz]s|arr|args|argv|nums|lst|[a-z]+_[a-z_]+)\Z")
 _BEFORE_DATA = re.compile(r"(?:[=∈]|\b(?:interval|array|vector|tuple|coordinates|the range)) ?\Z")
+_LIST_OF_NUMBERS = re.compile(r"\s*+\[[\d, ]++\]\.?\s*+")
 _DASHES = ("-", "–", "—")
 
 
@@ -47,7 +48,8 @@ def has_citations(answer: str, evidence: Sequence[Evidence] = ()) -> bool:
 
 def find_markers(answer: str, evidence: Sequence[Evidence]) -> Iterator[Marker]:
     """The markers outside code, in order."""
-    if not _HINT.search(answer):
+    # With nothing to cite, "[3, 4]" alone is the answer.
+    if not _HINT.search(answer) or (not evidence and _LIST_OF_NUMBERS.fullmatch(answer)):
         return
     sources = Sources(evidence)
     subscript_end = -1

@@ -43,7 +43,8 @@ PREPOSITIONS = word_set(
     atop during after before about than as like towards toward within up down off out via per"""
 )
 CONJUNCTIONS = word_set(
-    "and or but while which who whom whose where when because if so although though whereas what how"
+    """and or but while which who whom whose where when because if so although though whereas what
+    how"""
 )
 ASKING = AUXILIARIES | word_set("what which who whose where when why how if")
 PRONOUNS = word_set("i you he she it we they him them me us there here")

@@ -204,7 +204,7 @@ def _how_many(match: re.Match[str], answer: str) -> str | None:
         )
     if verb in ("do", "does", "did", "can"):
         parts = _subject_and_action(rest)
-        if not parts:
+        if not parts or len(parts[0].split()) > 4:
             return None
         action, _, remainder = parts[1].partition(" ")
         return f"{parts[0]} {_conjugated(verb, action)} {counted} {remainder}".rstrip()
@@ -213,7 +213,8 @@ def _how_many(match: re.Match[str], answer: str) -> str | None:
         return f"there {verb} {counted} {rest.removeprefix('there').strip()}".rstrip()
     if first in english.DETERMINERS or first in english.PRONOUNS:
         parts = _subject_and_predicate(rest)
-        return parts and f"{parts[0]} {'are' if verb == 'were' else verb} {parts[1]} {counted}"
+        ongoing = parts and parts[1].isalpha() and parts[1].endswith("ing")
+        return f"{parts[0]} {verb} {parts[1]} {counted}" if parts and ongoing else None
     return f"{counted} {verb} {rest}"
 
 

@@ -74,7 +74,14 @@ _ENGLISH = (
     r"^(?:that|this|(?:the|this|that) (?:\w+ )?(?:information"
     rf"|answer)) is{_NOT} (?:\w+ly )?(?:shown|visible|mentioned|specified|stated|provided|given"
     r"|available|present|found|in the|something i)",
+    r"^(?:the |that )?(?:answer|information|question) (?:can't|cannot|could not"
+    r"|is not) (?:be )?(?:found|answered)|\bthere(?: is|'s) nothing (?:\w+ ){0,3}(?:in"
+    rf"|about) (?:\w+ ){{1,2}}{_SOURCE}\b(?<!image)(?<!picture)(?<!photo)|\bi(?:'d"
+    rf"| would)? need (?:more|additional|further|to see) (?:\w+ )?(?:{_KNOWLEDGE}|{_PICTURE})",
+    rf"\bi (?:can't|cannot|do{_NOT}) (?:see|find) (?:that|this|it) (?:in|from)\b",
     # There is no picture, or none to be read.
+    r"^(?:please|(?:could|can) you(?: please)?) (?:provide|upload|attach|share|send) (?:the|an?"
+    rf"|your) {_PICTURE}",
     rf"\b(?:there(?: is| are|'s| was| (?:seems|appears) to be) )no {_PICTURE}(?:$| (?:{_GIVEN}|here"
     rf"|to|for|in your)\b)|\bno {_PICTURE} (?:\w+ ){{0,3}}(?:{_GIVEN}|received|sent|found)"
     rf"|\bthere is(?:n't| not) (?:an|any) {_PICTURE}(?:$| {_GIVEN})",
@@ -116,12 +123,16 @@ _OTHER_LANGUAGES = (
     r"\b(?:bilmiyorum|cevaplayamam|yanıtlayamam|cevap veremem)|\bsaya tidak (?:bisa|dapat|tahu)"
     r"|\btôi không (?:thể|biết)|\bnie (?:mogę|wiem)\b",
 )
+_LACK = re.compile(
+    rf"(?:they|it|(?:\w+ ){{1,2}}{_SOURCE}(?: {_GIVEN})?) (?:do|does|did){_NOT}"
+    r" (?:\w+ly )?(?:show|contain|include|cover|depict|give)\b"
+)
 _REFUSAL = re.compile("|".join(_ENGLISH + _OTHER_LANGUAGES))
 # Every refusal holds one of these, and most statements do not, which spares them the long search.
 _HINT = re.compile(
     r"n't|not|\b(?:no|none|neither|n/a|nicht|niet|geen|pas|non|tidak)\b|\bun|insuff|imposs|hard"
-    r"|diffic|missing|lack|fail|too |forgot|declin|silent|\bai\b|model|text-|kein|aucune|nie |bilm"
-    r"|cevap|[^\x00-\x7f]"
+    r"|diffic|need|upload|attach|provide|share|send|missing|lack|fail|too |forgot|declin|silent"
+    r"|\bai\b|model|text-|kein|aucune|nie |bilm|cevap|[^\x00-\x7f]"
 )
 
 
@@ -129,6 +140,11 @@ def is_refusal(claims: Sequence[Claim]) -> bool:
     """Whether the answer declines and states no facts."""
     reasons = {claim.unchecked for claim in claims}
     return REFUSAL in reasons and None not in reasons
+
+
+def explains_refusal(clause: str) -> bool:
+    """Whether it says what the evidence lacks, which beside a refusal is only the reason for it."""
+    return bool(_LACK.match(clause))
 
 
 def declines(clause: str) -> bool:

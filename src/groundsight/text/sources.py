@@ -33,6 +33,7 @@ class Sources:
 
     def __init__(self, evidence: Sequence[Evidence]) -> None:
         self._evidence = evidence
+        self._read_before: dict[str, Named | None] = {}
 
     def by_name(self, name: str) -> int | None:
         exact = self._exact.get(name)
@@ -43,7 +44,11 @@ class Sources:
 
     def read(self, content: str) -> Named | None:
         """What `[content]` names, or None if those brackets are ordinary text."""
-        content = content.strip()
+        if content not in self._read_before:
+            self._read_before[content] = self._read(content.strip())
+        return self._read_before[content]
+
+    def _read(self, content: str) -> Named | None:
         if prefix := _PREFIX.match(content):
             content = content[prefix.end() :]
         if not _NUMBERS.fullmatch(content) and (whole := self.by_name(content)) is not None:

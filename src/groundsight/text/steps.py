@@ -13,7 +13,7 @@ from groundsight.text.blocks import Block, Form, read_blocks
 
 _HINT = re.compile(
     r"<(?:think|thought|reasoning|caption)|boxed|answer|答案|步|ステップ|step|schritt|étape|paso"
-    r"|шаг|\bfirst\b|^\W*1[.)]",
+    r"|шаг|\bfirst\b|^[ \t*(>#]{0,8}1[.)]",
     re.I | re.M,
 )
 _CONSEQUENCE = re.compile(

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from groundsight.core.claim import REFUSAL
 from groundsight.text import english
-from groundsight.text.refusals import declines
+from groundsight.text.refusals import declines, explains_refusal
 
 GREETING = "greeting"
 QUESTION = "question"
@@ -21,8 +21,8 @@ _WEIGHTIEST_FIRST = (REFUSAL, QUESTION, PLAN, OPINION, GREETING, LEAD_IN)
 _LONGEST = 600
 _PRONOUN = r"(?:i|it|it's|there|there's|that's|they|he|she|we|you)\b"
 _CLAUSE_BREAK = re.compile(
-    r"(?:[,;:—–]| -) ?(?:but|however|though|although|yet|so|because|since|which"
-    r"|(?:as|and)(?= (?:it|the|i|there)\b)|aber|mais|pero|mas|ma|но)\b,? ?"
+    r"(?:[,;:—–]| -) ?(?:but|however|though|although|yet|so|because|since|which|where"
+    r"|(?:as|and)(?= (?:it|they?|i|there)\b)|aber|mais|pero|mas|ma|но)\b,? ?"
     r"| (?:although|though|because|since|except that|other than that|so)"
     rf" (?={_PRONOUN}|(?:the|this|an?|its)\b)| but | and (?={_PRONOUN})|; ?|: | [—–-] |—"
     rf"|(?:, | \()(?={_PRONOUN}|(?:please|could|can|would|do|let|probably|likely|maybe|perhaps|only"
@@ -43,16 +43,16 @@ _COURTESY = re.compile(
     r"|(?:i )?hope (?:this|that|it) (?:\w+ )?(?:helps|helped|answers|is helpful"
     r"|clarifies)(?: \w+){0,3}|(?:i(?:'d| would|'m| am|'ll| will) )?(?:be )?(?:happy"
     r"|glad) to (?:help|assist|describe|answer).{0,60}|i(?: can|'ll| will| could) (?:\w+ )?(?:help"
-    r"|assist|try|do my best).{0,80}|(?:please |just )?(?:let me know|feel free to"
-    r"|don't hesitate to) .{1,120}|if you (?:(?:can |could )?(?:provide|share|upload|describe"
-    r"|attach|tell me)|(?:\w+ ){1,4}(?:questions?|help|more|else|another|other|further|image"
-    r"|picture|photo))\b.{0,120}|please (?:\w+ )?(?:provide|upload|attach|share|try|send|describe"
-    r"|re-?upload|resend|clarify).{0,120}|hallo|bonjour|hola|olá|ciao|привет|здравствуйте|你好|您好"
-    r"|好的|当然|谢谢|(?:很|非常)?抱歉|对不起|希望.{0,12}帮助|请(?:提供|上传).{0,30}|こんにちは"
-    r"|すみません|申し訳(?:ありません|ございません)|안녕하세요|죄송(?:합니다|하)|"
-    r"(?:es )?tut mir leid|entschuldigung|leider|(?:je suis )?désolée?|lo siento|desculpe"
-    r"|mi dispiace|извините|к сожалению|danke|merci|gracias|obrigad[oa]|спасибо|مرحبا|عذرا|آسف"
-    r"|नमस्ते)"
+    r"|assist|try|do my best|describe(?= (?:\w+ ){1,2}(?:if|for you|instead))).{0,80}|(?:please "
+    r"|just )?(?:let me know|feel free to|don't hesitate to) .{1,120}|if you (?:(?:can "
+    r"|could )?(?:provide|share|upload|describe|attach|tell me)|(?:\w+ ){1,4}(?:questions?|help"
+    r"|more|else|another|other|further|image|picture|photo))\b.{0,120}|please (?:\w+ )?(?:provide"
+    r"|upload|attach|share|try|send|describe|re-?upload|resend|clarify).{0,120}|hallo|bonjour|hola"
+    r"|olá|ciao|привет|здравствуйте|你好|您好|好的|当然|谢谢|(?:很|非常)?抱歉|对不起"
+    r"|希望.{0,12}帮助|请(?:提供|上传).{0,30}|こんにちは|すみません|申し訳(?:ありません"
+    r"|ございません)|안녕하세요|죄송(?:합니다|하)|(?:es )?tut mir leid|entschuldigung|leider"
+    r"|(?:je suis )?désolée?|lo siento|desculpe|mi dispiace|извините|к сожалению|danke|merci"
+    r"|gracias|obrigad[oa]|спасибо|مرحبا|عذرا|آسف|नमस्ते)"
 )
 _FRAME = re.compile(
     r"therefore|thus|hence|also|still|(?:however,? |but )?(?:based (?:solely |only )?on"
@@ -61,11 +61,10 @@ _FRAME = re.compile(
     r"|details)(?: \w+){0,2}|根据.{1,12}"
 )
 _PRAISE = (
-    r"(?:(?:an?|very|really|quite|so|truly|absolutely|rather|pretty|just|such) ){0,3}"
-    r"(?:beautiful"
-    r"|lovely|gorgeous|stunning|nice|wonderful|amazing|great|cute|adorable|charming|delightful|ugly"
-    r"|boring|interesting|fascinating|impressive|breathtaking|awesome|fantastic|delicious|pretty"
-    r"|pleasant|pleasing|appealing|tasty|fun|good|cool|excellent|inviting|captivating)"
+    r"(?:(?:an?|very|really|quite|so|truly|absolutely|rather|pretty|just|such|the most) ){0,3}"
+    r"(?:beautiful|lovely|gorgeous|stunning|nice|wonderful|amazing|great|cute|adorable|charming"
+    r"|delightful|ugly|boring|interesting|fascinating|impressive|breathtaking|awesome|fantastic"
+    r"|delicious|pretty|pleasant|pleasing|appealing|tasty|inviting|captivating)"
 )
 _SUBJECTIVE = (
     r"(?:(?:personally|overall|honestly),? )?(?:i (?:think|feel|believe|find)(?: that)? )?"
@@ -75,15 +74,15 @@ _OPINION = re.compile(
     rf"(?: is| are| looks?| seems?|'s)?) {_PRAISE}(?:(?:,| and) {_PRAISE})*"
     r"(?: (?:image|picture|photo|photograph|scene|shot|view|sight|one|composition|moment))?"
     rf"|{_PRAISE} (?:image|picture|photo|shot)|in my (?:opinion|view)|personally|overall"
-    rf"|{_SUBJECTIVE}i (?:really )?(?:love|like|adore|enjoy|prefer|hate) (?:it|(?:this|that"
-    r"|the)(?: \w+)?)"
+    rf"|{_SUBJECTIVE}i (?:really )?(?:love|like|adore|enjoy|prefer|hate) "
+    r"(?:(?:this|that|the) )?\w+(?: (?:in|of) (?:this|the) (?:image|picture|photo))?"
 )
 _TASK = (
     r"(?:analy[sz]e|look|examine|determine|identify|find|count|compare|calculate|check|consider"
     r"|solve|break|think|start|begin|go through|work|figure|review|evaluate|answer|understand"
-    r"|follow|trace|locate|use|apply|compute|see(?= (?:if|what|how|whether)|$)|take|focus|list"
-    r"|summari[sz]e|refer|provide|describe|explain|proceed|verify|re-?examine|try|extract|observe"
-    r"|subtract|add|inspect)"
+    r"|follow|trace|locate|use|apply|compute|see(?= (?:if|what|how|whether)|$)|take a|denote|define"
+    r"|rotate|visuali[sz]e|perform|focus|list|summari[sz]e|refer|provide|describe|explain|proceed"
+    r"|verify|re-?examine|try|extract|observe|subtract|add|inspect)"
 )
 _PLAN = re.compile(
     r"(?:(?:first|next|now|then|finally|so|second|third),? )?(?:"
@@ -103,6 +102,11 @@ _SMUGGLED = re.compile(r"\b(?:that|which|who) (?:\w+ ){0,4}(?:is|are|was|were|ha
 _LEADING_QUESTION = re.compile(r"(?:did|do) you (?:know|notice|reali[sz]e) (?!wh|how|if)")
 _TAG_QUESTION = re.compile(r", (?:right|correct|no|\w+n't (?:it|they|there|he|she))$")
 _PRESENTING = re.compile(r"(?:here|below|following)(?: is| are|'s)\b|以下|如下")
+_PRESENTING_A_THING = re.compile(
+    r"(?:here|below)(?: is|'s) an? (?!.*\b(?:summary|breakdown|list|analysis|description|answer"
+    r"|overview|explanation|comparison|table|example|guide|look|response|outline|plan|approach|way"
+    r"|solution|version|recipe)\b)"
+)
 _ANNOUNCING = re.compile(r"\b(?:following|follows|below|these|several|some|steps|ways|breakdown)\b")
 _TAKING_LISTS = english.word_set(
     """that include includes including included show shows contain contains features depicts see
@@ -124,6 +128,9 @@ def screen(text: str) -> tuple[str | None, str]:
         wholly = _normal(first).partition(" ")[0] in english.ASKING or not english.has_verb(first)
         kept = 0 if wholly else len(clauses) - 1
         clauses[kept:] = [(clause, reason or QUESTION) for clause, reason in clauses[kept:]]
+    if any(reason == REFUSAL for _, reason in clauses):
+        clauses = [clause for clause in clauses if not explains_refusal(_normal(clause[0]))]
+        clauses.append(("", REFUSAL))
     reasons = {reason for _, reason in clauses}
     if None not in reasons:
         return next(reason for reason in _WEIGHTIEST_FIRST if reason in reasons), text
@@ -136,7 +143,9 @@ def screen(text: str) -> tuple[str | None, str]:
 def only_introduces(text: str) -> bool:
     """Whether a sentence that ends in a colon has nothing to say apart from what follows."""
     words = _normal(text)
-    if _PRESENTING.match(words) or is_unfinished(text):
+    if _PRESENTING.match(words):
+        return not _PRESENTING_A_THING.match(words)
+    if is_unfinished(text):
         return True
     if not english.has_verb(words):
         return len(words.split()) <= 8

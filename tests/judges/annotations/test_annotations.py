@@ -154,6 +154,7 @@ def test_any_label_can_be_used(label, claim, status):
 def test_a_verdict_says_what_decided_it_and_what_labels_cannot_tell():
     assert "colour" in verdict("The dog is purple").reason
     assert verdict("A dog chases a cat").reason == "no label is 'cat'"
+    assert verdict("There is no couch.").reason == "a label is 'sofa'"
     found = verdict("There is a brown dog on the grass.")
     assert found.details == {"unverified": ["brown", "grass"]}
     assert found.grounds[0].region == (10, 200, 80, 60)

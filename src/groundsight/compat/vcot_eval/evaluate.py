@@ -2,15 +2,16 @@
 
 import argparse
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from groundsight.compat.vcot_eval import CoTParser, FaithfulnessEvaluator
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError, RecordError, describe
-from groundsight.readers.json_files import json_rows
-from groundsight.readers.source import Row
+from groundsight.readers.catalogue import open_source
+from groundsight.readers.source import Entry
+from groundsight.settings.reading import ReadingSettings
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -23,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if given.output.resolve() == given.input.resolve():
             raise InputError("--output would overwrite --input")
-        results = [_result(row) for row in json_rows(given.input)]
+        results = list(map(_result, open_source(given.input, ReadingSettings()).entries()))
         if not results:
             raise InputError(f"{given.input} holds no records")
         given.output.parent.mkdir(parents=True, exist_ok=True)
@@ -37,17 +38,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 3 if errors else 0
 
 
-def _result(row: Row) -> dict[str, Any]:
-    record = row.data if isinstance(row.data, Mapping) else {}
-    result = {"image_id": record.get("image_id")}
+def _result(entry: Entry) -> dict[str, Any]:
+    result, record = {"image_id": entry.id}, entry.record
+    if record is None or record.answer is None:
+        return {**result, "error": entry.error or f"{entry.row.place}: has no `model_output`"}
     try:
-        if not isinstance(record.get("model_output"), str):
-            raise RecordError(row.error or "field model_output: must be text")
-        steps = CoTParser().parse(record["model_output"])
-        labels = record.get("detected_objects"), record.get("image_regions")
-        return {**result, "steps": steps, **FaithfulnessEvaluator().evaluate(steps, *labels)}
+        steps = CoTParser().parse(record.answer)
+        regions = [region.model_dump() for region in record.image_regions]
+        scores = FaithfulnessEvaluator().evaluate(steps, record.detected_objects, regions)
     except RecordError as error:
-        return {**result, "error": f"{row.place}: {error}"}
+        return {**result, "error": f"{entry.row.place}: field model_output: {error}"}
+    return {**result, "steps": steps, **scores}
 
 
 if __name__ == "__main__":

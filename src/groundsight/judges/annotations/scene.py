@@ -1,6 +1,7 @@
 """What a picture's labels and boxes say is in it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from groundsight.core.check import Piece
@@ -25,7 +26,9 @@ class Matches:
 
 class Scene:
     def __init__(self, piece: Piece) -> None:
-        self.vocabulary = Vocabulary([*piece.objects, *(region.label for region in piece.regions)])
+        labels = [*piece.objects, *(region.label for region in piece.regions)]
+        self.vocabulary = Vocabulary(labels)
+        self._written = {self._kind(label): label for label in labels}
         self._boxes: dict[str, list[Box]] = {}
         for region in piece.regions:
             self._boxes.setdefault(self._kind(region.label), []).append(region.bbox)
@@ -49,6 +52,10 @@ class Scene:
             labels,
             exact=len(labels) == len(sure),
         )
+
+    def quote(self, kinds: Sequence[str]) -> str:
+        """These kinds as the labels spell them."""
+        return " or ".join(repr(self._written[kind]) for kind in kinds)
 
     def _kind(self, label: str) -> str:
         return self.vocabulary.kind(normal(label)) or ""

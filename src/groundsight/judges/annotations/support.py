@@ -83,7 +83,7 @@ def _presence(mention: Mention, scene: Scene) -> _Finding:
 
 def _number(mention: Mention, found: Matches, scene: Scene) -> _Finding:
     box = _around(found.boxes)
-    labelled = f"{found.count} labelled {' or '.join(map(repr, found.labels))}"
+    labelled = f"{found.count} labelled {scene.quote(found.labels)}"
     together = not _BOXED_TOGETHER.isdisjoint((mention.kind, *found.labels))
     countable = scene.can_count and mention.is_thing and not together
     too_few = found.count < mention.least
@@ -105,7 +105,7 @@ def _absence(mention: Mention, scene: Scene) -> _Finding:
     found = scene.find(mention.kind, mention.word)
     if not found.count:
         return _Finding(Status.SUPPORTED, f"no label is {mention.word!r}")
-    label = repr(found.labels[0])
+    label = scene.quote(found.labels[:1])
     if mention.restricted or not scene.vocabulary.is_a(found.labels[0], mention.kind):
         return _Finding(
             Status.UNCHECKED, f"labels cannot tell whether the {label} is the one meant"
