@@ -34,15 +34,15 @@ class Breakdown:
         self._modalities: dict[str, _Sums] = defaultdict(_Sums)
         self._tags: dict[str, dict[str, _Sums]] = {}
 
-    def add(self, result: Json) -> None:
+    def add(self, result: Json, scores: Json) -> None:
         groups = [self._group(tag, value) for tag, value in result["tags"].items()]
-        if modality := _modality(result):
+        if "audit" not in result and (modality := _modality(result)):
             groups.append(self._modalities[modality])
         cluster = int(result["cluster"], 16)
         for group in filter(None, groups):
             group.records += 1
             for name in self.metrics:
-                if (value := result["scores"].get(name)) is not None:
+                if (value := scores.get(name)) is not None:
                     group.means[name].add(value, cluster)
 
     @property

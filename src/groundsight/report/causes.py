@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from posixpath import normpath
 
-from groundsight.report.wording import FAILING, Json
+from groundsight.report.wording import FAILING, Json, in_words
 from groundsight.run.content import Item, as_text, content_of, listed
 from groundsight.run.folder import Line
 
@@ -177,8 +177,18 @@ CAUSES = (
 )
 
 
+def _failed(scenario: str, about: str) -> Cause:
+    def holds(line: Line) -> bool:
+        case = line.result["audit"]
+        return case["scenario"] == scenario and case["passed"] is False
+
+    return Cause(f"failed:{scenario}", f"Failed {in_words(scenario)}", about, "", (), holds)
+
+
 def causes_for(summary: Json) -> list[Cause]:
     """Those that this run's metrics can reveal."""
+    if "audit" in summary:
+        return [_failed(name, it["about"]) for name, it in summary["audit"]["scenarios"].items()]
     families = set(map(family, summary["metrics"]))
     return [
         cause

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from groundsight.report.audits import CASE_VALUE
 from groundsight.report.breakdown import Breakdown
 from groundsight.report.causes import Cause, causes_for, family
 from groundsight.report.wording import Json
@@ -45,7 +46,7 @@ class Findings:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.causes: list[Cause] = causes_for(run.summary)
-        self.leading = leading_metrics(run.summary)
+        self.leading = [CASE_VALUE] if "audit" in run.summary else leading_metrics(run.summary)
         self.breakdown = Breakdown(self.leading)
         self.counts: Counter[str] = Counter()
 
@@ -54,7 +55,7 @@ class Findings:
             standing = self.standing(line)
             for mark in standing.marks:
                 self.counts[mark] += 1
-            self.breakdown.add(line.result)
+            self.breakdown.add(line.result, _scores(line.result))
             yield standing
 
     def worst(self, count: int) -> list[Standing]:
@@ -77,7 +78,7 @@ class Findings:
     def standing(self, line: Line) -> Standing:
         result = line.result
         marks = [cause.key for cause in self.causes if cause.holds(line)]
-        scores = [v for name in self.leading if (v := result["scores"].get(name)) is not None]
+        scores = [v for name in self.leading if (v := _scores(result).get(name)) is not None]
         tier = 0 if marks else 1 if result["errors"] else 3 if scores else 2
         if result["errors"]:
             marks.append("error")
@@ -97,6 +98,10 @@ class Findings:
         """The titles of the marks that some record has."""
         titles = {cause.key: cause.title for cause in self.causes} | OTHER_FILTERS
         return {key: title for key, title in titles.items() if self.counts[key]}
+
+
+def _scores(result: Json) -> Json:
+    return {CASE_VALUE: result["audit"]["value"]} if "audit" in result else result["scores"]
 
 
 def leading_metrics(summary: Json) -> list[str]:

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from groundsight.report.cards import card_of
 from groundsight.report.findings import Findings, Standing
-from groundsight.report.pages import render
+from groundsight.report.pages import render, render_card
 from groundsight.report.thumbnails import EmbeddedPictures
 from groundsight.run.folder import REPORT, Run
 from groundsight.run.writer import write_text
@@ -41,16 +41,15 @@ def _fit(findings: Findings, chosen: list[Standing]) -> tuple[dict[Standing, str
     digests: set[str] = set()
     lines = findings.run.lines_at(standing.place for standing in chosen)
     for standing, line in zip(chosen, lines, strict=True):
-        card = render(
-            "card.html",
-            card=card_of(line, LIMITS["answer"]),
+        card = render_card(
+            card_of(line, LIMITS["answer"]),
             marks=standing.marks,
             findings=findings,
             limits=LIMITS,
             address=lambda digest: Markup("\0{}\0").format(digest),
         )
         if (size := len(card.encode())) <= room:
-            fitting[standing], room = card, room - size
+            fitting[standing], room = str(card), room - size
             digests.update(card.split("\0")[1::2])
         elif room < _TEXT_BYTES // 20:
             break

@@ -14,7 +14,8 @@ from groundsight.run.folder import Run
 
 # Markup, what would start a block, and what code hosts turn into a link unasked.
 _ACTIVE = re.compile(
-    r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//)|(?<=www)\.|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )",
+    r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|"
+    r":(?=//)|(?<=www)\.|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )",
     re.I,
 )
 
@@ -39,7 +40,7 @@ def markdown_of(run: Run) -> str:
         for name, metric in summary["metrics"].items()
     )
     causes = (
-        f"{cause.title}: {wording.counted(findings.counts[cause.key], 'record')}"
+        f"{cause.title}: {wording.counted(findings.counts[cause.key], wording.unit(summary))}"
         for cause in findings.causes
         if findings.counts[cause.key]
     )

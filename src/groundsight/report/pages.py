@@ -11,12 +11,19 @@ from markupsafe import Markup
 
 from groundsight.core.errors import shorten
 from groundsight.core.printable import printable
-from groundsight.report import cards, wording
+from groundsight.report import audits, cards, wording
 from groundsight.report.findings import main_metrics
+from groundsight.run.folder import span_of
 
 
 def render(template: str, **values: Any) -> str:
     return environment().get_template(template).render(**values)
+
+
+def render_card(card: cards.Card, **values: Any) -> Markup:
+    return Markup(
+        render("case.html" if "audit" in card.result else "card.html", card=card, **values)
+    )
 
 
 @cache
@@ -31,6 +38,8 @@ def environment() -> Environment:
     )
     templates.globals.update(
         wording=wording,
+        audits=audits,
+        span_of=span_of,
         grounds=cards.grounds,
         claim_grounds=cards.claim_grounds,
         own_check=cards.own_check,

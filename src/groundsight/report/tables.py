@@ -13,7 +13,7 @@ from groundsight.core.printable import printable
 from groundsight.report.cards import claim_grounds
 from groundsight.report.causes import causes_for
 from groundsight.run.content import as_text
-from groundsight.run.folder import Line, Run
+from groundsight.run.folder import Line, Run, span_of
 
 Rows = Literal["records", "claims"]
 _MOST_TAGS = 200
@@ -48,7 +48,7 @@ def table_of(run: Run, rows: Rows = "records") -> Table:
     if rows == "claims":
         claims = (row + _tag_cells(line, tags) for line in run.lines() for row in _claims(line))
         return Table(_CLAIM_COLUMNS | tag_columns, claims)
-    metrics = list(run.summary["metrics"])
+    metrics = [name for name in run.summary["metrics"] if span_of(name, run.summary) == 1]
     texts = dict.fromkeys(("unscored", "causes", "errors", "question", "answer"), str)
     scores = {f"score:{name}" if name in ("id", *texts) else name: float for name in metrics}
     return Table({"id": str, **scores, **texts, **tag_columns}, _records(run, metrics, tags))

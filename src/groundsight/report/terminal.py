@@ -39,7 +39,11 @@ def print_summary(run: Run) -> None:
     sentences = [*wording.score_sentences(summary), wording.usage_sentence(summary)]
     for sentence in filter(None, sentences):
         console.print(f"\n  {printable(sentence)}", soft_wrap=True)
-    print_section(console, "Worst claims", worst_lines(run, _CLAIMS_SHOWN, 110))
+    print_section(
+        console,
+        "Failures" if "audit" in summary else "Worst claims",
+        worst_lines(run, _CLAIMS_SHOWN, 110),
+    )
     print_section(console, "How far to trust the judge", wording.trust_sentences(summary))
     print_section(console, "Notes", wording.notes(summary))
     errors = summary["errors"]["first"][:_ERRORS_SHOWN]
@@ -55,7 +59,8 @@ def print_comparison(comparison: Json) -> None:
     for run in comparison["runs"]:
         console.print(printable(f"{run['name']} against {comparison['baseline']}"), style="bold")
         if run["metrics"]:
-            console.print(Padding(_differences(run), (1, 0, 0, 2), expand=False))
+            table = _differences(run, 2 if console.width > 90 else 1)
+            console.print(Padding(table, (1, 0, 0, 2), expand=False))
         print_section(console, "Pairs", wording.pairing_sentences(run))
         print_section(console, "Changed most", map(wording.change_sentence, run["changed_most"]))
         print_section(console, "Warnings", run["warnings"], "yellow")
@@ -88,14 +93,15 @@ def _scores(summary: Json) -> Table:
     return table
 
 
-def _differences(run: Json) -> Table:
-    table = Table(box=None, padding=(0, 2, 0, 0), header_style="dim")
+def _differences(run: Json, gap: int) -> Table:
+    table = Table(box=None, padding=(0, gap, 0, 0), pad_edge=False, header_style="dim")
     table.add_column("metric", overflow="fold")
-    for title in ("before → after", "difference (95% interval)", "detectable", "verdict"):
-        table.add_column(title, overflow="fold")
+    for title in ("before", "after", "change", "95% interval", "detectable"):
+        table.add_column(title, justify="right", no_wrap=True)
+    table.add_column("verdict", no_wrap=True)
     for name, found in run["metrics"].items():
         before, after, difference, interval, _, detectable, _ = wording.difference_cells(found)
         verdict = Text(found["verdict"], _VERDICT_STYLES.get(found["verdict"], ""))
-        cells = (printable(name), f"{before} → {after}", f"{difference} ({interval})", detectable)
+        cells = (printable(name), before, after, difference, interval, detectable)
         table.add_row(*map(Text, cells), verdict)
     return table

@@ -10,6 +10,10 @@ Json = dict[str, Any]
 VERDICTS = ("supported", "partial", "unsupported", "contradicted", "unchecked", "error")
 VERDICT_MARKS = dict(zip(VERDICTS, "✓◐✗⊘–!", strict=True))
 FAILING = ("contradicted", "unsupported", "partial")
+_OF_AUDITS = {
+    "score": "The four main scenarios, weighted, from 0 to 100",
+    "clean_accuracy": "Right answers on untouched pictures",
+}
 _MEANINGS = {
     "faithfulness": "How much of an answer its evidence supports",
     "min_support": "The judge's confidence in an answer's weakest claim",
@@ -40,7 +44,13 @@ _MEANINGS = {
 }
 
 
-def meaning(metric: str) -> str:
+def unit(summary: Json) -> str:
+    return "case" if "audit" in summary else "record"
+
+
+def meaning(metric: str, summary: Json) -> str:
+    if audit := summary.get("audit"):
+        return _OF_AUDITS.get(metric) or str(audit["scenarios"].get(metric, {}).get("about", ""))
     name, _, modality = metric.rpartition("_")
     if modality in ("text", "image") and name in _MEANINGS:
         return f"The same, for cited {'passages' if modality == 'text' else 'pictures'} alone"
@@ -64,6 +74,9 @@ def when(summary: Json) -> str:
 
 def headline(summary: Json) -> str:
     """The run in one sentence."""
+    if (audit := summary.get("audit")) and audit["score"] is not None:
+        band = f": {audit['risk'].lower()} risk" if audit["risk"] else " on part of the audit"
+        return f"{shorten(audit['model']['name'], 60)} scores {audit['score']:.1f} of 100{band}"
     counts = summary["claims"]["verdicts"]
     checked = sum(counts.get(verdict, 0) for verdict in ("supported", *FAILING))
     if checked:
@@ -71,16 +84,17 @@ def headline(summary: Json) -> str:
         return f"The evidence supports {supported:,} of {counted(checked, 'checked claim')}"
     for name, metric in summary["metrics"].items():
         if metric["mean"] is not None:
-            return f"{name} is {number(metric['mean'])} over {counted(metric['scored'], 'record')}"
+            scored = counted(metric["scored"], unit(summary))
+            return f"{name} is {number(metric['mean'])} over {scored}"
     return "No record could be scored"
 
 
 def number(value: float | None) -> str:
-    return "–" if value is None else f"{value:.3f}"
+    return "–" if value is None else f"{value:.{1 if abs(value) >= 10 else 3}f}"
 
 
 def interval(metric: Json) -> str:
-    return "–" if metric["low"] is None else f"{metric['low']:.3f} to {metric['high']:.3f}"
+    return "–" if metric["low"] is None else f"{number(metric['low'])} to {number(metric['high'])}"
 
 
 def in_words(reason: str) -> str:
@@ -149,9 +163,9 @@ def _amount(name: str, value: Any) -> str:
 def left_out_sentence(summary: Json) -> str | None:
     by_reason: dict[str, list[str]] = {}
     for name, reason in summary["left_out"].items():
-        by_reason.setdefault(reason, []).append(name)
+        by_reason.setdefault(reason.replace("`", ""), []).append(name)
     parts = [
-        f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''} ({reason.replace('`', '')})"
+        f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''} ({reason})"
         for reason, names in by_reason.items()
     ]
     return f"Left out: {'; '.join(parts)}." if parts else None
@@ -174,6 +188,7 @@ _REASONS = {
     "opinion": "An opinion: nothing to check.",
     "refusal": "The model declined to answer.",
     "not_asked": "No metric of this run asked for its verdict.",
+    "clean_twins_wrong": "Not counted, since the model was already wrong on a clean picture.",
     "no_evidence": "There was no evidence to check it against.",
 }
 
@@ -229,7 +244,7 @@ def corrected_sentences(summary: Json) -> list[str]:
 
 
 def signed(value: float | None) -> str:
-    return "–" if value is None else f"{value:+.3f}".replace("-", "−")
+    return "–" if value is None else f"{'−' if value < 0 else '+'}{number(abs(value))}"
 
 
 def pairing_sentences(run: Json) -> list[str]:
@@ -251,7 +266,8 @@ def pairing_sentences(run: Json) -> list[str]:
 def method_sentence(comparison: Json) -> str:
     return (
         f"Intervals and p-values are corrected for {counted(comparison['tests'], 'comparison')}. "
-        "Detectable is the smallest true difference that these records would show 4 times in 5."
+        "Detectable is the smallest true difference that these records would show 4 times in 5. "
+        "Unclear means that chance could explain the change."
     )
 
 
@@ -285,7 +301,7 @@ def provenance(summary: Json) -> str:
     judge = judge_name(summary)
     drawn = " drawn at random" if summary.get("sample") else ""
     judged = f", judged by {judge}" if judge else ""
-    return f"{summary['source']}: {counted(summary['records'], 'record')}{drawn}{judged}"
+    return f"{summary['source']}: {counted(summary['records'], unit(summary))}{drawn}{judged}"
 
 
 def score_sentences(summary: Json) -> list[str]:
@@ -298,7 +314,8 @@ def gate_lines(summary: Json) -> list[str]:
 
 
 def errors_title(summary: Json) -> str:
-    return f"Errors in {summary['errors']['records']:,} of {summary['records']:,} records"
+    among = counted(summary["records"], unit(summary))
+    return f"Errors in {summary['errors']['records']:,} of {among}"
 
 
 def notes(summary: Json) -> list[str]:

@@ -1,13 +1,18 @@
 """The few worst things in a run, a line each."""
 
 import heapq
+from collections import defaultdict
+from itertools import chain, zip_longest
 
 from groundsight.core.errors import shorten
+from groundsight.report.audits import failure_line
 from groundsight.report.wording import FAILING, Json
 from groundsight.run.folder import Run
 
 
 def worst_lines(run: Run, count: int, width: int = 200) -> list[str]:
+    if "audit" in run.summary:
+        return _failed_cases(run, count, width)
     if not any(verdict in run.summary["claims"]["verdicts"] for verdict in FAILING):
         return []
     failing = (
@@ -21,6 +26,15 @@ def worst_lines(run: Run, count: int, width: int = 200) -> list[str]:
         f"{verdict_of(claim)}  {shorten(record, 30)}: {shorten(claim['text'], width)}"
         for record, claim in worst
     ]
+
+
+def _failed_cases(run: Run, count: int, width: int) -> list[str]:
+    """Each scenario in turn."""
+    by_scenario = defaultdict(list)
+    for result in run.iter_results():
+        if result["audit"]["passed"] is False:
+            by_scenario[result["audit"]["scenario"]].append(failure_line(result, width))
+    return list(filter(None, chain(*zip_longest(*by_scenario.values()))))[:count]
 
 
 def verdict_of(claim: Json) -> str:

@@ -62,7 +62,7 @@ def _was_scored(baseline: Run, metric: str, run: Run, named: bool) -> bool:
 
 def _gate(metric: str, change: Json, baseline: str) -> Json:
     loss = change["difference"] if change["lower_is_better"] else -change["difference"]
-    undecided = change["verdict"] == "too few to tell" and loss > 0
+    undecided = change["verdict"] == "too few" and loss > 0
     found = f"it went from {change['before']:.3f} to {change['after']:.3f}"
     if undecided:
         found += f", and {change['clusters']} clusters are too few to call that chance"

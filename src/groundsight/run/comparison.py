@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from groundsight.core.errors import InputError, shorten, unknown_name
 from groundsight.run.content import content_of
-from groundsight.run.folder import Line, Run
+from groundsight.run.folder import Line, Run, span_of
 from groundsight.run.pairing import Pairs, Table, pair, why_unpaired
 from groundsight.run.results import Json
 from groundsight.stats.intervals import FEW_CLUSTERS, Indices
@@ -68,8 +68,14 @@ class Contrast:
         for name in self.shared:
             change = np.subtract(*self.values(name)[::-1])
             if (scored := ~np.isnan(change)).any():
-                found[name] = Differences.of(change[scored], self._clusters[scored])
+                span = span_of(name, self.after.run.summary)
+                found[name] = Differences.of(change[scored], self._clusters[scored], span)
         return found
+
+    @property
+    def of_records(self) -> list[str]:
+        """A case's share of an audit's score means something only in the mean."""
+        return [name for name, found in self.differences.items() if found.span == 1]
 
     def by_change(self) -> Indices:
         """The pairs, from the one that changed most in any metric."""
@@ -78,7 +84,7 @@ class Contrast:
     @cached_property
     def change_sizes(self) -> NDArray[np.float64]:
         sizes = np.zeros(len(self.pairs.first))
-        for name in self.differences:
+        for name in self.of_records:
             sizes = np.fmax(sizes, np.abs(np.subtract(*self.values(name))))
         return sizes
 
@@ -145,7 +151,9 @@ def _metric(contrast: Contrast, name: str, outcome: Outcome) -> Json:
     scored = ~np.isnan(before - after)
     falling_is_good = name in contrast.after.run.summary.get("lower_is_better", ())
     gain = -found.mean if falling_is_good else found.mean
-    verdict = "too few to tell" if outcome.detectable is None else "no clear change"
+    verdict = "too few" if outcome.detectable is None else "unclear"
+    if not found.changed:
+        verdict = "same"
     if outcome.significant:
         verdict = "better" if gain > 0 else "worse"
     return {
@@ -186,7 +194,7 @@ def _changed_most(contrast: Contrast) -> list[Json]:
     for before, after in contrast.lines(chosen[contrast.change_sizes[chosen] > NOISE]):
         scores = [
             (name, before.result["scores"].get(name), after.result["scores"].get(name))
-            for name in contrast.differences
+            for name in contrast.of_records
         ]
         scored = [row for row in scores if None not in row]
         name, old, new = max(scored, key=lambda row: abs(row[2] - row[1]))

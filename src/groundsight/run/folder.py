@@ -132,3 +132,8 @@ class Run:
                 yield one, other
         except OSError as error:
             raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
+
+
+def span_of(metric: str, summary: dict[str, Any]) -> int:
+    """The top of a metric's usual range. Only an audit's score is in points."""
+    return 100 if metric == "score" and summary["kind"] == "audit" else 1

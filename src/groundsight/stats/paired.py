@@ -24,14 +24,16 @@ class Differences:
     clusters: int
     changed: int
     """How many clusters differ at all."""
+    span: float = 1
+    """The width of the metric's range."""
 
     @classmethod
-    def of(cls, differences: ArrayLike, clusters: ArrayLike) -> "Differences":
+    def of(cls, differences: ArrayLike, clusters: ArrayLike, span: float = 1) -> "Differences":
         values = np.asarray(differences, dtype=float)
         values = np.where(np.abs(values) < NOISE, 0.0, values)
         error, count = clustered_error(values, clusters)
         changed = len(np.unique(np.asarray(clusters)[values != 0]))
-        return cls(float(values.mean()), error, count, changed)
+        return cls(float(values.mean()), error, count, changed, span)
 
     @property
     def p_value(self) -> float:
@@ -86,8 +88,8 @@ def _outcome(it: Differences, adjusted: float, level: float) -> Outcome:
     if it.error < NOISE:
         # With no spread to go by: the share of clusters that could differ and not have been met.
         margin = 1 - (level / 2) ** (1 / it.clusters)
-        margin *= 2 * abs(it.mean) or 1
-        detectable = must_change / it.clusters * (abs(it.mean) or 1)
+        margin *= 2 * abs(it.mean) or it.span
+        detectable = must_change / it.clusters * (abs(it.mean) or it.span)
     enough = it.clusters >= must_change
     return Outcome(
         it.mean - margin, it.mean + margin, it.p_value, adjusted, detectable if enough else None

@@ -11,12 +11,13 @@ from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepTogether, P
 from groundsight.core.errors import shorten
 from groundsight.report import wording
 from groundsight.report.findings import Findings
-from groundsight.report.pdf import frameworks, layout
+from groundsight.report.html import MOST_RECORDS
+from groundsight.report.pdf import audit, frameworks, layout
 from groundsight.report.pdf.failures import FAILURES_SHOWN, failures
 from groundsight.report.pdf.layout import MARGIN, WIDTH, bullets, heading, table, text
 from groundsight.report.pdf.lettering import REGULAR
 from groundsight.report.wording import Json
-from groundsight.run.folder import RECORDS, RESULTS, Run
+from groundsight.run.folder import RECORDS, RESULTS, Run, span_of
 
 _METHOD = (
     "Each answer is cut into claims. A judge decides for each claim whether the pictures and "
@@ -46,6 +47,7 @@ def write_pdf(run: Run, path: Path) -> None:
         text(f"{wording.headline(summary)}.", "lead"),
         *_tested(run),
         *_results(summary),
+        *(audit.curves(summary) if "audit" in summary else ()),
         *_gates(summary),
         *_judge(summary),
         *_method(summary),
@@ -75,9 +77,11 @@ def _tested(run: Run) -> Iterator[Flowable]:
     records = f"{summary['records']:,}"
     if sample := summary.get("sample"):
         records += f", drawn at random with seed {sample['seed']}"
+    model = summary.get("audit", {}).get("model")
     facts = {
+        **({"Model": f"{model['name']} ({model['provider']})"} if model else {}),
         "Source": shorten(summary["source"], 300),
-        "Records": records,
+        f"{wording.unit(summary).capitalize()}s": records,
         "With errors": f"{summary['errors']['records']:,}",
         "Judge": wording.judge_name(summary) or "none",
         "Finished": wording.when(summary),
@@ -92,9 +96,9 @@ def _tested(run: Run) -> Iterator[Flowable]:
 def _results(summary: Json) -> Iterator[Flowable]:
     rows = [
         (
-            [text(name, "strong"), text(wording.meaning(name), "small")],
+            [text(name, "strong"), text(wording.meaning(name, summary), "small")],
             text(wording.number(score["mean"]), "strong"),
-            layout.track(score["mean"], score["low"], score["high"]),
+            layout.track(score["mean"], score["low"], score["high"], span_of(name, summary)),
             wording.interval(score),
             [
                 text(f"{score['scored']:,} of {score['scored'] + score['unscored']:,}", "cell"),
@@ -122,6 +126,8 @@ def _judge(summary: Json) -> Iterator[Flowable]:
 
 def _method(summary: Json) -> Iterator[Flowable]:
     yield from heading("Method")
+    if "audit" in summary:
+        yield text(audit.method(summary))
     if summary["claims"]["verdicts"]:
         yield text(_METHOD)
     tag = summary.get("cluster_by")
@@ -130,15 +136,20 @@ def _method(summary: Json) -> Iterator[Flowable]:
 
 def _failures(findings: Findings) -> Iterator[Flowable]:
     keys = {cause.key for cause in findings.causes}
-    worst = [it for it in findings.worst(FAILURES_SHOWN) if keys.intersection(it.marks)]
+    failed = [it for it in findings.worst(MOST_RECORDS) if keys.intersection(it.marks)]
+    # The worst of each cause, and then the worst of all.
+    firsts = (next((it for it in failed if key in it.marks), None) for key in sorted(keys))
+    worst = sorted(list(dict.fromkeys(filter(None, [*firsts, *failed])))[:FAILURES_SHOWN])
     yield from heading("Failures")
     if findings.causes:
         rows = (
             (text(cause.title, "strong"), f"{findings.counts[cause.key]:,}", cause.meaning)
             for cause in findings.causes
         )
-        yield table(("Cause", "Records", "Meaning"), rows, (2.6, 1, 6))
-    yield from heading(f"The worst {len(worst)}") if worst else [text("None was identified.")]
+        yield table(("Cause", "Count", "Meaning"), rows, (2.6, 1, 6))
+    yield from (
+        heading("The worst, with one of each cause") if worst else [text("None was identified.")]
+    )
     yield from failures(findings, worst)
     if errors := findings.run.summary["errors"]["first"][:5]:
         yield from heading(wording.errors_title(findings.run.summary))

@@ -12,7 +12,7 @@ from groundsight.report import wording
 from groundsight.report.cards import Card, card_of, claim_grounds
 from groundsight.report.causes import miscites
 from groundsight.report.findings import Findings, Standing
-from groundsight.report.pdf import layout
+from groundsight.report.pdf import audit, layout
 from groundsight.report.thumbnails import thumbnail
 from groundsight.report.worst import verdict_of
 from groundsight.run.content import Item
@@ -26,6 +26,9 @@ def failures(findings: Findings, worst: list[Standing]) -> Iterator[Flowable]:
     lines = findings.run.lines_at(standing.place for standing in worst)
     for standing, line in zip(worst, lines, strict=True):
         card = card_of(line)
+        if "audit" in card.result:
+            yield audit.case(card.result, findings.run.path)
+            continue
         causes = ", ".join(cause.title for cause in findings.causes if cause.key in standing.marks)
         words = [
             layout.text(shorten(card.result["id"]), "strong"),

@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from reportlab.graphics.shapes import Circle, Drawing, Line
+from reportlab.graphics.shapes import Circle, Drawing, Line, PolyLine
 from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
@@ -17,7 +17,7 @@ MARGIN = 56
 WIDTH = A4[0] - 2 * MARGIN
 INK, MUTED, LINE = HexColor("#1e2126"), HexColor("#5f646c"), HexColor("#d9d7d0")
 ACCENT, SOFT = HexColor("#2a5ca8"), HexColor("#b3c7e6")
-_TONES = {"supported": "#1b7048", "partial": "#855a00"}
+_TONES = {"supported": "#1b7048", "partial": "#855a00", "unchecked": "#5f646c"}
 _LONGEST_TEXT = 1_200
 
 
@@ -58,9 +58,9 @@ def bullets(lines: Iterable[str]) -> list[Flowable]:
     return [text(line, "bullet") for line in lines]
 
 
-def judged(verdict: str, words: str) -> Paragraph:
+def judged(verdict: str, words: str, like: str | None = None) -> Paragraph:
     """`words` after the verdict, which is spelled out as well as coloured."""
-    tone = _TONES.get(verdict.split()[0], "#b02f24")
+    tone = _TONES.get(like or verdict.split()[0], "#b02f24")
     lead = f'<font name="{BOLD}" color="{tone}">{markup(verdict)}</font>'
     return Paragraph(f"{lead}&nbsp; {markup(shorten(words, 400))}", _style(9, spaceBefore=4))
 
@@ -83,17 +83,29 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[Any]], shares: Sequence[
     return Table(lines, widths, style=look, repeatRows=bool(heads), hAlign="LEFT", spaceAfter=6)
 
 
-def track(value: float | None, low: float | None, high: float | None) -> Drawing:
-    """The value and its interval, on a scale from 0 to 1."""
+def track(value: float | None, low: float | None, high: float | None, span: int) -> Drawing:
+    """The value and its interval, on a scale from 0 to `span`."""
     length = 84
     drawing = Drawing(length, 12)
-    if value is None or not 0 <= value <= 1:
+    if value is None or not 0 <= value <= span:
         return drawing
     drawing.add(Line(0, 6, length, 6, strokeColor=LINE))
     if low is not None and high is not None:
-        left, right = length * max(low, 0), length * min(high, 1)
+        left, right = length * max(low / span, 0), length * min(high / span, 1)
         drawing.add(Line(left, 6, right, 6, strokeColor=SOFT, strokeWidth=4))
-    drawing.add(Circle(length * value, 6, 3, fillColor=ACCENT, strokeColor=None))
+    drawing.add(Circle(length * value / span, 6, 3, fillColor=ACCENT, strokeColor=None))
+    return drawing
+
+
+def curve(credit: Sequence[float], right: Sequence[float]) -> Drawing:
+    """Both from 0 to 1, over rising severity. `right` is dashed."""
+    drawing, width, height = Drawing(70, 52), 66, 46
+    for level in (0, height / 2, height):
+        drawing.add(Line(0, level + 3, width + 4, level + 3, strokeColor=LINE, strokeWidth=0.4))
+    for values, look in ((right, {"strokeDashArray": [2, 2]}), (credit, {"strokeWidth": 1.5})):
+        step = width / max(len(values) - 1, 1)
+        points = [c for at, v in enumerate(values) for c in (2 + at * step, 3 + v * height)]
+        drawing.add(PolyLine(points, strokeColor=ACCENT, **look))
     return drawing
 
 

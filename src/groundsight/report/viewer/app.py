@@ -8,13 +8,12 @@ from typing import Any
 from urllib.parse import urlencode
 
 from flask import Flask, Response, abort, request, send_file, url_for
-from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from groundsight.core.errors import InputError
 from groundsight.report.cards import card_of
 from groundsight.report.findings import leading_metrics
-from groundsight.report.pages import render
+from groundsight.report.pages import render, render_card
 from groundsight.report.thumbnails import preview_path
 from groundsight.report.viewer import guard, leaderboard
 from groundsight.report.viewer.index import Index, Memory
@@ -169,9 +168,8 @@ class Viewer:
 
     def _card(self, listed: Listed, line: Line, labels: Labels | None) -> str:
         findings = self._memory.of(Index, listed.run).findings
-        text = render(
-            "card.html",
-            card=card_of(line),
+        return render_card(
+            card_of(line),
             marks=findings.standing(line).marks,
             findings=findings,
             prefix=listed.key,
@@ -179,7 +177,6 @@ class Viewer:
             given=labels.of(line) if labels else {},
             **_card_values(listed),
         )
-        return Markup(text)
 
 
 def _card_values(listed: Listed) -> dict[str, Any]:

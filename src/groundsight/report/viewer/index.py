@@ -82,5 +82,8 @@ def _has(line: Line, words: list[str]) -> bool:
     parts = [result["id"], content.question, content.answer, *content.references, *result["errors"]]
     parts += [f"{tag}: {value}" for tag, value in result["tags"].items()]
     parts += [f"{it.id} {it.title} {it.text}" for it in content.images + content.evidence]
+    parts += [
+        f"{it['prompt']} {it['reply']}" for it in result.get("audit", {}).get("exchanges", ())
+    ]
     text = "\n".join(parts).lower()
     return all(word in text for word in words)
