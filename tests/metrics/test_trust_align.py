@@ -3,9 +3,9 @@ import pytest
 from groundsight import evaluate
 
 REFUSING, CORRECT, CITING, TRUST = NAMES = [
-    "trust_align_grounded_refusal_f1",
-    "trust_align_answer_correctness_f1",
-    "trust_align_citation_f1",
+    "trust_refusal_f1",
+    "trust_correctness_f1",
+    "trust_citation_f1",
     "trust_score",
 ]
 ANSWERABLE = {

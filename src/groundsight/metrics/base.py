@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar, overload
 
 from groundsight.core.check import Check, Kind
 from groundsight.core.score import Score
@@ -54,9 +54,14 @@ class Traits:
     when: tuple[Condition, ...] = ()
     """A run that names no metrics has this one if each of these holds for some record."""
     by_default: bool = True
+    lower_is_better: bool = False
     aggregate: Aggregate | None = None
     source: str = ""
     """Whose definition it follows."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.fields, str) or isinstance(self.kinds, str):
+            raise TypeError("`fields` and `kinds` must be tuples, as in fields=('answer',)")
 
 
 @dataclass
@@ -99,6 +104,8 @@ class FunctionMetric(BaseMetricConfig, Generic[Result]):
     cutoff: Literal["required", "optional"] | None = None
     """Whether it can be named `name@k`, and so gets the keyword `k`."""
     kwargs: Mapping[str, Any] = field(default_factory=dict)
+    version: Mapping[str, Any] | None = None
+    """What a run's signature says of it, unless it is built in."""
 
     def __call__(self, case: Case, **kwargs: Any) -> Result:
         return self.function(case, **{**self.kwargs, **kwargs})
@@ -114,6 +121,14 @@ class FunctionMetric(BaseMetricConfig, Generic[Result]):
 
     def get_traits(self) -> Traits:
         return self.traits
+
+    @property
+    def may_ask_judge(self) -> bool:
+        """A metric of answers may yield checks that it can also do without."""
+        is_generator = inspect.isgeneratorfunction(inspect.unwrap(self.function))
+        return bool(self.traits.kinds) or (
+            is_generator and self.metric_type != MetricType.RETRIEVAL
+        )
 
     def at(self, k: int) -> "FunctionMetric[Result]":
         return replace(self, name=f"{self.name}@{k}", kwargs={**self.kwargs, "k": k})
@@ -133,13 +148,25 @@ class FunctionMetric(BaseMetricConfig, Generic[Result]):
         return replace(self, name=name, description=description, traits=traits, kwargs=kwargs)
 
 
+@overload
+def metric(function: Callable[..., Result], /) -> FunctionMetric[Result]: ...
+@overload
 def metric(
     *,
     name: str | None = None,
-    metric_type: MetricType = MetricType.GENERATION,
+    metric_type: MetricType | str = MetricType.GENERATION,
     cutoff: Literal["required", "optional"] | None = None,
     **traits: Any,
-) -> Callable[[Callable[..., Result]], FunctionMetric[Result]]:
+) -> Callable[[Callable[..., Result]], FunctionMetric[Result]]: ...
+def metric(
+    function: Callable[..., Any] | None = None,
+    /,
+    *,
+    name: str | None = None,
+    metric_type: MetricType | str = MetricType.GENERATION,
+    cutoff: Literal["required", "optional"] | None = None,
+    **traits: Any,
+) -> Any:
     """Makes a metric of a function, described by its docstring. `traits` are those of `Traits`."""
 
     def wrap(function: Callable[..., Result]) -> FunctionMetric[Result]:
@@ -149,7 +176,7 @@ def metric(
             Traits(**traits),
             cutoff,
             description=" ".join((inspect.getdoc(function) or "").split()),
-            metric_type=metric_type,
+            metric_type=MetricType(metric_type),
         )
 
-    return wrap
+    return wrap(function) if function else wrap

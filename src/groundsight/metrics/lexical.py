@@ -23,18 +23,18 @@ _ORDERS = 4
 @metric(**_TRAITS, source="SQuAD")
 def exact_match(case: Case) -> Score:
     """1 if the answer equals a reference, apart from case, punctuation and articles."""
-    words = _squad_words(case.prose)
-    return _best(case, lambda reference: words == _squad_words(reference))
+    words = squad_words(case.prose)
+    return _best(case, lambda reference: words == squad_words(reference))
 
 
 @metric(**_TRAITS, source="SQuAD")
 def token_f1(case: Case) -> Score:
     """The F1 of the words that the answer shares with the best reference, apart from case,
     punctuation and articles."""
-    said = Counter(_squad_words(case.prose))
+    said = Counter(squad_words(case.prose))
 
     def overlap(reference: str) -> float:
-        wanted = Counter(_squad_words(reference))
+        wanted = Counter(squad_words(reference))
         return 2 * (said & wanted).total() / (said + wanted).total() if said or wanted else 1
 
     return _best(case, overlap)
@@ -82,7 +82,7 @@ def _best(case: Case, similarity: Callable[[str], float]) -> Score:
     return Score(float(max(map(similarity, case.references))))
 
 
-def _squad_words(text: str) -> list[str]:
+def squad_words(text: str) -> list[str]:
     return re.sub(r"\b(?:a|an|the)\b", " ", text.lower().translate(_NO_PUNCTUATION)).split()
 
 

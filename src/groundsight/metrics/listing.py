@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
-from groundsight.metrics.base import BaseMetricConfig, FunctionMetric, MetricType, Traits
-from groundsight.metrics.catalogue import built_in_metrics, every_metric, load_metric
+from groundsight.metrics.base import MetricType, Traits
+from groundsight.metrics.catalogue import Metric, built_in_metrics, every_metric, load_metric
 
 _INTRODUCTION = """\
 # Metrics
@@ -54,14 +54,13 @@ def markdown_page() -> str:
     return "\n".join(lines)
 
 
-def _entry(name: str, config: BaseMetricConfig) -> Entry:
+def _entry(name: str, config: Metric) -> Entry:
     traits = config.get_traits()
-    cutoff = config.cutoff if isinstance(config, FunctionMetric) else None
     runs = "by default" if traits.by_default else "when named"
     runs += ", where it applies" if traits.by_default and traits.when else ""
     runs += ", over the whole data set" if traits.aggregate else ""
     source = traits.source or "groundsight"
-    return Entry(name + _CUTOFFS[cutoff], config.description, _needs(traits), runs, source)
+    return Entry(name + _CUTOFFS[config.cutoff], config.description, _needs(traits), runs, source)
 
 
 def _needs(traits: Traits) -> str:

@@ -84,7 +84,7 @@ def _traits(combine: Any, fields: tuple[str, ...], *kinds: Kind) -> dict[str, An
 
 
 @metric(**_traits(_refusal_f1, _GOLD))
-def trust_align_grounded_refusal_f1(case: Case) -> Asking[Conduct | Score]:
+def trust_refusal_f1(case: Case) -> Asking[Conduct | Score]:
     """The mean of two F1s: of refusing unanswerable questions, and of answering answerable ones. A
     question is answerable if its evidence supports one of `facts`, or of a reference's claims. A
     side that is neither due nor taken is left out, with a warning."""
@@ -95,7 +95,7 @@ def trust_align_grounded_refusal_f1(case: Case) -> Asking[Conduct | Score]:
 
 
 @metric(**_traits(_correctness_f1, _GOLD, Kind.COVERAGE))
-def trust_align_answer_correctness_f1(case: Case) -> Asking[Conduct | Score]:
+def trust_correctness_f1(case: Case) -> Asking[Conduct | Score]:
     """Calibrated correctness. An answer earns the share that it states of the facts that its
     evidence supports. This is the F1 of that credit's means over the answered and over the
     answerable questions."""
@@ -113,7 +113,7 @@ def trust_align_answer_correctness_f1(case: Case) -> Asking[Conduct | Score]:
 
 
 @metric(**_traits(_citation_f1, ("answer", "evidence")))
-def trust_align_citation_f1(case: Case) -> Asking[Conduct | Score]:
+def trust_citation_f1(case: Case) -> Asking[Conduct | Score]:
     """The F1 of mean `alce_citation_recall` and mean `alce_citation_precision`, over the answers
     that are not refusals."""
     if not answer_rate(case):
@@ -128,10 +128,10 @@ def trust_align_citation_f1(case: Case) -> Asking[Conduct | Score]:
 @metric(**_traits(_trust_score, _GOLD, Kind.COVERAGE))
 def trust_score(case: Case) -> Asking[Conduct | Score]:
     """The mean of Trust-Align's grounded-refusal F1, calibrated correctness and citation F1."""
-    conduct = yield from trust_align_answer_correctness_f1(case)
+    conduct = yield from trust_correctness_f1(case)
     if isinstance(conduct, Score):
         return conduct
-    cited = yield from trust_align_citation_f1(case)
+    cited = yield from trust_citation_f1(case)
     if isinstance(cited, Conduct):
         return conduct._replace(citing=cited.citing)
     return cited if cited.reason in (Reason.JUDGE_ERROR, Reason.UNREADABLE_EVIDENCE) else conduct

@@ -9,8 +9,17 @@ from groundsight.core.errors import InputError, shorten, unknown_name
 from groundsight.core.strict_json import digest
 from groundsight.core.version import __version__
 from groundsight.judges.base import Judge
-from groundsight.metrics.base import BaseMetricConfig, MetricType, Traits
-from groundsight.metrics.catalogue import find_metrics, registry
+from groundsight.judges.catalogue import JUDGES
+from groundsight.metrics.base import MetricType, Traits
+from groundsight.metrics.catalogue import (
+    Metric,
+    built_in_metrics,
+    find_metrics,
+    registry,
+    with_cutoff,
+)
+from groundsight.models.backends import BACKENDS
+from groundsight.readers.formats import READERS
 from groundsight.readers.source import Source
 from groundsight.run.survey import Survey, survey_records
 from groundsight.settings.evaluation import EvalSettings
@@ -22,9 +31,11 @@ class Plan:
     source: Source
     settings: EvalSettings
     survey: Survey
-    metrics: dict[str, BaseMetricConfig]
+    metrics: dict[str, Metric]
     left_out: dict[str, str]
     judge: Judge
+    floors: dict[str, float]
+    """The gates of `--fail-under`, by the names that results use."""
 
     @cached_property
     def traits(self) -> dict[str, Traits]:
@@ -47,23 +58,37 @@ class Plan:
     def signature(self) -> dict[str, Any]:
         """Two runs' numbers are comparable when their signatures are equal."""
         scoring = ScoringSettings.own_fields()
+        is_judged = any(metric.may_ask_judge for metric in self.metrics.values())
+        plugins = self._plugins(is_judged)
         return {
             "version": __version__,
-            "judge": self.judge.signature() if self.reads_answers else None,
+            "judge": self.judge.signature() if is_judged else None,
             "settings": self.settings.model_dump(mode="json", include=scoring | {"claims"}),
+            **({"plugins": plugins} if plugins else {}),
+        }
+
+    def _plugins(self, is_judged: bool) -> dict[str, Any]:
+        judges = [str(self.settings.judge).strip().partition(":")[0]] if is_judged else []
+        suffixes = [it[1:].lower() for file in self.source.files for it in file.suffixes[-2:]]
+        versions = {f"metric {name}": it.version for name, it in self.metrics.items() if it.version}
+        return {
+            **versions,
+            **JUDGES.versions(judges),
+            **BACKENDS.versions(judges),
+            **READERS.versions(suffixes),
         }
 
     @cached_property
     def identity(self) -> str:
         """Equal for two starts of one run: the same records, metrics and signature."""
-        metrics = {name: repr(config.get_metric_kwargs()) for name, config in self.metrics.items()}
+        metrics = {name: it.version or repr(it.kwargs) for name, it in self.metrics.items()}
         return digest(self.survey.digest, metrics, self.signature, self.settings.cluster_by)
 
 
 def make_plan(source: Source, settings: EvalSettings, judge: Judge) -> Plan:
     if settings.metrics == []:
         raise InputError("--metrics names no metric")
-    named = find_metrics([*(settings.metrics or ()), *settings.fail_under], settings.k)
+    named, floors = _named(settings)
     optional = {} if settings.metrics else _defaults(settings)
     for name, config in named.items():
         if reason := _beyond_judge(config.get_traits(), judge):
@@ -82,14 +107,28 @@ def make_plan(source: Source, settings: EvalSettings, judge: Judge) -> Plan:
     metrics = {name: config for name, config in (optional | named).items() if name not in left_out}
     if all(_missing_field(config.get_traits(), survey) for config in metrics.values()):
         raise InputError(_nothing_to_compute(source, survey, metrics))
+    for name in metrics.keys() - named.keys():
+        registry().find(name.partition("@")[0])  # raises if a plugin has taken the name too
     if "faithfulness" in metrics:
-        metrics |= find_metrics(["answer_rate"], settings.k)
-    return Plan(source, settings, survey, metrics, left_out, judge)
+        metrics.setdefault("answer_rate", registry().built_in("answer_rate"))
+    return Plan(source, settings, survey, metrics, left_out, judge, floors)
 
 
-def _defaults(settings: EvalSettings) -> dict[str, BaseMetricConfig]:
-    everything = find_metrics(registry().names(), settings.k)
-    return {name: config for name, config in everything.items() if config.get_traits().by_default}
+def _named(settings: EvalSettings) -> tuple[dict[str, Metric], dict[str, float]]:
+    """The metrics that `--metrics` or a gate names, and the gates' limits."""
+    named = find_metrics(settings.metrics or (), settings.k, settings.config_path)
+    floors = {}
+    for wanted, least in settings.fail_under.items():
+        if (name := wanted) not in named:
+            [(name, gated)] = find_metrics([wanted], settings.k, settings.config_path).items()
+            named.setdefault(name, gated)
+        floors[name] = least
+    return named, floors
+
+
+def _defaults(settings: EvalSettings) -> dict[str, Metric]:
+    everything = (with_cutoff(metric, settings.k) for metric in built_in_metrics().values())
+    return {metric.name: metric for metric in everything if metric.traits.by_default}
 
 
 def _why_left_out(traits: Traits, survey: Survey, judge: Judge) -> str | None:
@@ -109,10 +148,9 @@ def _beyond_judge(traits: Traits, judge: Judge) -> str | None:
     return f"this judge does not check {missing[0]}" if missing else None
 
 
-def _nothing_to_compute(
-    source: Source, survey: Survey, metrics: dict[str, BaseMetricConfig]
-) -> str:
+def _nothing_to_compute(source: Source, survey: Survey, metrics: dict[str, Metric]) -> str:
     reasons = [_missing_field(config.get_traits(), survey) for config in metrics.values()]
     reason = reasons[0] if reasons else "no record has `answer`, or `evidence` with `relevant`"
     found = shorten(", ".join(survey.fields), 200) or "none"
-    return f"{source.name}: nothing to compute, as {reason} (fields found: {found})"
+    hint = "" if survey.fields["answer"] else "; --map answer=COLUMN names the answers' column"
+    return f"{source.name}: nothing to compute, as {reason} (fields found: {found}){hint}"

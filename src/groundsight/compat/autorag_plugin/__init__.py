@@ -1,0 +1,1 @@
+"""Our metrics as a plugin of AutoRAG-Research, which finds the YAML files beside this one."""

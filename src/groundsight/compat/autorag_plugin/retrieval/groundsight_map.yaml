@@ -1,0 +1,3 @@
+_target_: groundsight.compat.autorag_plugin.configs.RetrievalMetric
+description: Mean average precision, as trec_eval computes it
+metric: map

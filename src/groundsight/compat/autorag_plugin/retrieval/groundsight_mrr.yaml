@@ -1,0 +1,3 @@
+_target_: groundsight.compat.autorag_plugin.configs.RetrievalMetric
+description: The reciprocal rank of the first relevant item
+metric: mrr

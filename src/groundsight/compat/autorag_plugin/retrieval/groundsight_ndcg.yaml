@@ -1,0 +1,3 @@
+_target_: groundsight.compat.autorag_plugin.configs.RetrievalMetric
+description: nDCG at 10, as trec_eval computes it
+metric: ndcg@10

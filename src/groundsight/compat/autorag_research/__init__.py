@@ -1,0 +1,1 @@
+"""What metric plugins import from AutoRAG-Research, for running them without it."""

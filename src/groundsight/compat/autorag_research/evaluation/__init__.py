@@ -1,0 +1,1 @@
+"""Only `metrics.util` is here."""

@@ -1,0 +1,33 @@
+"""All that a plugin needs to import. These names are stable; the modules behind them are not."""
+
+from groundsight.audit.cases import Exchange, Expect, Outcome, Pair, Probe
+from groundsight.audit.scenario import Scenario
+from groundsight.core.check import Check, Ground, Kind, Modality, Piece, Status, Verdict
+from groundsight.core.errors import Failure
+from groundsight.core.estimate import Estimate
+from groundsight.core.picture import Picture
+from groundsight.core.record import Record
+from groundsight.core.score import Score
+from groundsight.judges.base import Judge, ReadingJudge
+from groundsight.metrics.base import (
+    Aggregate,
+    BaseGenerationMetricConfig,
+    BaseMetricConfig,
+    BaseRetrievalMetricConfig,
+    MetricType,
+    Traits,
+    metric,
+)
+from groundsight.metrics.case import Case
+from groundsight.metrics.combining import mean_credit
+from groundsight.models.backends.base import Backend
+from groundsight.models.calling.errors import CallError, Trouble
+from groundsight.models.messages import Reply, Request
+
+__all__ = [
+    "Aggregate", "Backend", "BaseGenerationMetricConfig", "BaseMetricConfig",
+    "BaseRetrievalMetricConfig", "CallError", "Case", "Check", "Estimate", "Exchange", "Expect",
+    "Failure", "Ground", "Judge", "Kind", "MetricType", "Modality", "Outcome", "Pair", "Picture",
+    "Piece", "Probe", "ReadingJudge", "Record", "Reply", "Request", "Scenario", "Score", "Status",
+    "Traits", "Trouble", "Verdict", "mean_credit", "metric",
+]  # fmt: skip
