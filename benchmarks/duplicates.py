@@ -17,7 +17,8 @@ from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 
 from groundsight.core.picture import Picture
 from groundsight.metrics.duplicates.comparison import Scene, are_copies
-from groundsight.metrics.duplicates.measurements import phash, shrunk
+from groundsight.metrics.duplicates.measurements import shrunk
+from groundsight.metrics.duplicates.phash import phash
 from groundsight.metrics.duplicates.views import Views, guesses
 
 TUNING_DOCUMENTS = ("d1", "d2", "d3", "d6")
@@ -62,6 +63,8 @@ EDITS = {
     "brighter or darker": lambda image, rng: ImageEnhance.Brightness(image).enhance(
         rng.choice([0.75, 1.25])
     ),
+    "more vivid": lambda image, rng: ImageEnhance.Color(image).enhance(1.8),
+    "sharpened": lambda image, rng: image.filter(ImageFilter.UnsharpMask(4, 200, 0)),
     "blurred": lambda image, rng: image.filter(ImageFilter.GaussianBlur(2)),
     "mirrored, cropped, shrunk": lambda image, rng: jpeg(
         resize(crop(ImageOps.mirror(image), *[0.07] * 4), 0.6), 50

@@ -1,7 +1,7 @@
 """Is the top of the ranking padded with near-duplicates, and what does that do to its scores?"""
 
 from collections.abc import Callable
-from functools import partial
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from groundsight.core.score import Reason, Score
@@ -18,7 +18,7 @@ _HAS_CONTENT = Condition(
 )
 # Not `sees_pictures`, which would decode every file on every run: these read only what the cache
 # lacks, and a missing file then costs a record these metrics alone.
-_of_duplicates = partial(metric, metric_type=MetricType.RETRIEVAL, when=(_HAS_CONTENT,))
+_TRAITS: dict[str, Any] = {"metric_type": MetricType.RETRIEVAL, "when": (_HAS_CONTENT,)}
 _searches: WeakKeyDictionary[Case, dict[int, Shared[Duplicates]]] = WeakKeyDictionary()
 
 
@@ -31,7 +31,7 @@ def _duplicates(case: Case, k: int) -> Asking[Duplicates]:
     return searches[k].follow()
 
 
-@_of_duplicates(fields=("evidence",), cutoff="optional", source="mmrag-eval")
+@metric(fields=("evidence",), cutoff="optional", source="mmrag-eval", **_TRAITS)
 def diversity(case: Case, k: int | None = None) -> Asking[Score]:
     """1 minus the share of the pairs in the top k that are near-duplicates, among pictures and
     passages alike. Its details list the groups of duplicates."""
@@ -42,7 +42,7 @@ def diversity(case: Case, k: int | None = None) -> Asking[Score]:
     return Score(found.diversity, details={"duplicate_groups": groups} if groups else None)
 
 
-@_of_duplicates(fields=("evidence",), cutoff="optional")
+@metric(fields=("evidence",), cutoff="optional", **_TRAITS)
 def distinct_share(case: Case, k: int | None = None) -> Asking[Score]:
     """The share of the top k that is left when each group of near-duplicates counts once."""
     if not case.record.evidence:
@@ -50,14 +50,14 @@ def distinct_share(case: Case, k: int | None = None) -> Asking[Score]:
     return Score((yield from _duplicates(case, k or case.settings.k)).distinct_share)
 
 
-@_of_duplicates(fields=("relevant", "evidence"), cutoff="required")
+@metric(fields=("relevant", "evidence"), cutoff="required", **_TRAITS)
 def distinct_ndcg(case: Case, k: int) -> Asking[Score]:
     """`ndcg` when only the first relevant item of each group of near-duplicates gains. The gap
     between the two is what padding added."""
     return _credited_once(case, k, lambda ranking: ranking.ndcg(k))
 
 
-@_of_duplicates(fields=("relevant", "evidence"), cutoff="required")
+@metric(fields=("relevant", "evidence"), cutoff="required", **_TRAITS)
 def distinct_recall(case: Case, k: int) -> Asking[Score]:
     """`recall` when only the first relevant item of each group of near-duplicates counts. The gap
     between the two is what padding added."""

@@ -1,6 +1,6 @@
 """mmrag-eval's scores: the judge's raw value for a whole answer against its best picture."""
 
-from functools import partial
+from typing import Any
 
 from groundsight.core.check import Check, Kind, Piece, Status, Verdict
 from groundsight.core.score import Reason, Score
@@ -17,22 +17,21 @@ def _is_expected(case: Case) -> bool:
     return judge.startswith("similarity") or bool(getattr(case.settings, "retrieved", None))
 
 
-_fidelity = partial(
-    metric,
-    kinds=(Kind.SUPPORT,),
-    when=(Condition(_is_expected, "the judge is not `similarity`"),),
-    source="mmrag-eval",
-)
+_TRAITS: dict[str, Any] = {
+    "kinds": (Kind.SUPPORT,),
+    "when": (Condition(_is_expected, "the judge is not `similarity`"),),
+    "source": "mmrag-eval",
+}
 
 
-@_fidelity(fields=("answer",))
+@metric(fields=("answer",), **_TRAITS)
 def grounding_fidelity(case: Case) -> Asking[Score]:
     """The judge's raw value for the whole answer against the picture that suits it best, among
     `images` and `evidence`. For the `similarity` judge that is (cosine + 1) / 2."""
     return _best(case, [case.record.answer or ""], "grounding_fidelity")
 
 
-@_fidelity(fields=("references",))
+@metric(fields=("references",), **_TRAITS)
 def reference_fidelity(case: Case) -> Asking[Score]:
     """`grounding_fidelity` of the best reference answer, against the same pictures."""
     if not any(text.strip() for text in case.record.references):
@@ -40,7 +39,7 @@ def reference_fidelity(case: Case) -> Asking[Score]:
     return (yield from _best(case, case.record.references, "reference_fidelity"))
 
 
-@_fidelity(fields=("answer", "references"))
+@metric(fields=("answer", "references"), **_TRAITS)
 def relative_fidelity(case: Case) -> Asking[Score]:
     """`grounding_fidelity` divided by `reference_fidelity`, or 0 if that is 0. It can pass 1."""
     return relative((yield from grounding_fidelity(case)), (yield from reference_fidelity(case)))

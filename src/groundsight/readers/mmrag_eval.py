@@ -73,12 +73,12 @@ def _aligned(values: Any, samples: Sequence[Json], name: object) -> list[Any]:
         )
     if isinstance(values, str | bytes) or not hasattr(values, "__iter__"):
         raise InputError(f"{name} must be a list with an entry for each sample")
-    if len(values := list(values)) != len(samples):
+    if len(entries := list(values)) != len(samples):
         raise InputError(
-            f"{name} must have an entry for each sample, but has {len(values):,} "
+            f"{name} must have an entry for each sample, but has {len(entries):,} "
             f"for {len(samples):,}"
         )
-    return values
+    return entries
 
 
 def _read(path: Path) -> Any:

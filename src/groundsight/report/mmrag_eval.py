@@ -33,7 +33,7 @@ def mmrag_result(
     """On clean input the keys are exactly mmrag-eval's; others appear when they have news."""
     keys = _metrics_by_key(k)
     threshold = PHASH_THRESHOLD if threshold is None else int(threshold)
-    samples = [
+    samples: list[Json] = [
         _sample(result, record, keys)
         | {"method": method, "k": k, "duplicate_threshold": threshold}
         | {"num_images": len(record.get("evidence", ())[:k])}

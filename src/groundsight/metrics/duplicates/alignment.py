@@ -58,7 +58,7 @@ class Canvas:
             self.size,
             Image.Transform.AFFINE,
             to_pixels[:2].ravel().tolist(),
-            Image.Resampling.BILINEAR,
+            Image.Resampling.BICUBIC,
         )
 
     def within(self, mapping: Floats, frame: Frame = WHOLE, margin: float = 0) -> Mask:
@@ -106,7 +106,7 @@ def _step(target: Floats, laid: Floats, mask: Mask) -> tuple[Floats, float, floa
     wanted, seen = target[mask] - target[mask].mean(), laid[mask] - laid[mask].mean()
     gain = max(float(wanted.std()), 1e-3) / max(float(seen.std()), 1e-3)
     agreement = float((wanted * seen).mean()) * gain / max(float(wanted.var()), 1e-6)
-    down, across = (slope[mask] for slope in np.gradient((target + gain * laid) / 2))
+    down, across = np.array(np.gradient((target + gain * laid) / 2))[:, mask]
     rows, columns = np.nonzero(mask)
     x, y = (columns + 0.5) / width - 0.5, (rows + 0.5) / height - 0.5
     slopes = np.stack([across * x, across * y, across, down * x, down * y, down])

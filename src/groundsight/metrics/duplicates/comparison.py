@@ -20,12 +20,13 @@ _QUICK_PIXELS = 80**2
 _PLAIN_MISMATCH = 1.8
 _MOST_STRETCH = 1.15
 _LEAST_OVERLAP, _LEAST_CONTAINED = 0.4, 0.75
-_NOISE, _PER_CONTRAST = 10, 0.35
+_NOISE, _PER_CONTRAST = 12, 0.42
 """A spot may differ by this many grey levels, and by this share of its own contrast."""
 _MOST_RETONING, _LITTLE_RETONING = 80, 12
 """How far a grey level may move. The second applies where little else tells two pictures apart."""
-_BLURS = (0.7, 1.2, 1.8, 2.6, 3.4)
+_BLURS = (0.7, 1.6, 3.4)
 _COLOUR_NOISE, _PER_COLOURFULNESS = 18, 0.35
+_STANDING_OUT, _MOST_ALLOWANCE = 12, 2.2
 _GREY = 4
 _FILL_TOLERANCE = 20
 _UNMOVED = np.eye(3)
@@ -159,33 +160,45 @@ def _colour_mismatch(a: Floats, b: Floats) -> tuple[float, bool]:
     strength = np.linalg.norm(vivid, axis=1)
     if np.abs(dull).max() <= _GREY:
         return 0.0, bool(strength.max() > _COLOUR_NOISE)
-    scale = np.clip((dull * vivid).sum() / (vivid**2).sum(), 0.35, 1)
-    error = np.linalg.norm(dull - scale * vivid, axis=1)
-    return float((error / (_COLOUR_NOISE + _PER_COLOURFULNESS * strength * scale)).max()), False
+    overall = np.clip((dull * vivid).sum() / (vivid**2).sum(), 0.35, 1)
+    scale = ((dull * vivid).sum(axis=1) / (strength**2 + 1)).clip(overall / 1.4, overall * 1.4)
+    error = np.linalg.norm(dull - scale[:, None] * vivid, axis=1)
+    return _worst(error / (_COLOUR_NOISE + _PER_COLOURFULNESS * strength * scale)), False
 
 
 def _detail_mismatch(a: Floats, b: Floats, shared: Mask, retoning: float) -> float:
-    weight = shared.astype(np.float32)
-
-    def blur(levels: Floats, sigma: float) -> Floats:
-        return np.asarray(ndimage.gaussian_filter(levels, sigma, truncate=2.5))
-
-    a, b = (np.where(shared, it, it[shared].mean()) for it in (a, b))
+    b = np.where(shared, b, a)  # so that blurring carries no difference in from outside
     sharp, soft = sorted((a, b), key=lambda it: -_sharpness(it, shared))
-    soft = blur(soft, _BLURS[0])
-    best = None
-    for sigma in _BLURS:
-        softened = blur(sharp, sigma)
-        error = _error_after_retoning(softened, soft, shared, retoning) * weight
-        if best is not None and (error**2).sum() > 0.9 * (best[0] ** 2).sum():
-            break
-        best = error, softened
-    assert best is not None
-    error, softened = best
+    soft = _blurred(soft, _BLURS[0])
+    softened = _softened(sharp, soft, shared)
+    error = _error_after_retoning(softened, soft, shared, retoning) * shared
     spot = np.sqrt(ndimage.uniform_filter(error**2, 5).clip(0))
     both = (softened + soft) / 2
     variance = ndimage.uniform_filter(both**2, 7) - ndimage.uniform_filter(both, 7) ** 2
-    return float((spot / (_NOISE + _PER_CONTRAST * np.sqrt(variance.clip(0)))).max())
+    return _worst((spot / (_NOISE + _PER_CONTRAST * np.sqrt(variance.clip(0))))[shared])
+
+
+def _worst(mismatches: Floats) -> float:
+    """Sharpening or compression leaves traces all over, so a spot must stand out from those."""
+    usual = float(np.median(mismatches[::3]))
+    return float(mismatches.max()) / min(max(usual * _STANDING_OUT, 1), _MOST_ALLOWANCE)
+
+
+def _blurred(levels: Floats, sigma: float) -> Floats:
+    return np.asarray(ndimage.gaussian_filter(levels, sigma, truncate=2.5))
+
+
+def _softened(sharp: Floats, soft: Floats, shared: Mask) -> Floats:
+    """The mixture of `sharp`'s blurs that is most like `soft`, which undoes blur and sharpening."""
+    least, *others = (_blurred(sharp, sigma) for sigma in _BLURS)
+    bands = [blurred - least for blurred in others]
+    terms = np.stack([it[shared][::5] for it in (*bands, least, soft)]).astype(float)
+    terms -= terms.mean(axis=1, keepdims=True)
+    products = np.einsum("in,jn->ij", terms, terms)
+    *weights, gain = np.linalg.solve(products[:-1, :-1] + np.eye(len(_BLURS)), products[:-1, -1])
+    for weight, band in zip(weights, bands, strict=True):
+        least += float(weight / max(gain, 0.5)) * band
+    return least.clip(0, 255)
 
 
 def _sharpness(levels: Floats, shared: Mask) -> float:

@@ -10,13 +10,13 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 from PIL import Image
 
 from groundsight.core.errors import Failure, RecordError
 from groundsight.core.limits import MAX_PICTURE_BYTES
 from groundsight.core.picture import Picture
 from groundsight.core.strict_json import digest
+from groundsight.metrics.duplicates.phash import phash
 from groundsight.metrics.duplicates.views import Guess, Views, guesses
 from groundsight.metrics.measurement import Measurement
 
@@ -87,7 +87,7 @@ def shrunk(picture: Picture) -> Image.Image:
 
 @dataclass(frozen=True)
 class PerceptualHash(Measurement):
-    """The 64 bits of `imagehash.phash`, as a number."""
+    """A picture's `phash`."""
 
     content: Content
 
@@ -98,15 +98,6 @@ class PerceptualHash(Measurement):
     @classmethod
     def measure(cls, batch: Sequence[Self]) -> Iterator[tuple[int, Any]]:
         return _each(batch, lambda item: phash(item.content.picture.open()))
-
-
-def phash(image: Image.Image) -> int:
-    # Any other way to take the transform rounds differently, which flips bits of plain pictures.
-    from scipy.fft import dct
-
-    small = np.asarray(image.convert("L").resize((32, 32), Image.Resampling.LANCZOS))
-    broad = dct(dct(small, axis=0), axis=1)[:8, :8]
-    return int.from_bytes(np.packbits(broad > np.median(broad)).tobytes())
 
 
 @dataclass(frozen=True)

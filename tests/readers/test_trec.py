@@ -1,0 +1,99 @@
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+import groundsight
+
+FAMILIES = {"ndcg_cut": "ndcg", "recall": "recall", "P": "precision", "map_cut": "map"}
+QRELS = "q 0 d1 2\nq 0 d2 0\nq 0 d3 1\nq 0 d9 1\n"
+RUN = "q Q0 d1 1 1 t\nq Q0 d2 2 1 t\nq Q0 d3 3 0.5 t\nq Q0 d4 4 7e-1 t\n"
+
+
+def our_name(measure):
+    family, _, k = measure.rpartition("_")
+    if family := (FAMILIES | {"success": "hit_rate"}).get(family):
+        return f"{family}@{k}"
+    return {"map": "map", "recip_rank": "mrr"}.get(measure)
+
+
+def write(qrels=QRELS, run=RUN):
+    for name, content in (("qrels", qrels), ("run", run)):
+        Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return {"qrels": "qrels", "run": "run"}
+
+
+@pytest.mark.parametrize(
+    ("output", "qrels", "run", "level"),
+    [
+        ("out.test.aq", "qrels.test", "results.test", 1),
+        ("out.test.aqc", "qrels.test", "results.trunc", 1),
+        ("out.test.aql", "qrels.rel_level", "results.test", 2),
+    ],
+)
+def test_every_value_in_trec_evals_own_tests(shared_data, output, qrels, run, level):
+    folder = shared_data / "trec"
+    lines = [line.split() for line in (folder / output).read_text().splitlines()]
+    expected = {(name, it[1]): float(it[2]) for it in lines if (name := our_name(it[0]))}
+    names = sorted({name for name, _ in expected})
+    done = groundsight.evaluate(
+        qrels=folder / qrels, run=folder / run, metrics=names, relevance_level=level
+    )
+    found = {(name, it["id"]): it["scores"][name] for it in done.results for name in names}
+    found |= {(name, "all"): done.metrics[name]["mean"] for name in names}
+    assert len(expected) == 164
+    assert found == pytest.approx(expected, abs=5.1e-5)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {},
+        {"qrels": "query-id\tcorpus-id\tscore\nq\td1\t2\nq\td2\t0\nq\td3\t1.0\nq\td 9\t1\n"},
+        {"qrels": "\ufeff" + QRELS.replace("\n", "\r\n") + "\r\n", "run": RUN.encode("utf-16")},
+        {"run": gzip.compress(RUN.encode())},
+        {"run": json.dumps({"q": {"d1": 1, "d2": 1, "d3": 0.5, "d4": 0.7}})},
+        {"qrels": json.dumps({"q": {"d1": 2, "d2": 0, "d3": 1, "d9": 1}}, indent=1)},
+    ],
+)
+def test_scores_rank_and_ties_fall_to_the_greater_id_in_every_format(files):
+    run = groundsight.evaluate(**write(**files), metrics="ndcg@3,mrr")
+    assert run.results[0]["scores"] == pytest.approx({"ndcg@3": 0.403030, "mrr": 0.5}, abs=1e-6)
+
+
+def test_an_absent_query_scores_zero_and_an_unjudged_one_is_left_out(cli):
+    write(QRELS + "absent 0 d1 1\n", RUN + "unjudged Q0 d1 1 1 t\n")
+    done = cli("eval", "--qrels", "qrels", "--run", "run", "--out", "out")
+    run = groundsight.Run("out")
+    assert done.status == 0
+    assert {it["id"]: it["scores"]["mrr"] for it in run.results} == {"q": 0.5, "absent": 0}
+    assert "not in the run, and score 0: 1" in done.out and "left out: 1" in done.out
+    assert "diversity" not in run.metrics
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"qrels": RUN, "run": QRELS}, "qrels, line 1: expected QUERY 0 DOCUMENT GRADE"),
+        ({"qrels": "q 0 d1 high\n"}, "qrels, line 1: the grade 'high' is not a number"),
+        ({"qrels": QRELS + "q 0 d1 1\n"}, "two different grades"),
+        ({"qrels": "\n"}, "holds no judgements"),
+        ({"run": RUN + "q Q0 d5 5 nan t\n"}, "run, line 5: the score 'nan' is not a number"),
+        ({"run": RUN + "q Q0 d5"}, "run, line 5: expected QUERY Q0"),
+        ({"run": b"q Q0 d\xff 1 1 t\n"}, "run, line 1: is not valid UTF-8"),
+        ({"run": '{"q": ["d1"]}'}, "run, query 'q': expected an object"),
+        ({"run": '{"q": '}, "not valid JSON"),
+        ({"run": ""}, "holds no results"),
+        ({"run": RUN.replace("q ", "7 ")}, "no query in common"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_place(cli, files, message):
+    write(**files)
+    done = cli("eval", "--qrels", "qrels", "--run", "run")
+    assert done.status == 2 and message in done.err
+
+
+def test_one_file_without_the_other_is_refused(cli):
+    done = cli("eval", "--qrels", "qrels")
+    assert done.status == 2 and "go together" in done.err
