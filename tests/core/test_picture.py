@@ -6,6 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 
@@ -146,3 +147,36 @@ def test_bare_strings_among_the_evidence_are_told_apart():
     evidence = Record.parse({"evidence": pictures + passages}).evidence
     assert [bool(item.image) for item in evidence] == [True] * 4 + [False] * 4
     assert [item.id for item in evidence[:2]] == ["1", "gone.png"]
+
+
+@pytest.mark.parametrize("suffix", ["webp", "tiff", "gif", "bmp", "heic"])
+def test_other_formats_are_read(suffix):
+    image = Image.new("RGB", (64, 32), "red")
+    if suffix == "heic":
+        pillow_heif.from_pillow(image).save("a.heic")
+    else:
+        image.save(f"a.{suffix}")
+    opened = Picture(f"a.{suffix}").open()
+    assert opened.size == (64, 32)
+    assert opened.getpixel((9, 9)) == pytest.approx((255, 0, 0), abs=6)
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.tiff"])
+def test_evidence_may_be_a_page_of_a_document(name):
+    first, second = (Image.new("RGB", (60, 80), colour) for colour in ("red", "blue"))
+    first.save(name, save_all=True, append_images=[second])
+    evidence = Record.parse({"evidence": [f"{name}#page=2", {"image": f"{name}#page=1"}]}).evidence
+    corners = [item.image.open().getpixel((9, 9)) for item in evidence]
+    assert corners == [pytest.approx(colour, abs=6) for colour in ((0, 0, 255), (255, 0, 0))]
+    assert evidence[0].image.plain_path is None
+    with pytest.raises(RecordError, match="no page 3, only 2"):
+        Picture(f"{name}#page=3").open()
+
+
+def test_a_pdf_of_many_pages_needs_one_named():
+    page = Image.new("RGB", (60, 80))
+    page.save("a.pdf", save_all=True, append_images=[page])
+    with pytest.raises(RecordError, match="has 2 pages; name one"):
+        Picture("a.pdf").open()
+    (item,) = Record.parse({"evidence": [{"image": "a.pdf", "page": 2}]}).evidence
+    assert (item.id, item.image.size) == ("a.pdf#page=2", (1200, 1600))

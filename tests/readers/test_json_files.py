@@ -81,6 +81,7 @@ def test_what_json_cannot_hold_is_written_as_strict_json():
         (b"", "holds no records"),
         (b"[]", "holds no records"),
         (b"\x89PNG\r\n\x1a\n\xff\xfe", "no record could be read"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is not text"),
         (b'[\n{"answer": "a"}\n{"answer": "b"}]', r"a.json, line 3: not valid JSON"),
         (b'{"reply_text": "a"}', "no record has `answer`.*reply_text"),
     ],

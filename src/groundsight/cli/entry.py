@@ -1,6 +1,7 @@
 """Finds the subcommand, runs it, and turns what went wrong into one line and an exit status."""
 
 import argparse
+import errno
 import importlib
 import io
 import logging
@@ -32,6 +33,7 @@ COMMANDS = {
     "view": "browse and label runs in a local dashboard",
     "plugin": "create, list and sync plugins",
 }
+_DISK_FULL = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 _RESUME = "Finished work is kept; the same command goes on from here."
 
 
@@ -56,7 +58,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         except BrokenPipeError:  # as under `| head`
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 128 + 13
-        except Exception:
+        except Exception as error:
+            if isinstance(error, OSError) and error.errno in _DISK_FULL:
+                return _say(f"stopped: {error.strerror}. {_RESUME}", Exit.STOPPED)
             traceback.print_exc()
             return Exit.CRASHED
 

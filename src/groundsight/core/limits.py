@@ -1,8 +1,14 @@
 """The sizes past which input is refused, so that a broken file cannot exhaust the machine."""
 
+MEGABYTE = 2**20
+
 MAX_PIXELS = 150_000_000
-MAX_PICTURE_BYTES = 256 * 2**20
-MAX_LINE_BYTES = 256 * 2**20
+MAX_PICTURE_BYTES = 256 * MEGABYTE
+MAX_LINE_BYTES = 128 * MEGABYTE
+MAX_DOCUMENT_BYTES = 1024 * MEGABYTE
+"""For what cannot be read a line at a time: a JSON document, or a workbook once unpacked."""
+MAX_SETTINGS_BYTES = MEGABYTE
+MAX_NESTING = 100
 MAX_ANSWER_CHARACTERS = 1_000_000
 MAX_CLAIMS = 5_000
 MAX_EVIDENCE = 10_000

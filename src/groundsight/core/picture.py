@@ -1,6 +1,7 @@
 """The one way in for pictures."""
 
 import os
+import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -10,6 +11,7 @@ from typing import Any
 from PIL import Image
 
 from groundsight.core import picture_sources as sources
+from groundsight.core import storage
 from groundsight.core.errors import RecordError, shorten
 from groundsight.core.pixels import decode, pixel_digest
 
@@ -24,10 +26,19 @@ class _Facts:
 class Picture:
     """A picture from a path, `file://` URL, data URI, base64, bytes, PIL image or `{bytes, path}`.
 
-    Nothing is read until it is needed; a missing or corrupt picture then raises `RecordError`.
+    `report.pdf#page=3` is a page of a PDF or TIFF. Relative names start from `base`, or from
+    `store` if the records lie in object storage. Nothing is read until it is needed; a missing or
+    corrupt picture then raises `RecordError`.
     """
 
-    def __init__(self, source: Any, base: Path | None = None, *, allow_urls: bool = False) -> None:
+    def __init__(
+        self,
+        source: Any,
+        base: Path | None = None,
+        *,
+        allow_urls: bool = False,
+        store: str | None = None,
+    ) -> None:
         if isinstance(source, Mapping):
             source = source.get("bytes") or source.get("path") or source.get("url")
         if isinstance(source, os.PathLike):
@@ -42,14 +53,29 @@ class Picture:
                 f"not {shorten(repr(source))}"
             )
         self._source = source
-        self._base = base
+        self.base = base
+        self._store = store
         self._allow_urls = allow_urls
         is_named = isinstance(source, str) and not sources.is_inline(source)
         self.name: str | None = str(source) if is_named else None
         """The path or URL as it was written; None for a picture given inline."""
+        self.page = sources.split_page(self.name)[1] if self.name else None
 
     def __repr__(self) -> str:
         return f"Picture({self.name!r})" if self.name else "Picture(<inline>)"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickled picture carries its file's bytes, since another machine may lack the file."""
+        return vars(self) | {
+            "_content": self._content,
+            "_carried": self.path and self.path.read_bytes(),
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        carried, path = state.pop("_carried"), state["_content"]
+        if carried is not None and not (path.is_file() and path.read_bytes() == carried):
+            state["_content"] = carried
+        vars(self).update(state)
 
     @property
     def path(self) -> Path | None:
@@ -73,7 +99,7 @@ class Picture:
 
     def open(self) -> Image.Image:
         """A fresh copy of the pixels: upright, RGB, transparency on white."""
-        return decode(self._content, self._label)[0]
+        return decode(self._content, self._label, self.page)[0]
 
     @property
     def _label(self) -> str:
@@ -86,27 +112,34 @@ class Picture:
             return source
         if self.name is None:
             return sources.decode_inline(source)
-        if not sources.is_url(source):
-            return sources.locate(source, self._base)
-        if not self._allow_urls:
+        name = sources.split_page(source)[0]
+        if self._store and "://" not in name and not Path(name).is_absolute():
+            scheme, _, folder = self._store.partition("://")
+            name = f"{scheme}://{posixpath.normpath(posixpath.join(folder, name))}"
+        is_stored = storage.is_stored(name)
+        if not is_stored and not sources.is_url(name):
+            return sources.locate(name, self.base)
+        beside_records = self._store and storage.bucket(name) == storage.bucket(self._store)
+        if not self._allow_urls and not beside_records:
             raise RecordError(f"{self._label} is a URL; pass --allow-urls to fetch it")
-        return sources.fetch(source)
+        return sources.fetch_stored(name) if is_stored else sources.fetch(name)
 
     @cached_property
     def _facts(self) -> _Facts:
         content = self._content
         if not isinstance(content, Path):
-            return _measure(content, self._label)
+            return _measure(content, self._label, self.page)
         stat = content.stat()
-        return _measure_file(content, self._label, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+        version = (stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+        return _measure_file(content, self._label, self.page, version)
 
 
-def _measure(content: Path | bytes | Image.Image, label: str) -> _Facts:
-    image, as_stored = decode(content, label)
+def _measure(content: Path | bytes | Image.Image, label: str, page: int | None) -> _Facts:
+    image, as_stored = decode(content, label, page)
     return _Facts(pixel_digest(image), image.size, as_stored)
 
 
 @lru_cache(maxsize=20_000)
-def _measure_file(path: Path, label: str, *_version: int) -> _Facts:
+def _measure_file(path: Path, label: str, page: int | None, _version: tuple[int, ...]) -> _Facts:
     """Many records name one file; it is decoded again only once it has changed."""
-    return _measure(path, label)
+    return _measure(path, label, page)

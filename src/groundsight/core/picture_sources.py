@@ -8,6 +8,7 @@ from urllib.parse import unquote_to_bytes, urlsplit
 
 from groundsight.core.errors import RecordError, describe, shorten
 from groundsight.core.limits import MAX_PICTURE_BYTES
+from groundsight.core.storage import open_stored
 
 SUFFIXES = (
     *(".avif", ".bmp", ".gif", ".heic", ".heif", ".jpeg", ".jpg"),
@@ -44,13 +45,21 @@ def names_picture(text: str, base: Path | None) -> bool:
     """
     if is_inline(text) or text.startswith("file://"):
         return True
+    text, page = split_page(text)
     name = text.partition("?")[0] if is_url(text) else text
-    if "\n" in text or not name.lower().endswith(SUFFIXES):
+    if "\n" in text or not name.lower().endswith((*SUFFIXES, ".pdf") if page else SUFFIXES):
         return False
     first_word = text.split()[0]
     if first_word == text and text.isascii():
         return True
     return bool(re.search(r"[/\\]", first_word)) or _existing(_candidates(text, base)) is not None
+
+
+def split_page(name: str) -> tuple[str, int | None]:
+    """`report.pdf#page=3` as its file and its page."""
+    file, found, page = name.rpartition("#page=")
+    is_page = found and re.fullmatch(r"[1-9][0-9]{0,6}", page)
+    return (file, int(page)) if is_page else (name, None)
 
 
 def decode_inline(text: str) -> bytes:
@@ -83,6 +92,14 @@ def fetch(url: str) -> bytes:
             return bytes(response.read(MAX_PICTURE_BYTES + 1))
     except (OSError, ValueError, HTTPException) as error:
         raise RecordError(f"could not fetch {shorten(url, 200)}: {describe(error)}") from error
+
+
+def fetch_stored(url: str) -> bytes:
+    try:
+        with open_stored(url) as file:
+            return file.read(MAX_PICTURE_BYTES + 1)
+    except OSError as error:
+        raise RecordError(f"picture {error}") from error
 
 
 def _candidates(name: str, base: Path | None) -> list[Path]:

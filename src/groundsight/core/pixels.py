@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from groundsight.core import pdf
 from groundsight.core.errors import RecordError, describe
 from groundsight.core.limits import MAX_PICTURE_BYTES, MAX_PIXELS
 
@@ -15,7 +16,9 @@ _ORIENTATION = 0x0112
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "TIFF", "BMP", "AVIF", "PPM", "JPEG2000")
 
 
-def decode(source: Path | bytes | Image.Image, name: str) -> tuple[Image.Image, bool]:
+def decode(
+    source: Path | bytes | Image.Image, name: str, page: int | None = None
+) -> tuple[Image.Image, bool]:
     """The normalised pixels, and whether a plain `Image.open` would have given the same."""
     try:
         if isinstance(source, Image.Image):
@@ -23,11 +26,15 @@ def decode(source: Path | bytes | Image.Image, name: str) -> tuple[Image.Image, 
         size = len(source) if isinstance(source, bytes) else source.stat().st_size
         if size > MAX_PICTURE_BYTES:
             raise RecordError(f"{name} is over the limit of {MAX_PICTURE_BYTES // 2**20} MB")
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # Pillow's own size warning, and odd metadata
-            file = io.BytesIO(source) if isinstance(source, bytes) else source
-            with Image.open(file, formats=_FORMATS) as image:
-                return _normalise(image, name)
+        if pdf.is_pdf(source):
+            _check_page(page, pdf.page_count(source), name)
+            return _normalise(pdf.render_page(source, page or 1), name)[0], False
+        with _open(source) as image:
+            if page:
+                _check_page(page, getattr(image, "n_frames", 1), name)
+                image.seek(page - 1)
+            pixels, as_stored = _normalise(image, name)
+            return pixels, as_stored and not page and image.format in _FORMATS
     except RecordError:
         raise
     except UnidentifiedImageError as error:
@@ -42,6 +49,26 @@ def pixel_digest(image: Image.Image) -> str:
     content = hashlib.sha256(b"%dx%d" % image.size)
     content.update(image.tobytes())
     return content.hexdigest()[:32]
+
+
+def _open(source: Path | bytes) -> Image.Image:
+    file = io.BytesIO(source) if isinstance(source, bytes) else source
+    try:
+        # We have a limit of our own, and say more clearly when it is passed.
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            return Image.open(file, formats=_FORMATS)
+    except UnidentifiedImageError:
+        from pi_heif import register_heif_opener
+
+        register_heif_opener()
+        return Image.open(file, formats=("HEIF",))
+
+
+def _check_page(page: int | None, count: int, name: str) -> None:
+    if page is None and count > 1:
+        raise RecordError(f"{name} has {count} pages; name one, as in FILE#page=2")
+    if page is not None and page > count:
+        raise RecordError(f"{name} has no page {page}, only {count}")
 
 
 def _normalise(image: Image.Image, name: str) -> tuple[Image.Image, bool]:

@@ -81,6 +81,15 @@ class Evidence(_Model):
         fields = _without_nulls(data)
         if isinstance(fields.get("image"), str) and not fields["image"].strip():
             del fields["image"]
+        image, page = fields.get("image"), fields.get("page")
+        if (
+            page is not None
+            and isinstance(image, str | Path)
+            and str(image).lower().endswith(".pdf")
+        ):
+            if not str(page).isdecimal() or int(page) < 1:
+                raise ValueError(f"`page` counts from 1, so it cannot be {shorten(repr(page), 20)}")
+            fields["image"] = f"{image}#page={int(page)}"
         return fields
 
 
@@ -102,12 +111,12 @@ class Record(_Model):
     label: Any = None
 
     @classmethod
-    def parse(cls, data: Any, base: Path | None = None, *, allow_urls: bool = False) -> Self:
-        """Validates `data`, whose relative paths start at `base`. Raises `RecordError`."""
+    def parse(cls, data: Any, base: Path | None = None, **options: Any) -> Self:
+        """Validates `data`, or raises `RecordError`. `base` and `options` are `Picture`'s."""
         if not isinstance(data, Mapping):
             raise RecordError(f"a record must be an object, not {shorten(repr(data), 40)}")
         try:
-            return cls.model_validate(data, context={"base": base, "allow_urls": allow_urls})
+            return cls.model_validate(data, context={"base": base, **options})
         except ValidationError as error:
             raise RecordError("; ".join(map(_problem, error.errors()[:3]))) from None
 

@@ -25,7 +25,10 @@ class Score:
     value: float | None
     reason: str | None = None
     details: Any = None
-    """JSON that the results keep under the metric's name, to show where the number came from."""
+    """JSON that the results keep under the metric's name, to show where the number came from.
+
+    A sentence under the key `notice` also reaches the summary, with a count of its records.
+    """
 
     @classmethod
     def unscored(cls, reason: str, details: Any = None) -> Self:

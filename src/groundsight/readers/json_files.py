@@ -3,78 +3,104 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from groundsight.core.errors import InputError, shorten
-from groundsight.core.limits import MAX_LINE_BYTES
+from groundsight.core.limits import MAX_DOCUMENT_BYTES, MAX_NESTING, MEGABYTE
 from groundsight.core.strict_json import valid_unicode
-from groundsight.readers.source import Row
-from groundsight.readers.text_files import is_undecoded, numbered_lines, open_text
+from groundsight.readers.files import InputFile, is_undecoded
+from groundsight.readers.source import TOO_DEEP, RawRows, Row, too_deep
 
 # pandas writes a missing value as NaN.
 _decoder = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 _GAP = re.compile(r"\s*")
-_WRAPPERS = ("records", "data", "rows", "items", "examples", "samples")
-_NOT_UTF8 = "is not valid UTF-8; save the file as UTF-8"
+_WRAPPERS = (
+    *("records", "data", "rows", "items", "samples"),
+    *("examples", "predictions", "testCases", "logs"),  # LlamaIndex, DeepEval, lmms-eval
+)
+_NOT_UTF8 = "is not valid UTF-8; save the file as UTF-8 or pass --encoding"
+_SNIFFED = 4 * MEGABYTE
 
 
-def json_rows(path: Path) -> Iterator[Row]:
-    return _line_rows(path) if _has_a_record_a_line(path) else _document_rows(path)
+def read_json(file: InputFile) -> RawRows:
+    if _has_a_record_a_line(file):
+        return RawRows("JSON Lines", partial(_line_rows, file))
+    return RawRows("JSON", partial(_document_rows, file))
 
 
-def _has_a_record_a_line(path: Path) -> bool:
-    with open_text(path) as file:
-        lines = [line or "" for _, line in islice(numbered_lines(file), 20)]
-    if not lines:
+def _has_a_record_a_line(file: InputFile) -> bool:
+    with file.text() as text:
+        head = text.read(_SNIFFED)
+    lines = list(islice((line for line in head.split("\n") if line.strip()), 20))
+    first = lines[0].strip("\ufeff \t") if lines else ""
+    if not first.startswith(("[", "{")):
         return True
-    first = lines[0].strip("\ufeff \t\n")
-    if len(lines) == 1:
-        return not first.startswith("[") and _wrapped(_parse_line("", first).data) is None
     if first in ("[", "{"):
         return False
+    if len(lines) == 1:
+        is_wrapper = re.search(rf'"(?:{"|".join(_WRAPPERS)}|relevant_docs)"\s*:', first)
+        if len(head) == _SNIFFED:
+            return not first.startswith("[") and not is_wrapper
+        return not first.startswith("[") and _wrapped(_parse_line("", first).data) is None
     whole = [line.startswith("{") and not _parse_line("", line).error for line in lines]
-    return any(whole[:-1] if first.startswith("[{") else whole) or not first.startswith(("[", "{"))
+    if first.startswith("["):
+        return any(whole) and not _parse_line("", first).error
+    return any(whole) or len(head) == _SNIFFED
 
 
-def _line_rows(path: Path) -> Iterator[Row]:
-    with open_text(path) as file:
-        for number, line in numbered_lines(file):
-            place = f"{path}, line {number}"
-            if line is None:
-                yield Row(place, None, f"is over the limit of {MAX_LINE_BYTES // 2**20} MB")
-            else:
-                yield _parse_line(place, line)
+def _line_rows(file: InputFile) -> Iterator[Row]:
+    for number, line in enumerate(file.lines(), 1):
+        # Joined files have a byte order mark in the middle.
+        if line := line.strip("\ufeff \t\n\x1a"):
+            yield _parse_line(f"{file.name}, line {number}", line)
 
 
 def _parse_line(place: str, line: str) -> Row:
-    line = line.strip("\ufeff \t\n")  # joined files have a byte order mark in the middle
     if is_undecoded(line):
         return Row(place, valid_unicode(line), _NOT_UTF8, len(line))
     try:
-        return Row(place, _decoder.decode(line), size=len(line))
+        data = _decoder.decode(line)
     except (ValueError, RecursionError) as error:
         return Row(place, line, _not_json(error), len(line))
+    if line.count("[") + line.count("{") > MAX_NESTING and too_deep(data):
+        return Row(place, line, TOO_DEEP, len(line))
+    return Row(place, data, size=len(line), plain=True)
 
 
-def _document_rows(path: Path) -> Iterator[Row]:
-    with open_text(path) as file:
-        text = file.read()
+def _document_rows(file: InputFile) -> Iterator[Row]:
+    text = _whole_text(file)
     line, counted = 1, 0
     try:
         for start, end, value in _values(text):
             line, counted = line + text.count("\n", counted, start), start
-            if (rows := _wrapped(value)) is not None and not is_undecoded(text):
+            if is_undecoded(text[start:end]):
+                yield Row(f"{file.name}, line {line}", None, _NOT_UTF8)
+            elif (rows := _wrapped(value)) is not None:
                 for number, item in enumerate(rows, 1):
-                    yield Row(f"{path}, record {number}", item, size=(end - start) // len(rows))
+                    yield Row(
+                        f"{file.name}, record {number}", item, size=(end - start) // len(rows)
+                    )
             else:
-                error = _NOT_UTF8 if is_undecoded(text[start:end]) else None
-                yield Row(f"{path}, line {line}", value, error, end - start)
+                yield Row(f"{file.name}, line {line}", value, size=end - start)
     except (ValueError, RecursionError) as error:
+        place = f"{file.name}, line {getattr(error, 'lineno', line)}"
+        raise InputError(f"{place}: {_not_json(error)}") from None
+
+
+def _whole_text(file: InputFile) -> str:
+    with file.binary() as content:  # measured first, so that the refusal costs no memory
+        size = 0
+        while size <= MAX_DOCUMENT_BYTES and (chunk := content.read(MEGABYTE)):
+            size += len(chunk)
+    if size > MAX_DOCUMENT_BYTES:
         raise InputError(
-            f"{path}, line {getattr(error, 'lineno', line)}: {_not_json(error)}"
-        ) from None
+            f"{file.name} is over the limit of {MAX_DOCUMENT_BYTES // MEGABYTE:,} MB for one JSON "
+            "document; JSON Lines may be of any size"
+        )
+    with file.text() as text:
+        return text.read()
 
 
 def _values(text: str) -> Iterator[tuple[int, int, Any]]:
@@ -100,16 +126,22 @@ def _skip(text: str, at: int) -> int:
 
 
 def _wrapped(value: Any) -> list[Any] | None:
-    """The list in `{"records": [...]}` and its like."""
+    """The rows of `{"records": [...]}` and its like."""
     if not isinstance(value, dict) or "answer" in value or "evidence" in value:
         return None
+    queries, relevant = value.get("queries"), value.get("relevant_docs")
+    if isinstance(queries, dict) and isinstance(relevant, dict):  # LlamaIndex's retrieval sets
+        return [
+            {"id": name, "query": query, "expected_ids": relevant.get(name)}
+            for name, query in queries.items()
+        ]
     lists = (value.get(key) for key in _WRAPPERS)
     return next((rows for rows in lists if isinstance(rows, list)), None)
 
 
 def _not_json(error: Exception) -> str:
     if isinstance(error, RecursionError):
-        return "is nested too deeply"
+        return TOO_DEEP
     if isinstance(error, json.JSONDecodeError):
         return f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
     return f"not valid JSON: {shorten(str(error))}"

@@ -6,7 +6,25 @@ from pathlib import Path
 from typing import Any
 
 from groundsight.core.errors import RecordError
+from groundsight.core.limits import MAX_NESTING
 from groundsight.core.record import Record
+
+TOO_DEEP = f"is nested too deeply (over {MAX_NESTING} levels)"
+
+
+def too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        # By identity, since an object may hold itself many times over.
+        holders = {id(item): item for item in level if isinstance(item, dict | list | tuple)}
+        if not holders:
+            return False
+        level = [
+            child
+            for holder in holders.values()
+            for child in (holder.values() if isinstance(holder, dict) else holder)
+        ]
+    return True
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +36,8 @@ class Row:
     error: str | None = None
     size: int = 0
     """Roughly its bytes, which bounds how many rows are held at once."""
+    plain: bool = False
+    """Whether `data` is known to be JSON within the nesting limit, which saves walking it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +61,12 @@ class Source:
     """What it reads, which no run may write over."""
     notices: list[str] = field(default_factory=list)
     allow_urls: bool = False
+    store: str | None = None
+    """In place of `base`, for a file in object storage."""
+    description: str = ""
+    """How it is read, such as `CSV, separated by ';'`."""
+    layout: str | None = None
+    """The other tool whose layout was recognised."""
     wanted: Callable[[Row], bool] | None = None
     """Other rows are passed over, and still count towards row numbers."""
 
@@ -55,10 +81,14 @@ class Source:
                 yield self._entry(number, row)
 
     def _entry(self, number: int, row: Row) -> Entry:
+        if not row.plain and too_deep(row.data):
+            row = Row(row.place, None, TOO_DEEP)
         error = row.error
         if error is None:
             try:
-                record = Record.parse(row.data, self.base, allow_urls=self.allow_urls)
+                record = Record.parse(
+                    row.data, self.base, allow_urls=self.allow_urls, store=self.store
+                )
             except RecordError as problem:
                 error = str(problem)
             else:
@@ -66,3 +96,14 @@ class Source:
         given = row.data.get("id") if isinstance(row.data, dict) else None
         name = str(given) if isinstance(given, str | int) and given != "" else str(number)
         return Entry(number, row, name, None, f"{row.place}: {error}")
+
+
+@dataclass(frozen=True)
+class RawRows:
+    """What a format's reader gives: rows whose fields still have the file's own names."""
+
+    description: str
+    rows: Callable[[], Iterator[Row]]
+    is_table: bool = False
+    """Whether cells hold lists as text, and an empty cell means "not given"."""
+    notices: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ import json
 import math
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -21,6 +21,15 @@ _BYTES_A_DOCUMENT = 1000
 def trec_source(qrels: Path, run: Path) -> Source:
     """A record for each judged query, so one that the run lacks scores 0, as in `trec_eval -c`."""
     judged, ranked = read_qrels(qrels), read_run(run)
+    notices = common_queries(judged, ranked, qrels, run)
+    rows = partial(_rows, str(run), judged, ranked)
+    return Source(str(run), rows, files=(qrels, run), notices=notices, description="TREC run")
+
+
+def common_queries(
+    judged: Mapping[str, object], ranked: Mapping[str, object], qrels: Path, run: Path | None
+) -> list[str]:
+    """Refuses a run that shares no query with the judgements, and notes those on one side only."""
     if not judged.keys() & ranked.keys():
         raise InputError(
             f"{run} and {qrels} have no query in common; they begin with "
@@ -31,8 +40,7 @@ def trec_source(qrels: Path, run: Path) -> Source:
         notices.append(f"Judged queries that are not in the run, and score 0: {len(absent):,}.")
     if unjudged := ranked.keys() - judged.keys():
         notices.append(f"Queries without judgements, which are left out: {len(unjudged):,}.")
-    rows = partial(_rows, str(run), judged, ranked)
-    return Source(str(run), rows, files=(qrels, run), notices=notices, description="TREC run")
+    return notices
 
 
 def read_qrels(path: Path) -> dict[str, dict[str, float]]:

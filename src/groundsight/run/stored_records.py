@@ -16,9 +16,8 @@ _JSON_SCALARS = (str, int, float, type(None))
 
 def storable(entry: Entry) -> Any:
     """The row as read. A picture given as bytes or an object becomes its preview's path."""
-    if not isinstance(entry.row.data, Mapping):
-        return {"unreadable": _as_json(entry.row.data)}
-    return _as_json(entry.row.data)
+    data = entry.row.data if entry.row.plain else _as_json(entry.row.data)
+    return data if isinstance(data, dict) else {"unreadable": data}
 
 
 def _as_json(value: Any) -> Any:

@@ -1,13 +1,14 @@
 """One record on its way through the metrics."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 from groundsight.core.check import Check, Status, Verdict
 from groundsight.core.errors import Failure, InputError, RecordError, RunStopped, describe, shorten
+from groundsight.core.record import Record
 from groundsight.core.score import Reason, Score
 from groundsight.metrics.base import Asking
 from groundsight.metrics.case import Case
@@ -78,11 +79,8 @@ class Task:
 
     def _read(self, case: Case) -> None:
         """Finds now whatever is wrong with the record itself, so that it is reported once."""
-        for field, picture in case.record.pictures() if self._plan.needs_pictures else ():
-            try:
-                _ = picture.digest
-            except RecordError as error:
-                self.fail(f"field {field}: {error}")
+        for problem in unreadable_pictures(case.record) if self._plan.needs_pictures else ():
+            self.fail(problem)
         if self._plan.reads_answers:
             try:
                 _ = case.claims
@@ -124,6 +122,14 @@ class Task:
             message = f"{self.entry.row.place}: claim {subject}: {verdict.reason}"
             if message not in self.errors:
                 self.errors.append(message)
+
+
+def unreadable_pictures(record: Record) -> Iterator[str]:
+    for field, picture in record.pictures():
+        try:
+            _ = picture.digest
+        except RecordError as error:
+            yield f"field {field}: {error}"
 
 
 def as_score(result: Any) -> Score:

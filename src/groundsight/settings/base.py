@@ -4,6 +4,7 @@ A field is a flag (`--cache-dir`), a variable (`GROUNDSIGHT_CACHE_DIR`), a key i
 and a Python keyword all at once. Its docstring is its help.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -65,6 +66,11 @@ class Settings(BaseModel):
     """Where the cache is kept (default: your user cache folder)."""
     device: Annotated[str | None, Flag("NAME")] = None
     """The torch device for local models (default: cuda or mps if present, else cpu)."""
+
+    @classmethod
+    def from_file_keys(cls, values: Mapping[str, Any], path: Path) -> Mapping[str, Any]:
+        """Lets a model read a file's sections as its own fields."""
+        return values
 
     @classmethod
     def own_fields(cls) -> set[str]:

@@ -7,13 +7,17 @@ from typing import Any
 
 from groundsight.core.encodings import unicode_encoding
 from groundsight.core.errors import InputError, shorten
+from groundsight.core.limits import MAX_SETTINGS_BYTES
 
 
 def read_settings_file(path: Path) -> dict[str, Any]:
     try:
-        content = path.read_bytes()
+        with path.open("rb") as file:
+            content = file.read(MAX_SETTINGS_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read the settings file {path}: {error.strerror}") from error
+    if len(content) > MAX_SETTINGS_BYTES:
+        raise InputError(f"{path} is over the limit of 1 MB for a settings file")
     try:
         text = content.decode(unicode_encoding(content))
     except UnicodeDecodeError:
@@ -23,9 +27,22 @@ def read_settings_file(path: Path) -> dict[str, Any]:
         values = _parse(text, path.suffix.lower()) if text.strip() else None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {shorten(str(error), 200)}") from None
+    if _count(values) > MAX_SETTINGS_BYTES:
+        raise InputError(f"{path}: its aliases expand to too many values")
     if values is not None and not isinstance(values, dict):
         raise InputError(f"{path}: settings must be names with values")
     return {str(key): value for key, value in (values or {}).items()}
+
+
+def _count(values: Any) -> int:
+    """Stops past the limit, since a few YAML aliases can stand for billions of values."""
+    count, waiting = 0, [values]
+    while waiting and count <= MAX_SETTINGS_BYTES:
+        value = waiting.pop()
+        if isinstance(value, dict | list):
+            count += len(value)
+            waiting.extend(value.values() if isinstance(value, dict) else value)
+    return count
 
 
 def _parse(text: str, suffix: str) -> Any:

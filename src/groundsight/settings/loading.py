@@ -61,7 +61,7 @@ def from_environment(model: type[Settings]) -> Layer:
 
 def from_file(model: type[Settings], values: Mapping[str, Any], path: Path) -> Layer:
     layer = {}
-    for key, value in values.items():
+    for key, value in model.from_file_keys(values, path).items():
         name = key.strip().lower().replace("-", "_")
         if name not in model.model_fields:
             raise InputError(f"{path}: {unknown_name('setting', key, model.model_fields)}")

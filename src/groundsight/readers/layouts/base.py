@@ -1,0 +1,80 @@
+"""What a layout is: another tool's names for a record's fields."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from groundsight.core.errors import RecordError
+from groundsight.readers.cells import as_list
+
+Fields = dict[str, Any]
+Adapter = Callable[[Fields], Fields]
+"""Takes what it understands out of a row, and gives it back under a record's names."""
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """For the few layouts in which a row does not stand alone."""
+
+    rows: Callable[[], Iterator[Fields]]
+    base: Path | None
+    is_table: bool
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    marks: tuple[str, ...]
+    """It is recognised when a file has all the columns of one of these, such as `query response`."""
+    others: str
+    """The other columns that it reads."""
+    adapter: Callable[[Surroundings], Adapter]
+
+    @property
+    def columns(self) -> frozenset[str]:
+        return frozenset(" ".join([*self.marks, self.others]).split())
+
+    def matches(self, columns: set[str]) -> bool:
+        return any(columns.issuperset(mark.split()) for mark in self.marks)
+
+
+def take(row: Fields, *columns: str) -> Any:
+    """Removes and gives the first of these that has a value; else an empty one, or None."""
+    present = [column for column in columns if row.get(column) is not None]
+    filled = (column for column in present if row[column] != "" and row[column] != [])
+    return row.pop(next(filled, present[0])) if present else None
+
+
+def take_list(row: Fields, *columns: str) -> list[Any] | None:
+    value = take(row, *columns)
+    return None if value is None else as_list(value)
+
+
+def take_tags(row: Fields, *columns: str) -> Fields | None:
+    tags = {column: value for column in columns if (value := take(row, column)) not in (None, "")}
+    return tags or None
+
+
+def with_ids(
+    items: list[Any] | None, ids: list[Any] | None, as_item: Callable[[Any], Fields]
+) -> Any:
+    """Evidence from parallel lists of contents and ids, either of which may be absent."""
+    if not ids:
+        return items
+    if items and len(items) != len(ids):
+        raise RecordError(f"has {len(items)} retrieved items but {len(ids)} ids for them")
+    contents = map(as_item, items) if items else ({} for _ in ids)
+    return [{**content, "id": name} for content, name in zip(contents, ids, strict=True)]
+
+
+def dig(value: Any, *path: str | int) -> Any:
+    """What lies at `path` in nested JSON, or None."""
+    for step in path:
+        if isinstance(value, Mapping):
+            value = value.get(step)
+        elif isinstance(value, list) and isinstance(step, int) and -len(value) <= step < len(value):
+            value = value[step]
+        else:
+            return None
+    return value
