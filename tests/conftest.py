@@ -46,3 +46,21 @@ def cli(capsys):
         return SimpleNamespace(status=status, **capsys.readouterr()._asdict())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def _ray_cluster():
+    from tests.support.cluster import two_nodes
+
+    with two_nodes() as address:
+        yield address
+
+
+@pytest.fixture
+def cluster(_ray_cluster, monkeypatch):
+    """The address of a Ray cluster with two nodes of one core each."""
+    from tests.support.cluster import ENVIRONMENT
+
+    for name, value in ENVIRONMENT.items():
+        monkeypatch.setenv(name, value)
+    return _ray_cluster

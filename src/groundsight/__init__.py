@@ -7,16 +7,31 @@ from groundsight.core.errors import GroundsightError, InputError, RunStopped
 from groundsight.core.version import __version__
 
 if TYPE_CHECKING:
-    from groundsight.api import evaluate
-    from groundsight.run.folder import Run
+    from groundsight.api import audit, evaluate
+    from groundsight.report.public import Comparison, Run, compare
 
-__all__ = ["GroundsightError", "InputError", "Run", "RunStopped", "__version__", "evaluate"]
+__all__ = [
+    "Comparison",
+    "GroundsightError",
+    "InputError",
+    "Run",
+    "RunStopped",
+    "__version__",
+    "audit",
+    "compare",
+    "evaluate",
+]
 
 # Loaded on first use, so that importing the package stays instant.
-_HOMES = {"evaluate": "groundsight.api", "Run": "groundsight.run.folder"}
+_HOMES = {
+    "evaluate": "groundsight.api",
+    **dict.fromkeys(("Comparison", "Run", "compare"), "groundsight.report.public"),
+}
 
 
 def __getattr__(name: str) -> Any:
+    if name == "audit":  # the subpackage has this name too, and can be called
+        return import_module("groundsight.audit")
     if name not in _HOMES:
         raise AttributeError(f"module 'groundsight' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)

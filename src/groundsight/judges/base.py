@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,6 +53,10 @@ class Judge(ABC):
         """For each answer and its sentences, the atomic facts."""
         raise InputError("--claims atomic needs a chat model as the judge")
 
+    def estimate_split(self, answers: Sequence[tuple[str, Sequence[Claim]]]) -> Estimate:
+        """What `split_claims` would spend."""
+        return Estimate()
+
     def accuracy(self) -> Mapping[str, Accuracy]:
         """Its measured figures by `Verdict.domain`. Runs report any other domain as unmeasured."""
         return {}
@@ -65,6 +69,10 @@ class Judge(ABC):
         """Sentences that the run's reader should see, such as that a parameter was dropped."""
         return []
 
+    def parts(self) -> Sequence["Judge"]:
+        """The judges that it is made of."""
+        return ()
+
     def close(self) -> None:  # noqa: B027
         """Releases models, connections and temporary files."""
 
@@ -74,6 +82,11 @@ class ReadingJudge(Judge):
 
     Thresholds and calibrations belong in the second step, so that changing them repeats no work.
     """
+
+    portable: bool = True
+    """Whether `read` may run on a cluster's workers. Not so if it spends money or a rate limit."""
+    read_elsewhere: Callable[[Sequence[Check]], Iterable[tuple[int, Any]]] | None = None
+    """Set by the engine, to stand in for `read`."""
 
     def __init__(self, cache: Cache) -> None:
         self.cache = cache
@@ -98,7 +111,7 @@ class ReadingJudge(Judge):
     def decide(self, checks: Sequence[Check]) -> Iterator[tuple[int, Verdict]]:
         positions = self._positions_by_key(checks)
         distinct = {key: checks[same[0]] for key, same in positions.items()}
-        for key, reading in self.cache.through(distinct, self.read):
+        for key, reading in self.cache.through(distinct, self.read_elsewhere or self.read):
             for position in positions[key]:
                 if isinstance(reading, Failure):
                     yield position, failed(reading)

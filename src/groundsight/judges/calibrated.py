@@ -66,6 +66,9 @@ class CalibratedJudge(Judge):
     ) -> list[list[Claim] | Failure]:
         return self._judge.split_claims(answers)
 
+    def estimate_split(self, answers: Sequence[tuple[str, Sequence[Claim]]]) -> Estimate:
+        return self._judge.estimate_split(answers)
+
     def accuracy(self) -> Mapping[str, Accuracy]:
         domains = (domain or _ANY_DOMAIN for domain in self._calibration.domains)
         return {**self._judge.accuracy(), **dict.fromkeys(domains, self._calibration.accuracy)}
@@ -75,6 +78,9 @@ class CalibratedJudge(Judge):
 
     def notices(self) -> list[str]:
         return self._judge.notices()
+
+    def parts(self) -> Sequence[Judge]:
+        return (self._judge,)
 
     def close(self) -> None:
         self._judge.close()

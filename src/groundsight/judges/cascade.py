@@ -82,6 +82,9 @@ class Cascade(Judge):
             )
         return notices
 
+    def parts(self) -> Sequence[Judge]:
+        return self._first, self._second
+
     def close(self) -> None:
         try:
             self._second.close()

@@ -29,9 +29,13 @@ def build_judge(settings: JudgeSettings, cache: Cache) -> Judge:
     name, _, argument = spec.strip().partition(":")
     if settings.cascade and name == "local":
         raise InputError("--cascade needs a second judge for the close calls; name it in --judge")
+    if name not in JUDGES.names() and _is_model_plugin(name):
+        name = "http"  # any chat provider's name leads to the chat judge
     if settings.claims == "atomic" and name not in _CHAT_PROVIDERS:
         raise InputError("--claims atomic needs a chat model as the judge")
     judge = JUDGES.load(name)(argument or None, settings, cache)
+    if not isinstance(judge, Judge):
+        raise InputError(f"judge {name!r} built {type(judge).__name__}, which is no Judge")
     if settings.calibration:
         from groundsight.judges.calibrated import CalibratedJudge
 
@@ -41,3 +45,9 @@ def build_judge(settings: JudgeSettings, cache: Cache) -> Judge:
 
         judge = Cascade(JUDGES.load("local")(None, settings, cache), judge)
     return judge
+
+
+def _is_model_plugin(name: str) -> bool:
+    from groundsight.models.backends import BACKENDS
+
+    return name in BACKENDS.names()

@@ -62,7 +62,7 @@ class _OnePicture(ReadingJudge):
             for position, check in enumerate(checks):
                 try:
                     path = _file(_picture(check), Path(scratch))
-                    yield position, _probability(self._function(str(path), check.claim))
+                    yield position, as_probability(self._function(str(path), check.claim))
                 except RunStopped:
                     raise
                 except (Exception, SystemExit) as error:
@@ -94,6 +94,9 @@ class FunctionJudge(Judge):
             found[position][piece] = verdict
             if len(found[position]) == len(checks[position].evidence):
                 yield position, _combine(checks[position], found[position])
+
+    def parts(self) -> Sequence[Judge]:
+        return (self._each,)
 
     def estimate(self, checks: Sequence[Check]) -> Estimate:
         return self._each.estimate(_by_picture(checks)[1])
@@ -129,14 +132,14 @@ def _file(picture: Picture, scratch: Path) -> Path:
     """The user's own file if it is already upright RGB, else a copy that is, under its name."""
     if picture.plain_path:
         return picture.plain_path
-    copy = scratch / picture.digest / f"{picture.path.stem if picture.path else 'picture'}.png"
+    copy = scratch / picture.digest / f"{Path(picture.name or 'picture').stem[:100]}.png"
     if not copy.exists():
         copy.parent.mkdir(exist_ok=True)
         picture.open().save(copy, compress_level=1)
     return copy
 
 
-def _probability(value: Any) -> float | Failure:
+def as_probability(value: Any) -> float | Failure:
     if getattr(value, "ndim", None) == 0:  # NumPy and torch scalars
         value = value.item()
     if isinstance(value, Real) and 0 <= float(value) <= 1:

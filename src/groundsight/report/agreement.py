@@ -96,9 +96,11 @@ def _mistake(mistake: Json) -> str:
 def _notes(run: Run) -> list[str]:
     found, notes = run.summary["agreement"], list(run.summary["notices"])
     notes += [
-        f"{count:,} labelled {found['unit']} got no verdict and are left out ({wording.in_words(why)})."
+        f"{count:,} labelled {found['unit']} got no verdict ({wording.in_words(why)})."
         for why, count in found["unjudged"].items()
     ]
+    if picked := found.get("picked"):
+        notes.append(f"{picked:,} labels were not drawn at random, which may skew these figures.")
     if "fitted_calibration" in run.summary["signature"]["judge"]:
         notes.append("If the calibration was fitted on these labels, these figures flatter it.")
     if "not_fitted" in found:

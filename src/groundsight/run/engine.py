@@ -1,10 +1,12 @@
 """Streams records through the metrics in bounded windows."""
 
+import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from groundsight.core.claim import Claim
 from groundsight.core.errors import Failure
 from groundsight.core.estimate import Estimate
 from groundsight.run.answering import Answerer
@@ -18,10 +20,11 @@ _WINDOW_BYTES = 64 * 2**20
 
 
 def finished_tasks(
-    plan: Plan, answerer: Answerer, advance: Callable[[float], None]
+    plan: Plan, answerer: Answerer, advance: Callable[[float], None], workers: int = 1
 ) -> Iterator[Task]:
     """Yields the records in input order. `advance` hears of progress, counted in records."""
-    for window in _windows(plan):
+    # Each worker of a cluster needs many batches in a window, or it idles at the window's end.
+    for window in _windows(plan, scale=min(math.ceil(workers / 8), 32)):
         if plan.settings.claims == "atomic":
             _split_into_facts(window, plan)
         for task in window:
@@ -39,18 +42,20 @@ def estimate(plan: Plan, answerer: Answerer) -> Estimate:
     """Counts the first round, in which built-in metrics ask all that does not hang on a verdict."""
     total, seen = Estimate(), set[str]()
     for window in _windows(plan):
+        if plan.settings.claims == "atomic":
+            total += plan.judge.estimate_split(list(_answers(window).values()))
         for task in window:
             task.start()
         needs = [need for task in window for need in task.needs if need.key not in seen]
         seen.update(need.key for need in needs)
         total += answerer.estimate(needs)
     if plan.settings.claims == "atomic":
-        caveat = "Splitting into atomic facts adds a call for each answer, and more claims."
+        caveat = "The atomic facts are not known yet, so their sentences were counted instead."
         total = replace(total, caveats=(*total.caveats, caveat))
     return total
 
 
-def _windows(plan: Plan) -> Iterator[list[Task]]:
+def _windows(plan: Plan, scale: int = 1) -> Iterator[list[Task]]:
     window: list[Task] = []
     pictures = size = 0
     for entry in plan.source.entries(plan.survey.sample):
@@ -58,7 +63,8 @@ def _windows(plan: Plan) -> Iterator[list[Task]]:
         size += entry.row.size
         if entry.record and plan.needs_pictures:
             pictures += sum(1 for _ in entry.record.pictures())
-        if len(window) >= _WINDOW_RECORDS or pictures >= _WINDOW_PICTURES or size >= _WINDOW_BYTES:
+        fullness = len(window) / _WINDOW_RECORDS, pictures / _WINDOW_PICTURES, size / _WINDOW_BYTES
+        if max(fullness) >= scale:
             yield window
             window, pictures, size = [], 0, 0
     if window:
@@ -89,14 +95,21 @@ def _round(
                 yield
 
 
+def _answers(window: list[Task]) -> dict[Task, tuple[str, list[Claim]]]:
+    return {
+        task: (task.case.record.answer, task.case.claims)
+        for task in window
+        if task.case and task.case.record.answer
+    }
+
+
 def _split_into_facts(window: list[Task], plan: Plan) -> None:
-    cases = [(task, task.case) for task in window if task.case and task.case.record.answer]
-    answers = [(case.record.answer or "", case.claims) for _, case in cases]
-    for (task, case), facts in zip(cases, plan.judge.split_claims(answers), strict=True):
+    answers = _answers(window)
+    for task, facts in zip(answers, plan.judge.split_claims(list(answers.values())), strict=True):
         if isinstance(facts, Failure):
             task.fail(f"field answer: could not be split into facts: {facts.message}")
-        else:
-            case.claims = facts
+        elif task.case:
+            task.case.claims = facts
 
 
 def _ignore(_: float) -> None:

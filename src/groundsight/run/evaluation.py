@@ -4,21 +4,24 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from groundsight.cache import Cache
 from groundsight.core.estimate import Estimate
 from groundsight.judges.catalogue import build_judge
-from groundsight.metrics.catalogue import find_metrics
 from groundsight.readers.catalogue import open_source
+from groundsight.readers.source import Source
 from groundsight.run import engine
 from groundsight.run.answering import Answerer
+from groundsight.run.baseline import open_baseline
+from groundsight.run.conclusion import conclude
 from groundsight.run.folder import Run
 from groundsight.run.gates import check_gates
 from groundsight.run.plan import Plan, make_plan
 from groundsight.run.progress import progress
+from groundsight.run.remote_judging import on_cluster
 from groundsight.run.results import Json, result_of
 from groundsight.run.stored_records import storable
 from groundsight.run.tally import Tally
@@ -30,26 +33,28 @@ RUNS_FOLDER = Path("groundsight-runs")
 
 def run_evaluation(data: Any, settings: EvalSettings) -> Run:
     started = time.monotonic()
-    with _planned(data, settings) as (plan, cache):
+    with planned(data, settings) as (plan, cache):
         answerer = Answerer(plan.judge, cache)
         tally = Tally({name: t.aggregate for name, t in plan.traits.items() if t.aggregate})
         path = settings.out or default_folder(plan.source.name, plan.identity)
+        baseline = open_baseline(settings, path, list(plan.metrics))
         writer = RunWriter(
             path, plan.identity, cache, overwrite=settings.overwrite, inputs=plan.source.files
         )
-        with writer:
+        with on_cluster(plan.judge, settings) as workers, writer:
             with progress(plan.survey.count) as advance:
-                for task in engine.finished_tasks(plan, answerer, advance):
+                for task in engine.finished_tasks(plan, answerer, advance, workers):
                     result = result_of(task, plan)
                     tally.add(result, task.statistics)
                     shown = task.case.record.pictures() if task.case and result["pictures"] else ()
                     writer.add(storable(task.entry), result, (picture for _, picture in shown))
             summary = _summary(plan, tally, answerer)
-            return writer.finish(summary | {"seconds": round(time.monotonic() - started, 2)})
+            run = writer.finish(summary | {"seconds": round(time.monotonic() - started, 2)})
+            return conclude(run, settings, baseline, record_labels=settings.random_labels)
 
 
 def estimate_evaluation(data: Any, settings: EvalSettings) -> Estimate:
-    with _planned(data, settings) as (plan, cache):
+    with planned(data, settings) as (plan, cache):
         return engine.estimate(plan, Answerer(plan.judge, cache))
 
 
@@ -60,19 +65,23 @@ def default_folder(name: str, identity: str) -> Path:
 
 
 @contextmanager
-def _planned(data: Any, settings: EvalSettings) -> Iterator[tuple[Plan, Cache]]:
+def planned(data: Any, settings: EvalSettings) -> Iterator[tuple[Plan, Cache]]:
     source = open_source(data, settings)
+    if "judge" not in settings.model_fields_set and _has_only_annotations(source):
+        settings = settings.model_copy(update={"judge": "annotations"})
     with Cache(settings.cache_folder) as cache, closing(build_judge(settings, cache)) as judge:
         yield make_plan(source, settings, judge), cache
 
 
+def _has_only_annotations(source: Source) -> bool:
+    """Then the default judge would have nothing to look at."""
+    records = [entry.record for entry in islice(source.entries(), 100) if entry.record]
+    has_labels = any(record.detected_objects or record.image_regions for record in records)
+    return has_labels and not any(record.images or record.evidence for record in records)
+
+
 def _summary(plan: Plan, tally: Tally, answerer: Answerer) -> Json:
     settings, tallied = plan.settings, tally.summary()
-    floors = {
-        name: least
-        for wanted, least in settings.fail_under.items()
-        for name in find_metrics([wanted], settings.k)
-    }
     notices = [*plan.source.notices, *answerer.notices(), *plan.judge.notices()]
     if repeats := plan.survey.repeated_ids:
         notices.append(f"{repeats:,} records repeat the id of an earlier one. All were kept.")
@@ -84,22 +93,9 @@ def _summary(plan: Plan, tally: Tally, answerer: Answerer) -> Json:
         "signature": plan.signature,
         **tallied,
         "left_out": plan.left_out,
-        "gates": check_gates(tallied["metrics"], floors, settings.min_coverage),
-        "trust": _trust(plan, tally),
+        "lower_is_better": [name for name, traits in plan.traits.items() if traits.lower_is_better],
+        "gates": check_gates(tallied["metrics"], plan.floors, settings.min_coverage),
+        "trust": tally.trust(plan.judge),
         "usage": plan.judge.usage(),
         "notices": notices + tallied["notices"],
     }
-
-
-def _trust(plan: Plan, tally: Tally) -> list[Json]:
-    """The judge's measured accuracy on each kind of evidence that this run met, where known."""
-    known = plan.judge.accuracy() if tally.domains else {}
-    return [
-        {
-            "judge": judge,
-            "domain": domain,
-            "checks": count,
-            "accuracy": asdict(known[domain]) if domain and domain in known else None,
-        }
-        for (judge, domain), count in tally.domains.most_common()
-    ]

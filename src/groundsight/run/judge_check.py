@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from groundsight.core.check import Status
 from groundsight.core.errors import InputError, RecordError
 from groundsight.core.labels import read_label
 from groundsight.metrics.faithfulness import PURPOSE
@@ -13,6 +14,7 @@ from groundsight.readers.source import Row, Source
 from groundsight.run.agreement import Labelled, agreement, fit_calibration
 from groundsight.run.evaluation import run_evaluation
 from groundsight.run.folder import SUMMARY, Run
+from groundsight.run.labels import labelled_claims
 from groundsight.run.results import Json
 from groundsight.run.writer import write_json
 from groundsight.settings.checking import CheckJudgeSettings
@@ -35,10 +37,37 @@ def check_judge(source: Source, settings: CheckJudgeSettings) -> Run:
     run = run_evaluation(source, settings)
     unjudged: Counter[str] = Counter()
     items = list(_labelled_answers(run, unjudged))
-    return add_agreement(run, items, {"unit": "answers", "unjudged": dict(unjudged)}, settings.fit)
+    return _add_agreement(run, items, {"unit": "answers", "unjudged": dict(unjudged)}, settings.fit)
 
 
-def add_agreement(run: Run, items: list[Labelled], about: Json, fit: bool) -> Run:
+def check_labelled_run(run: Run, *, fit: bool) -> Run:
+    """Sets the run's own verdicts against the labels that people gave its claims in the viewer."""
+    labelled = list(labelled_claims(run))
+    if not labelled:
+        raise InputError(f"{run.path} has no labelled claims; label some in `groundsight view`")
+    items = [
+        Labelled(
+            it.result["id"],
+            it.claim["text"],
+            it.label.verdict == "supported",
+            it.claim["verdict"] == "supported",
+            _support(it.claim),
+            it.result["cluster"],
+            it.result["tags"],
+            _domains([it.claim]),
+        )
+        for it in labelled
+    ]
+    picked = sum(not it.label.drawn for it in labelled)
+    return _add_agreement(run, items, {"unit": "claims", "unjudged": {}, "picked": picked}, fit)
+
+
+def _support(claim: Json) -> float:
+    probability = claim["probability"]
+    return float((Status(claim["verdict"]).credit or 0) if probability is None else probability)
+
+
+def _add_agreement(run: Run, items: list[Labelled], about: Json, fit: bool) -> Run:
     found = about | agreement(items)
     if fit:
         judge, name = run.summary["signature"]["judge"], Path(run.summary["source"]).name
@@ -87,10 +116,10 @@ def _labelled_answers(run: Run, unjudged: Counter[str]) -> Iterator[Labelled]:
             result["scores"]["min_support"],
             result["cluster"],
             result["tags"],
-            domains_of(claims),
+            _domains(claims),
         )
 
 
-def domains_of(claims: list[Json]) -> frozenset[str | None]:
+def _domains(claims: list[Json]) -> frozenset[str | None]:
     checks = (check for claim in claims for check in claim["checks"])
     return frozenset(check.get("domain") for check in checks if check["purpose"] == PURPOSE)

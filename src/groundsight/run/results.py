@@ -19,7 +19,7 @@ def result_of(task: Task, plan: Plan) -> Json:
     scores = {name: task.scores[name] for name in plan.metrics}
     checks: dict[int | None, list[Json]] = defaultdict(list)
     for check, verdict in task.judged.values():
-        checks[check.about].append(_check(check, verdict))
+        checks[check.about].append(check_line(check, verdict))
     case, record = task.case, task.entry.record
     claims = enumerate(case.claims) if case and plan.reads_answers else ()
     has_pictures = case is not None and plan.needs_pictures
@@ -55,7 +55,7 @@ def _claim(claim: Claim, checks: list[Json], case: Case) -> Json:
     }
 
 
-def _check(check: Check, verdict: Verdict) -> Json:
+def check_line(check: Check, verdict: Verdict) -> Json:
     grounds = [_ground(ground, check) for ground in verdict.grounds]
     optional = {
         "together_with": grounds[1:],

@@ -3,11 +3,12 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from groundsight.core.errors import InputError, RunStopped, describe
 from groundsight.core.score import Reason
+from groundsight.judges.base import Judge
 from groundsight.metrics.base import Aggregate
 from groundsight.run.results import Json
 from groundsight.run.task import as_score
@@ -39,6 +40,7 @@ class Tally:
         self._counts: Counter[str] = Counter()
         self._verdicts: Counter[str] = Counter()
         self._errors: list[str] = []
+        self._notices: Counter[str] = Counter()
         self.domains: Counter[tuple[str | None, str | None]] = Counter()
         """How many checks each judge decided on each kind of evidence."""
 
@@ -56,6 +58,8 @@ class Tally:
             column.clusters.append(cluster)
         self._counts["records"] += 1
         self._note_errors(result["errors"])
+        if details := result.get("details"):
+            self._notices.update(set(filter(None, map(_notice, details.values()))))
         for claim in result["claims"]:
             self._verdicts[claim["verdict"]] += 1
             self._counts["close_calls"] += claim["close_call"]
@@ -78,8 +82,29 @@ class Tally:
                 "dangling_citations": self._counts["dangling_citations"],
             },
             "errors": {"records": self._counts["errors"], "first": self._errors},
-            "notices": _few_clusters(metrics),
+            "notices": [
+                *(f"{text} (Records: {count:,}.)" for text, count in self._notices.most_common(10)),
+                *(
+                    f"{name}: {text}"
+                    for name, it in metrics.items()
+                    if (text := _notice(it.get("details")))
+                ),
+                *_few_clusters(metrics),
+            ],
         }
+
+    def trust(self, judge: Judge) -> list[Json]:
+        """The judge's measured accuracy on each kind of evidence that the run met, where known."""
+        known = judge.accuracy() if self.domains else {}
+        return [
+            {
+                "judge": name,
+                "domain": domain,
+                "checks": count,
+                "accuracy": asdict(known[domain]) if domain and domain in known else None,
+            }
+            for (name, domain), count in self.domains.most_common()
+        ]
 
     def _note_errors(self, errors: list[str]) -> None:
         self._counts["errors"] += bool(errors)
@@ -125,6 +150,10 @@ class Tally:
             column.reasons[str(score.reason)] += len(statistics)
             del column.clusters[:]
         return interval, {} if score.details is None else {"details": score.details}
+
+
+def _notice(details: Any) -> str | None:
+    return str(details["notice"]) if isinstance(details, dict) and "notice" in details else None
 
 
 def _few_clusters(metrics: Mapping[str, Json]) -> list[str]:

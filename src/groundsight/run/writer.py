@@ -19,11 +19,10 @@ from groundsight.core import strict_json
 from groundsight.core.errors import InputError, RunStopped
 from groundsight.core.picture import Picture
 from groundsight.run import previews
-from groundsight.run.folder import FORMAT, MANIFEST, RECORDS, REPORT, RESULTS, SUMMARY, Run
+from groundsight.run.folder import FORMAT, LOCK, MANIFEST, RECORDS, REPORT, RESULTS, SUMMARY, Run
 
 _OWN_FILES = (MANIFEST, SUMMARY, RESULTS, RECORDS, REPORT)
 _CHECKPOINT = ".checkpoint"
-_LOCK = ".lock"
 
 
 class RunWriter:
@@ -93,7 +92,7 @@ class RunWriter:
         if clash := self._inputs & {(self.path / name).resolve() for name in _OWN_FILES}:
             raise InputError(f"the run would write over its input {clash.pop()}; change --out")
         self.path.mkdir(parents=True, exist_ok=True)
-        self._resources.enter_context(FileLock(self.path / _LOCK, timeout=0))
+        self._resources.enter_context(FileLock(self.path / LOCK, timeout=0))
         if not self._overwrite and (occupant := self._occupant()):
             raise InputError(f"{self.path} holds {occupant}; change --out or pass --overwrite")
         # A finished run stays whole until the one that replaces it is.

@@ -17,3 +17,5 @@ class ScoringSettings(Settings):
     diversity_threshold: Annotated[int | None, Flag("BITS"), Field(ge=0)] = None
     """Call two pictures duplicates by mmrag-eval's rule, when their pHashes differ in fewer bits
     than this; it uses 10 (default: align the pictures and compare them)."""
+    mauve_model: Annotated[str, Flag("MODEL")] = "openai-community/gpt2-large"
+    """The language model whose features `mauve` compares, by Hugging Face name or folder."""

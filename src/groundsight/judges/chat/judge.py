@@ -32,6 +32,7 @@ class ChatJudge(ReadingJudge):
     def __init__(self, model: ChatModel, cache: Cache) -> None:
         super().__init__(cache)
         self._model = model
+        self.portable = model.name.startswith("hf:")
         is_gemini = "gemini" in model.name.lower()
         self._box_order = grounds.DOWN_FIRST if is_gemini else grounds.ACROSS_FIRST
         self._checks = 0
