@@ -219,3 +219,9 @@ def test_any_order_of_any_copies_gives_the_share_of_different_pairs(chosen):
     pairs = list(combinations(chosen, 2))
     expected = sum(SOURCE[a] != SOURCE[b] for a, b in pairs) / len(pairs)
     assert diversity_score([POOL[at] for at in chosen]) == pytest.approx(expected)
+
+
+def test_pages_of_one_file_are_different_pictures():
+    scene(1).save("scan.tiff", save_all=True, append_images=[scene(2), ImageOps.mirror(scene(1))])
+    pages = [f"scan.tiff#page={page}" for page in (1, 2, 3)]
+    assert score(pages)["duplicate_groups"] == [[pages[0], pages[2]]]

@@ -25,6 +25,8 @@ METHOD = 1
 _PIXELS = 320**2
 """Pictures are compared with at most this many."""
 _SCENES_HELD = 400
+Stamp = tuple[str, int, int, int, int]
+"""A path, and what changes when its file does."""
 _unpack = lru_cache(maxsize=1000)(Views.from_bytes)
 
 
@@ -39,18 +41,25 @@ class Content:
     def of(cls, picture: Picture) -> Self:
         """Hashes a file without decoding it, which is what makes a warm cache quick."""
         try:
-            stamp = _stamp(os.path.join(picture.base or "", picture.name or ""))  # noqa: PTH118
-        except (OSError, ValueError):
-            stamp = None
-        try:
-            if stamp is None and picture.path:
-                stamp = _stamp(str(picture.path))
-            return cls(_file_digest(*stamp) if stamp else picture.digest, picture)
+            stamp = _stamp_by_name(picture) or (picture.path and _stamp(str(picture.path)))
+            if stamp:
+                return cls(f"{_file_digest(*stamp)}#{picture.page}", picture)
         except OSError:
-            return cls(picture.digest, picture)  # which says what is wrong with the file
+            pass  # decoding says what is wrong with the file
+        return cls(picture.digest, picture)
 
 
-def _stamp(path: str) -> tuple[str, int, int, int, int] | None:
+def _stamp_by_name(picture: Picture) -> Stamp | None:
+    """Tries the likeliest place, as `Picture.path` takes longer than all else on a warm cache."""
+    if not picture.name or picture._store:
+        return None
+    try:
+        return _stamp(os.path.join(picture.base or "", picture.name))  # noqa: PTH118
+    except (OSError, ValueError):
+        return None
+
+
+def _stamp(path: str) -> Stamp | None:
     found = os.stat(path)  # noqa: PTH116
     if not stat.S_ISREG(found.st_mode) or found.st_size > MAX_PICTURE_BYTES:
         return None

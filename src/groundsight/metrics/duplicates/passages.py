@@ -1,32 +1,50 @@
 """Near-duplicate passages: most runs of three words are shared, and no figure is changed."""
 
 import re
+import string
 import unicodedata
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Set
 from itertools import combinations
 
-_LEAST_SHARED = 0.7
-# Scripts that are written without spaces are taken a character at a time.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+_LEAST_WORDS, _LEAST_RUNS = 0.5, 0.7
+_PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
+_WIDE_BREAK = re.compile("[«»¡¿\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2000-\u206f\u3000-\u9fff]")
+"""Punctuation beyond ASCII, and the scripts without spaces, which go a character at a time."""
 _FIGURE = re.compile(r"\d+")
 
 
 def copied_passages(texts: Mapping[int, str]) -> Iterator[tuple[int, int]]:
     """The pairs of keys whose texts are copies of each other."""
-    runs = {at: _runs(text) for at, text in texts.items()}
-    for (first, ours), (second, theirs) in combinations(runs.items(), 2):
-        is_close = len(ours & theirs) >= _LEAST_SHARED * max(len(ours), len(theirs))
-        if is_close and not _figures_conflict(texts[first], texts[second]):
+    words = {at: _words(text) for at, text in texts.items()}
+    vocabularies = [(at, set(each)) for at, each in words.items()]
+    for (first, ours), (second, theirs) in combinations(vocabularies, 2):
+        # Single words are far cheaper to compare, and rule out nearly every pair.
+        if (
+            _shared(ours, theirs) >= _LEAST_WORDS
+            and _shared(_runs(words[first]), _runs(words[second])) >= _LEAST_RUNS
+            and not _figures_conflict(texts[first], texts[second])
+        ):
             yield first, second
 
 
-@lru_cache(maxsize=1024)
-def _runs(text: str) -> frozenset[int]:
-    words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold()) or [text.strip()]
-    runs = zip(words, words[1:], words[2:], strict=False) if words[2:] else [tuple(words)]
-    return frozenset(map(hash, runs))
+def _words(text: str) -> list[bytes]:
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    if not folded.isascii():
+        folded = _WIDE_BREAK.sub(
+            lambda found: f" {found[0]} " if found[0].isalnum() else " ", folded
+        )
+    # As bytes, because that is several times as quick as a pattern for words.
+    return folded.encode(errors="replace").translate(_PUNCTUATION).split() or [
+        text.encode(errors="replace")
+    ]
+
+
+def _runs(words: list[bytes]) -> set[tuple[bytes, ...]]:
+    return set(zip(words, words[1:], words[2:], strict=False)) or {tuple(words)}
+
+
+def _shared(ours: Set[object], theirs: Set[object]) -> float:
+    return len(ours & theirs) / max(len(ours), len(theirs))
 
 
 def _figures_conflict(first: str, second: str) -> bool:

@@ -11,7 +11,7 @@ from groundsight.core.errors import Failure, RecordError
 from groundsight.core.picture import Picture
 from groundsight.core.score import Score
 from groundsight.judges.base import Judge
-from groundsight.judges.function import _probability
+from groundsight.judges.function import as_probability
 from groundsight.metrics.fidelity import relative
 from groundsight.settings.judging import JudgeSettings
 from groundsight.settings.loading import load_settings
@@ -41,7 +41,7 @@ def score(
     def value(text: str) -> float:
         if grounding_fn is None:
             return clip_similarity(image_path, text, model_name)
-        if isinstance(number := _probability(grounding_fn(image_path, text)), Failure):
+        if isinstance(number := as_probability(grounding_fn(image_path, text)), Failure):
             raise RecordError(number.message)
         return number
 
