@@ -26,7 +26,8 @@ def score(path, text):
             Path("died").touch()
             os.kill(os.getpid(), 9)
         with open("cluster.log", "a") as log:
-            print(json.dumps([shade, os.getpid(), ray.get_runtime_context().get_node_id()]), file=log)
+            node = ray.get_runtime_context().get_node_id()
+            print(json.dumps([shade, os.getpid(), node]), file=log)
         deadline = time.monotonic() + 60
         while time.monotonic() < deadline:  # until the other node has its worker too
             lines = Path("cluster.log").read_text().splitlines()

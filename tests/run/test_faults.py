@@ -61,7 +61,7 @@ def assert_whole(out="run"):
 
 
 def test_kills_at_random_moments_repeat_at_most_the_call_in_hand():
-    moments = sorted(random.Random(0).sample(range(COUNT - 50), 3)) + [COUNT]
+    moments = [*sorted(random.Random(0).sample(range(COUNT - 50), 3)), COUNT]
     for moment in moments:
         with start() as process:
             while len(calls()) < moment and process.poll() is None:

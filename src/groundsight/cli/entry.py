@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import importlib
 import io
 import logging
@@ -115,6 +116,8 @@ def _console() -> Iterator[None]:
     level = logger.level
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
+    collection = gc.get_threshold()
+    gc.set_threshold(50_000)  # the default spends much of a large run searching for cycles
     can_signal = threading.current_thread() is threading.main_thread()
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler) if can_signal else None
     try:
@@ -122,5 +125,6 @@ def _console() -> Iterator[None]:
     finally:
         logger.removeHandler(handler)
         logger.setLevel(level)
+        gc.set_threshold(*collection)
         if can_signal:
             signal.signal(signal.SIGTERM, previous)

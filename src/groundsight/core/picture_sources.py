@@ -3,6 +3,7 @@
 import base64
 import binascii
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlsplit
 
@@ -76,10 +77,9 @@ def decode_inline(text: str) -> bytes:
 
 def locate(name: str, base: Path | None) -> Path:
     """The file that `name` means: from `base`, then from the working directory."""
-    candidates = _candidates(name, base)
-    if found := _existing(candidates):
+    if found := _existing(_candidates(name, base)):
         return found
-    folders = dict.fromkeys(shorten(str(path.parent), 200) for path in candidates)
+    folders = dict.fromkeys(shorten(str(path.parent), 200) for path in _candidates(name, base))
     raise RecordError(f"picture {shorten(name, 200)!r} not found in {' or '.join(folders)}")
 
 
@@ -102,26 +102,27 @@ def fetch_stored(url: str) -> bytes:
         raise RecordError(f"picture {error}") from error
 
 
-def _candidates(name: str, base: Path | None) -> list[Path]:
+def _candidates(name: str, base: Path | None) -> Iterator[Path]:
     if name.startswith("file://"):
         from urllib.request import url2pathname
 
         parts = urlsplit(name)
         host = "" if parts.netloc == "localhost" else parts.netloc
         name = url2pathname(host + parts.path)
-    folders = [base, Path.cwd()] if base else [Path.cwd()]
     # Files written on Windows have backslashes in their relative paths.
     spellings = dict.fromkeys([name, name.replace("\\", "/")])
     if name.startswith("~/"):
         spellings = {str(Path.home() / name[2:]): None}
-    return [folder / spelling for folder in folders for spelling in spellings]
+    if base:
+        yield from ((base / spelling).absolute() for spelling in spellings)
+    yield from (Path.cwd() / spelling for spelling in spellings)
 
 
-def _existing(candidates: list[Path]) -> Path | None:
+def _existing(candidates: Iterator[Path]) -> Path | None:
     for path in candidates:
         try:
             if path.is_file():
-                return path.resolve()
+                return path.resolve() if ".." in path.parts else path
         except (OSError, ValueError):  # too long for a name, or holds a NUL
             continue
     return None

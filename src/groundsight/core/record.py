@@ -71,6 +71,8 @@ class Evidence(_Model):
     @model_validator(mode="before")
     @classmethod
     def _accept_bare_items(cls, data: Any, info: ValidationInfo) -> Any:
+        if type(data) is dict and len(data) == 1 and type(data.get("id")) is str:
+            return data  # the commonest item by far, in rankings
         if isinstance(data, str):
             is_picture = names_picture(data, (info.context or {}).get("base"))
             return {"image" if is_picture else "text": data}

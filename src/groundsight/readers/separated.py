@@ -82,7 +82,7 @@ def _candidates(file: InputFile, encoding: str | None) -> str:
 
 
 def _is_legacy(file: InputFile) -> bool:
-    """Whether no line is UTF-8 beyond ASCII while some are not UTF-8. In a mix, those lines fail."""
+    """Whether it goes beyond ASCII, and nowhere as UTF-8. In a mix, the odd lines fail."""
     if file.encoding or unicode_encoding(file.head(4)) != "utf-8-sig":
         return False
     seen = False

@@ -70,19 +70,17 @@ class Source:
     wanted: Callable[[Row], bool] | None = None
     """Other rows are passed over, and still count towards row numbers."""
 
-    def numbered_rows(self) -> Iterator[tuple[int, Row]]:
-        numbered = enumerate(self.rows(), 1)
-        return (pair for pair in numbered if self.wanted is None or self.wanted(pair[1]))
+    def numbered_rows(self, only: frozenset[int] | None = None) -> Iterator[tuple[int, Row]]:
+        """The rows from 1, or `only` those with these numbers."""
+        for number, row in enumerate(self.rows(), 1):
+            if (only is None or number in only) and (self.wanted is None or self.wanted(row)):
+                is_safe = row.plain or not too_deep(row.data)
+                yield number, row if is_safe else Row(row.place, None, TOO_DEEP)
 
     def entries(self, only: frozenset[int] | None = None) -> Iterator[Entry]:
-        """Validates the rows, or `only` those with these numbers."""
-        for number, row in self.numbered_rows():
-            if only is None or number in only:
-                yield self._entry(number, row)
+        return (self.entry(number, row) for number, row in self.numbered_rows(only))
 
-    def _entry(self, number: int, row: Row) -> Entry:
-        if not row.plain and too_deep(row.data):
-            row = Row(row.place, None, TOO_DEEP)
+    def entry(self, number: int, row: Row) -> Entry:
         error = row.error
         if error is None:
             try:
@@ -93,9 +91,13 @@ class Source:
                 error = str(problem)
             else:
                 return Entry(number, row, record.id or str(number), record)
-        given = row.data.get("id") if isinstance(row.data, dict) else None
-        name = str(given) if isinstance(given, str | int) and given != "" else str(number)
-        return Entry(number, row, name, None, f"{row.place}: {error}")
+        return Entry(number, row, row_id(number, row), None, f"{row.place}: {error}")
+
+
+def row_id(number: int, row: Row) -> str:
+    """The id of a row that may not be a valid record."""
+    given = row.data.get("id") if isinstance(row.data, dict) else None
+    return str(given) if isinstance(given, str | int | float) and given != "" else str(number)
 
 
 @dataclass(frozen=True)

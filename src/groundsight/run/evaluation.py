@@ -47,7 +47,7 @@ def run_evaluation(data: Any, settings: EvalSettings) -> Run:
                     result = result_of(task, plan)
                     tally.add(result, task.statistics)
                     shown = task.case.record.pictures() if task.case and result["pictures"] else ()
-                    writer.add(storable(task.entry), result, (picture for _, picture in shown))
+                    writer.add(storable(task.entry.row), result, (picture for _, picture in shown))
             summary = _summary(plan, tally, answerer)
             run = writer.finish(summary | {"seconds": round(time.monotonic() - started, 2)})
             return conclude(run, settings, baseline, record_labels=settings.random_labels)

@@ -138,7 +138,7 @@ def _why_left_out(traits: Traits, survey: Survey, judge: Judge) -> str | None:
 
 def _missing_field(traits: Traits, survey: Survey) -> str | None:
     for field in traits.fields:
-        if not any(survey.fields[name] for name in field.split("|")):
+        if not any(name in survey.fields for name in field.split("|")):
             return f"no record has `{field.replace('|', '` or `')}`"
     return None
 
@@ -151,6 +151,6 @@ def _beyond_judge(traits: Traits, judge: Judge) -> str | None:
 def _nothing_to_compute(source: Source, survey: Survey, metrics: dict[str, Metric]) -> str:
     reasons = [_missing_field(config.get_traits(), survey) for config in metrics.values()]
     reason = reasons[0] if reasons else "no record has `answer`, or `evidence` with `relevant`"
-    found = shorten(", ".join(survey.fields), 200) or "none"
-    hint = "" if survey.fields["answer"] else "; --map answer=COLUMN names the answers' column"
+    found = shorten(", ".join(sorted(survey.fields)), 200) or "none"
+    hint = "" if "answer" in survey.fields else "; --map answer=COLUMN names the answers' column"
     return f"{source.name}: nothing to compute, as {reason} (fields found: {found}){hint}"

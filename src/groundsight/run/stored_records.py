@@ -8,15 +8,15 @@ from PIL import Image
 
 from groundsight.core.errors import RecordError
 from groundsight.core.picture import Picture
-from groundsight.readers.source import Entry
+from groundsight.readers.source import Row
 from groundsight.run.previews import preview_name
 
 _JSON_SCALARS = (str, int, float, type(None))
 
 
-def storable(entry: Entry) -> Any:
+def storable(row: Row) -> Any:
     """The row as read. A picture given as bytes or an object becomes its preview's path."""
-    data = entry.row.data if entry.row.plain else _as_json(entry.row.data)
+    data = row.data if row.plain else _as_json(row.data)
     return data if isinstance(data, dict) else {"unreadable": data}
 
 

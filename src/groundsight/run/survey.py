@@ -3,7 +3,6 @@
 import hashlib
 import random
 from array import array
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -11,9 +10,10 @@ import numpy as np
 
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError, RecordError
+from groundsight.core.record import Record
 from groundsight.metrics.base import Condition
 from groundsight.metrics.case import Case
-from groundsight.readers.source import Entry, Source
+from groundsight.readers.source import Row, Source, row_id
 from groundsight.run.stored_records import storable
 from groundsight.settings.evaluation import EvalSettings
 
@@ -24,10 +24,10 @@ class Survey:
     """The row numbers that `--limit` drew; None for all."""
     count: int = 0
     digest: str = ""
-    fields: Counter[str] = field(default_factory=Counter)
+    fields: set[str] = field(default_factory=set)
+    """Those that some record has. Likewise `tags` and `conditions`."""
     tags: set[str] = field(default_factory=set)
     conditions: set[Condition] = field(default_factory=set)
-    """Those that hold for some record."""
     repeated_ids: int = 0
 
 
@@ -36,20 +36,22 @@ def survey_records(
 ) -> Survey:
     survey = Survey(_sample(source, settings))
     unmet, content, ids = set(conditions), hashlib.sha256(), array("q")
-    first_error, readable = None, 0
-    for entry in source.entries(survey.sample):
+    first_error, readable = None, False
+    for number, row in source.numbered_rows(survey.sample):
         survey.count += 1
-        content.update(strict_json.dumps(storable(entry)).encode())
-        ids.append(hash(entry.id))
+        content.update(strict_json.dumps(storable(row)).encode())
+        ids.append(hash(row_id(number, row)))
+        if readable and not unmet and _has_nothing_new(row, survey):
+            continue  # validating is most of this pass's cost
+        entry = source.entry(number, row)
         if entry.record is None:
             first_error = first_error or entry.error
             continue
-        readable += 1
+        readable = True
         survey.fields.update(entry.record.model_fields_set)
         survey.tags.update(entry.record.tags)
-        if unmet:
-            survey.conditions |= (met := _met(unmet, entry, settings))
-            unmet -= met
+        survey.conditions |= _met(unmet, entry.record, settings)
+        unmet -= survey.conditions
     if not survey.count:
         raise InputError(f"{source.name} holds no records")
     if not readable:
@@ -68,9 +70,18 @@ def _sample(source: Source, settings: EvalSettings) -> frozenset[int] | None:
     return frozenset(random.Random(settings.seed).sample(numbers, settings.limit))
 
 
-def _met(conditions: set[Condition], entry: Entry, settings: EvalSettings) -> set[Condition]:
-    assert entry.record is not None
-    case = Case(entry.record, settings)
+def _has_nothing_new(row: Row, survey: Survey) -> bool:
+    if not isinstance(row.data, dict):
+        return False
+    fields = ("images" if name == "image" else name for name in row.data)
+    tags = row.data.get("tags")
+    return survey.fields.issuperset(fields) and survey.tags.issuperset(
+        tags if isinstance(tags, dict) else ()
+    )
+
+
+def _met(conditions: set[Condition], record: Record, settings: EvalSettings) -> set[Condition]:
+    case = Case(record, settings)
     try:
         return {condition for condition in conditions if condition.holds(case)}
     except RecordError:  # the engine reports it under this record
