@@ -1,0 +1,1 @@
+"""Attributed question answering: index, retrieve, answer with citations, build test sets."""

@@ -1,0 +1,1 @@
+"""Builds a test set by the steps that MAVIS was built by."""

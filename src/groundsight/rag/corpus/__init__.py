@@ -1,0 +1,1 @@
+"""Reads the documents that questions are answered from."""

@@ -1,0 +1,1 @@
+"""Brings MAVIS's data into records and a corpus."""
