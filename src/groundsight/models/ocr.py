@@ -6,7 +6,10 @@ from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
+from PIL import Image
+
 from groundsight.cache import Cache
+from groundsight.core.errors import InputError, describe
 from groundsight.core.picture import Picture
 from groundsight.core.record import Box
 from groundsight.core.strict_json import digest
@@ -46,10 +49,7 @@ class Ocr:
         """Every line, from the top down. This takes seconds on a full page."""
         key = digest("lines", self.identity, picture.digest)
         if (found := self._cache.get(key)) is None:
-            side = min(max(*picture.size, _SIDES[0]), _SIDES[1])
-            result, scale = self._run(picture, side, recognise=True)
-            texts = getattr(result, "txts", None) or ()
-            found = [[text, _upright(result.boxes[n] / scale)] for n, text in enumerate(texts)]
+            found = self._recognise(picture)
             self._cache.put(key, found)
         return [Line(text, tuple(box)) for text, box in found]
 
@@ -57,25 +57,37 @@ class Ocr:
         """About how many lines there are, from a small copy, in a tenth of a second."""
         key = digest("glimpse", self.identity, picture.digest)
         if (count := self._cache.get(key)) is None:
-            boxes = getattr(self._run(picture, _GLIMPSE_SIDE, recognise=False)[0], "boxes", None)
+            result = self._engine(_scaled(picture, _GLIMPSE_SIDE), use_det=True, use_rec=False)
+            boxes = getattr(result, "boxes", None)
             count = 0 if boxes is None else len(boxes)
             self._cache.put(key, count)
         return int(count)
 
-    def _run(self, picture: Picture, side: int, *, recognise: bool) -> tuple[Any, float]:
-        from PIL import Image
-
-        scale = side / max(picture.size)
-        width, height = (max(1, round(length * scale)) for length in picture.size)
-        # The engine enlarges a thin strip until it is 30 pixels thick, whatever that costs.
-        canvas = Image.new("RGB", (max(width, 64), max(height, 64)), "white")
-        canvas.paste(picture.open().resize((width, height), Image.Resampling.LANCZOS))
-        return self._engine(canvas, use_rec=recognise), scale
+    def _recognise(self, picture: Picture) -> list[tuple[str, list[int]]]:
+        side = min(max(*picture.size, _SIDES[0]), _SIDES[1])
+        image = _scaled(picture, side)
+        result = self._engine(image, use_det=True, use_rec=True)
+        found = []
+        for n, text in enumerate(getattr(result, "txts", None) or ()):
+            x, y, width, height = box = enclosing((x, y, 0, 0) for x, y in result.boxes[n].tolist())
+            if height >= 1.5 * width:
+                # The engine reads upright lines from the top down, but axis labels run upwards.
+                turned = image.crop((x, y, x + width, y + height)).rotate(-90, expand=True)
+                again = self._engine(turned, use_det=False, use_rec=True)
+                if getattr(again, "txts", None) and again.scores[0] > result.scores[n]:
+                    text = again.txts[0]
+            found.append((text, [round(value * max(picture.size) / side) for value in box]))
+        return found
 
     @cached_property
     def _engine(self) -> Any:
-        from rapidocr import RapidOCR
-
+        try:
+            from rapidocr import RapidOCR
+        except ImportError as error:
+            raise InputError(
+                f"text recognition could not be loaded ({describe(error)}); if libGL is missing, "
+                "replace opencv-python with opencv-python-headless"
+            ) from error
         return RapidOCR(params=_PARAMETERS)
 
 
@@ -85,5 +97,9 @@ def enclosing(boxes: Iterable[Box]) -> Box:
     return min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops)
 
 
-def _upright(corners: Any) -> list[int]:
-    return [round(value) for value in enclosing((float(x), float(y), 0, 0) for x, y in corners)]
+def _scaled(picture: Picture, side: int) -> Image.Image:
+    width, height = (max(1, round(length * side / max(picture.size))) for length in picture.size)
+    # The engine enlarges a thin strip until it is 30 pixels thick, whatever that costs.
+    canvas = Image.new("RGB", (max(width, 64), max(height, 64)), "white")
+    canvas.paste(picture.open().resize((width, height), Image.Resampling.LANCZOS))
+    return canvas

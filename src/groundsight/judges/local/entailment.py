@@ -9,7 +9,7 @@ from groundsight.cache import Cache
 from groundsight.core.errors import InputError, RecordError
 from groundsight.core.strict_json import digest
 from groundsight.judges.local.loading import load
-from groundsight.models.hub import Pretrained, choose_device
+from groundsight.models.hub import Pretrained, choose_device, find
 
 Pair = tuple[str, str]
 """A premise and a claim."""
@@ -28,10 +28,14 @@ class Inference:
 
 
 class Entailment:
-    def __init__(self, model: Pretrained, device: str | None, cache: Cache) -> None:
-        self.model = model
+    def __init__(self, name: str, device: str | None, cache: Cache) -> None:
+        self._name = name
         self._device = device
         self._cache = cache
+
+    @cached_property
+    def model(self) -> Pretrained:
+        return find(self._name)
 
     def infer(self, pairs: Iterable[Pair]) -> dict[Pair, Inference]:
         keyed = {digest("entailment", self.model.revision, *pair): pair for pair in pairs}

@@ -20,7 +20,6 @@ from groundsight.judges.local.sight import Sight
 from groundsight.judges.local.support import Support
 from groundsight.judges.local.words import seems_english
 from groundsight.judges.local.writing import Scribe
-from groundsight.models.hub import find
 
 _METHOD = 1
 """Raised when findings are reached differently. The models' cached answers stay valid."""
@@ -35,8 +34,8 @@ class LocalJudge(ReadingJudge):
     def __init__(self, recipe: Recipe, device: str | None, cache: Cache) -> None:
         super().__init__(cache)
         self._recipe = recipe
-        self._sight = Sight(find(recipe.vision_model), recipe.side, device, cache)
-        self._entailment = Entailment(find(recipe.text_model), device, cache)
+        self._sight = Sight(recipe.vision_model, recipe.side, device, cache)
+        self._entailment = Entailment(recipe.text_model, device, cache)
         self._scribe = Scribe(cache)
         self._support = Support(self._sight, self._entailment, self._scribe, recipe.heads)
         self._met_other_language = False

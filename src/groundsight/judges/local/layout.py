@@ -7,21 +7,26 @@ from itertools import accumulate, pairwise
 from groundsight.judges.local.excerpts import Unit, sentence_spans
 from groundsight.models.ocr import Line, enclosing
 
-_VALUE = re.compile(r"[^\w]{0,3}\d[\d.,]*(?: \d{3})*\s?(?:[%*]|pp|[kKmMbB]n?)?\W?")
+_VALUE = re.compile(r"[^\w]{0,3}\d[\d.,]*(?: \d[\d.,]*)*\s?(?:[%*]|pp|[kKmMbB]n?)?\W?")
 _YEAR = re.compile(r"(?:19|20)\d\d\*?|['’]\d\d")
+_BLANK = re.compile(r"(?:nil|n/?a|none)\.?", re.I)
 _BULLET = re.compile(r"^[+•●■▪·*]\s*")
 _ACROSS, _DOWN = 0, 1
 
 
 def units_on(lines: Sequence[Line]) -> tuple[Unit, ...]:
     """A page's sentences from the top down, and then its values."""
-    lines = [line for line in lines if any(letter.isalnum() for letter in line.text)]
+    lines = [line for line in lines if re.search(r"\d|\w.*\w", line.text)]  # not bullets
     numbers = [line for line in lines if _VALUE.fullmatch(line.text.strip())]
     years = [line for line in numbers if _YEAR.fullmatch(line.text.strip())]
     ticks = _ticks([line for line in numbers if line not in years])
     values = [line for line in numbers if line not in years and line not in ticks]
     blocks = _blocks([line for line in lines if line not in numbers])
-    labels = years + [label for label in map(_as_one, blocks) if len(label.text) <= 80]
+    labels = years + [
+        label
+        for label in map(_as_one, blocks)
+        if len(label.text) <= 80 and not _BLANK.fullmatch(label.text)
+    ]
     return (
         *(unit for block in blocks for unit in _sentences(block, labels)),
         *(_labelled(value, labels) for value in values),
@@ -47,10 +52,13 @@ def _continues(above: Line, line: Line) -> bool:
     is_next = (
         0.4 * size < next_y - y < height + 0.6 * size and max(height, next_height) < 1.6 * size
     )
-    is_aligned = min(abs(next_x - x), abs(next_x + next_width / 2 - x - width / 2)) < 2 * size
+    indent, off_centre = abs(next_x - x), abs(_centre(line, _ACROSS) - _centre(above, _ACROSS))
+    is_aligned = min(indent, off_centre) < 2 * size
+    is_caption = off_centre < min(indent, size) / 3 and next_y - y < height + 0.2 * size
     is_full = len(above.text) >= 30 and width > 0.8 * next_width
     runs_on = line.text[0].islower() or above.text.endswith((",", "&", "-", " of", " the"))
-    return is_next and is_aligned and (is_full or runs_on) and not _BULLET.match(line.text)
+    flows = is_full or runs_on or is_caption
+    return is_next and is_aligned and flows and not _BULLET.match(line.text)
 
 
 def _as_one(block: Sequence[Line]) -> Line:
@@ -65,9 +73,13 @@ def _flowing(block: Sequence[Line]) -> list[str]:
 def _sentences(block: Sequence[Line], labels: Sequence[Line]) -> Iterator[Unit]:
     whole = _as_one(block)
     if len(whole.text) <= 25 and re.search(r"\d", whole.text):  # a cell such as "2-4 years"
-        row = _in_line(whole, labels, _ACROSS)
-        if row and _centre(row[0], _ACROSS) < _centre(whole, _ACROSS):
-            yield Unit(f"{row[0].text}: {whole.text}", enclosing([row[0].box, whole.box]))
+        left = [
+            label
+            for label in _in_line(whole, labels, _ACROSS)
+            if label.box[0] < whole.box[0] and not re.search(r"\d", label.text)
+        ]
+        if left:
+            yield Unit(f"{left[-1].text}: {whole.text}", enclosing([left[-1].box, whole.box]))
             return
     texts = _flowing(block)
     bounds = list(pairwise(accumulate(map(len, texts), initial=0)))
@@ -83,7 +95,6 @@ def _labelled(value: Line, labels: Sequence[Line]) -> Unit:
     """A value with the label to its left, and the one that heads its column or its bar."""
     x, y = _centre(value, _ACROSS), _centre(value, _DOWN)
     left = [label for label in _in_line(value, labels, _ACROSS) if _centre(label, _ACROSS) < x]
-    worded = [label for label in left if label.text.casefold() not in ("nil", "n/a")]
     column = [
         label
         for label in _in_line(value, labels, _DOWN)
@@ -91,8 +102,8 @@ def _labelled(value: Line, labels: Sequence[Line]) -> Unit:
     ]
     above = [label for label in column if _centre(label, _DOWN) < y]
     below = [label for label in column if _centre(label, _DOWN) > y]
-    is_row = bool(worded) and not any(_centre(b, _DOWN) - y < value.box[3] for b in below[:1])
-    named = worded[-1:] + (above[-1:] if is_row else below[:1] or above[-1:])
+    is_row = bool(left) and not any(_centre(b, _DOWN) - y < value.box[3] for b in below[:1])
+    named = left[-1:] + (above[-1:] if is_row else below[:1] or above[-1:])
     heading = ", ".join(label.text for label in named)
     box = enclosing(line.box for line in (value, *named[:1]))
     return Unit(f"{heading}: {value.text}" if named else value.text, box)

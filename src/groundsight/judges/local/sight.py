@@ -9,7 +9,7 @@ from groundsight.cache import Cache
 from groundsight.core.strict_json import digest
 from groundsight.judges.local.loading import load
 from groundsight.judges.local.prompts import Question, Reply
-from groundsight.models.hub import Pretrained, choose_device
+from groundsight.models.hub import Pretrained, choose_device, find
 
 if TYPE_CHECKING:
     from groundsight.judges.local.packed import PackedModel
@@ -18,13 +18,17 @@ if TYPE_CHECKING:
 
 class Sight:
     def __init__(
-        self, model: Pretrained, side: int | None, device: str | None, cache: Cache
+        self, name: str, side: int | None, device: str | None, cache: Cache
     ) -> None:
         """`side` is the size in pixels at which pictures are seen; None for the model's own."""
-        self.model = model
+        self._name = name
         self.side = side
         self._device = device
         self._cache = cache
+
+    @cached_property
+    def model(self) -> Pretrained:
+        return find(self._name)
 
     def ask(self, questions: Iterable[Question]) -> dict[Question, Reply]:
         keys = {question: self._key(question) for question in questions}
