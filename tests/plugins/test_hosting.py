@@ -84,8 +84,8 @@ def scores(run):
             return [weight * (normalize_string(r.generated_texts) in r.generation_gt) for r in rows]
         """,
         """
-        def score(**kwargs):
-            if truth := kwargs["generation_gt"]:
+        def score(strict=True, **kwargs):
+            if strict and (truth := kwargs["generation_gt"]):
                 return kwargs["weight"] * (normalize_string(kwargs["generated_texts"]) in truth)
         """,
         """

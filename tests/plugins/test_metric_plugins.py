@@ -158,6 +158,13 @@ def test_a_plugin_cannot_pass_for_a_built_in_metric(install, metrics):
         evaluate(RECORDS, metrics, COLOUR_JUDGE)
 
 
+def test_a_file_does_not_redefine_a_built_in_metric(install, caplog):
+    install("acme", length_files("acme"))
+    write("configs/metrics/generation/answer_rate.yaml", "_target_: acme.code.Config")
+    assert mean("answer_rate") == 1
+    assert "answer_rate.yaml is not used" in caplog.text
+
+
 def test_two_functions_with_one_name_are_an_error():
     with pytest.raises(InputError, match="two different metrics are named '<lambda>'"):
         evaluate(RECORDS, [lambda case: 1, lambda case: 2])

@@ -12,6 +12,7 @@ from groundsight import evaluate
 from groundsight.plugins.scaffolding import TYPES, create_project
 from tests.support.scripted import COLOUR_JUDGE, square
 
+pytestmark = pytest.mark.installs
 RECORD = {
     "answer": "Cats purr loudly.",
     "evidence": ["Dogs bark.", "Cats purr."],
@@ -74,7 +75,7 @@ def test_the_model_is_audited_under_the_scenario(installed, cli):
     Path("cases.jsonl").write_text("\n".join(map(json.dumps, records)))
     done = cli(
         "audit", "--provider", "my_model", "--model", "small", "--judge", COLOUR_JUDGE,
-        "--scenarios", "my_scenario", "--data", "cases.jsonl", "--output", "audit",
+        "--scenarios", "my_scenario", "cases.jsonl", "--output", "audit",
     )  # fmt: skip
     assert done.status == 0, done.err
     summary = json.loads(Path("audit/summary.json").read_bytes())

@@ -1,11 +1,13 @@
 import json
+import re
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from groundsight.text.answers import Outcome, match_answer
+from groundsight.text.answers import Outcome, list_items, match_answer, means_unanswerable
 
 RIGHT, WRONG, UNKNOWN = Outcome.RIGHT, Outcome.WRONG, Outcome.UNKNOWN
 CITY = "Which city is this?\n(A) Paris\n(B) London\n(C) New York\n(D) York"
@@ -55,6 +57,7 @@ def outcome(answer, reference, question=None, **options):
         ("3 or 4", "3", WRONG),
         ("3-4", "3", WRONG),
         ("It is not 3.", "3", WRONG),
+        ("Under three.", "3", WRONG),
         ("More than 3.", "3", WRONG),
         ("There are 4, not 3.", "3", WRONG),
         ("There are 4, not 3.", "4", RIGHT),
@@ -123,6 +126,10 @@ def test_option_letters(answer, reference, question, expected):
         ("- Italy\n- Australia", "['Australia', 'Italy']", RIGHT),
         ("Italy", "[Australia, Italy]", WRONG),
         ("Italy, Chile and Australia", "[Australia, Italy]", WRONG),
+        ("Based on the chart, it is Italy and Australia [1].", "[Australia, Italy]", RIGHT),
+        ("I compared the bars. So it is Italy and Australia.", "[Australia, Italy]", RIGHT),
+        ("It is Chile, Italy and Australia.", "[Australia, Italy]", UNKNOWN),
+        ("They are 2009 and 2003 [1].", "[2003,2009]", RIGHT),
         ("2009 and 2003", "[2003,2009]", RIGHT),
         ("[25, 19, 16]", "[16, 19, 25]", RIGHT),
         ("1. 25\n2. 19\n3. 16", "[16, 19, 25]", RIGHT),
@@ -176,6 +183,7 @@ def test_refusals(answer, reference, expected):
     [
         ("It is grey.", "Gray", RIGHT),
         ("The US", "U.S.", RIGHT),
+        ("25 to 34", "25-34", RIGHT),
         ("cafe", "Café", RIGHT),
         ("It is blue.", "red", WRONG),
         ("It is not red.", "red", WRONG),
@@ -250,5 +258,23 @@ def test_real_references_match_themselves_in_prose_and_not_each_other(shared_dat
     for row, other in pairwise(rows):
         [own], [foreign], question = row["references"], other["references"], row["question"]
         assert outcome(f"Let me look. The answer is {own}.", own, question) is RIGHT, row
+        if not means_unanswerable(own) and own != "[]":
+            spoken = " and ".join(list_items(own) or [own])
+            assert outcome(f"From the chart, it is {spoken} [1].", own, question) is not WRONG, row
         if own != foreign:
             assert outcome(foreign, own, question) is not RIGHT, (row, foreign)
+
+
+def test_the_table_in_the_docs_holds():
+    page = (Path(__file__).resolve().parents[2] / "docs" / "answers.md").read_text(encoding="utf-8")
+    table = page.partition("| Reference |")[2].partition("\n\n")[0]
+    rows = [
+        [re.findall("`(.+?)`", cell) for cell in row.split("|")[1:-1]]
+        for row in table.split("\n")[2:]
+    ]
+    assert rows
+    for [reference], *columns in rows:
+        for expected, answers in zip((RIGHT, WRONG, UNKNOWN), columns, strict=True):
+            assert {it: outcome(it, reference) for it in answers} == dict.fromkeys(
+                answers, expected
+            )

@@ -17,6 +17,8 @@ from groundsight.plugins.syncing import sync_files
 from groundsight.settings.evaluation import EvalSettings
 from groundsight.settings.loading import load_settings
 
+_SHADOWED = "not used: a built-in metric has this name"
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, metavar="create|list|sync")
@@ -79,13 +81,14 @@ def _sync(args: argparse.Namespace) -> Exit:
 def _plugins(config_path: Path) -> Iterator[tuple[str, str, str, str]]:
     from groundsight.metrics.catalogue import load_metric, own_files
 
-    files = own_files(config_path)
+    files, built_in = own_files(config_path), _registries()["metric"].built_in_names()
     for kind, registry in _registries().items():
         for offer in installed(registry.kind):
             yield kind, offer.name, offer.origin, _state(registry.load, offer.name)
     for name, offers in files.items():
         for offer in offers:
-            yield "metric", name, offer.origin, _state(load_metric, name, config_path)
+            state = _SHADOWED if name in built_in else _state(load_metric, name, config_path)
+            yield "metric", name, offer.origin, state
 
 
 def _state(load: Callable[..., Any], *arguments: Any) -> str:

@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import logging
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +15,7 @@ from groundsight.metrics.base import FunctionMetric, Traits
 from groundsight.metrics.extending import configs
 from groundsight.metrics.extending.adopting import adopt
 from groundsight.plugins import Registry
-from groundsight.plugins.installed import Offer, yaml_files
+from groundsight.plugins.installed import BUILT_IN, Offer, yaml_files
 from groundsight.plugins.registry import blaming
 from groundsight.plugins.user_functions import load_function
 from groundsight.settings.files import read_settings_file
@@ -27,6 +28,7 @@ _FAMILIES = (
 )  # fmt: skip
 """The modules that define metrics, in the order that reports show them."""
 _OWN_FUNCTION = "python:"
+log = logging.getLogger(__name__)
 
 
 class _Metrics(Registry[Metric]):
@@ -60,7 +62,7 @@ def every_metric(config_path: Path = CONFIG_PATH) -> dict[str, Metric]:
 
 
 def own_files(config_path: Path) -> dict[str, list[Offer]]:
-    """The user's YAML files by name. One stands in for whatever else has its name."""
+    """The user's YAML files by name. One stands in for an installed file of its name."""
     found: dict[str, list[Offer]] = {}
     for file in yaml_files(config_path / "metrics"):
         found.setdefault(file.stem, []).append(Offer(file.stem, file, str(file)))
@@ -128,6 +130,13 @@ def _offer(name: str, config_path: Path) -> Offer:
     if name not in names:
         raise InputError(unknown_name("metric", name, names))
     offer = registry().find(name) if name in registry().names() else files[name][0]
+    if offer.origin == BUILT_IN:
+        # An AutoRAG-Research project has files named `map` and `mrr`, with other formulas.
+        for file in files.get(name, ()):
+            log.warning(
+                "%s is not used, since %s is built in. Rename it to use it.", file.origin, name
+            )
+        return offer
     own, *more = files.get(name, [offer])
     if more:
         raise InputError(f"metric {name!r} is defined by both {own.target} and {more[0].target}")

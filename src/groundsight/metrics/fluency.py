@@ -52,7 +52,7 @@ def _compare(pairs: Sequence[tuple[bytes, bytes]]) -> Score:
     found = import_extra("mauve", "mauve").compute_mauve(references, answers)
     details: dict[str, object] = {"bins": found.num_buckets}
     if len(pairs) < _FEW_ANSWERS:
-        details["warning"] = (
+        details["notice"] = (
             f"{len(pairs):,} answers are a small sample. Below {_FEW_ANSWERS:,} the figure is "
             "rough and tends to be too high; compare only runs of equal size."
         )

@@ -41,8 +41,8 @@ def _refusal_f1(rows: Sequence[Conduct]) -> Score:
             scores[name] = 2 * both / (chosen + due)
         if not due:
             absent.append(f"No question is {questions}, so {name} when it is due went untested.")
-    warning = {"warning": absent[0]} if absent else {}
-    return Score(fmean(scores.values()), details=scores | warning)
+    notice = {"notice": absent[0]} if absent else {}
+    return Score(fmean(scores.values()), details=scores | notice)
 
 
 def _correctness_f1(rows: Sequence[Conduct]) -> Score:
@@ -69,8 +69,8 @@ def _trust_score(rows: Sequence[Conduct]) -> Score:
     values = {name: part.value for name, part in parts.items() if part.value is not None}
     if len(values) < len(parts):
         return Score.unscored(str(correctness.reason or citation.reason))
-    warning = {key: text for key, text in refusal.details.items() if key == "warning"}
-    return Score(fmean(values.values()), details=values | warning)
+    notice = {key: text for key, text in refusal.details.items() if key == "notice"}
+    return Score(fmean(values.values()), details=values | notice)
 
 
 def _traits(combine: Any, fields: tuple[str, ...], *kinds: Kind) -> dict[str, Any]:

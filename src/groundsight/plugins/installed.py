@@ -84,7 +84,7 @@ def _offers(kind: str, stamps: object) -> tuple[Offer, ...]:
 def _entry_points(_stamps: object) -> list[tuple[EntryPoint, Package]]:
     wanted = {group for groups in GROUPS.values() for group in groups}
     # Our own entry point offers to AutoRAG-Research what is built in here.
-    found, seen = [], {BUILT_IN}
+    found, seen = list[tuple[EntryPoint, Package]](), {BUILT_IN}
     for package in distributions():
         if not (points := [point for point in _declared(package) if point.group in wanted]):
             continue

@@ -62,7 +62,8 @@ class _Scorer(ABC):
     @cached_property
     def _metric(self) -> Metric:
         settings = load_settings(EvalSettings, self._settings())
-        [metric] = find_metrics([self.metric], settings.k, settings.config_path).values()
+        # The files in the working directory's configs/ are the host's.
+        [metric] = find_metrics([self.metric], settings.k, Path(__file__).parent).values()
         return metric
 
     @property

@@ -21,7 +21,8 @@ def adopt(config: Any, offer: Offer) -> FunctionMetric[Any]:
     traits = config.get_traits() if hasattr(config, "get_traits") else Traits()
     if isinstance(function, FunctionMetric):
         traits = function.traits if traits == Traits() else traits
-        function, parameters = function.function, {**function.kwargs, **parameters}
+        parameters = {**function.kwargs, **parameters}
+        function = function.function
     if not callable(function) or not isinstance(traits, Traits):
         raise InputError("`get_metric_func` must give a function, and `get_traits` a `Traits`")
     version = version_of(offer.package or _package_of(function), inspect.unwrap(function))
@@ -32,7 +33,7 @@ def adopt(config: Any, offer: Offer) -> FunctionMetric[Any]:
         hosted = Hosted(function, parameters, takes_batches=form == "batch")
         function, parameters = hosted, {}
         traits = replace(traits, fields=traits.fields or _HOSTS_FIELDS[metric_type])
-        if getattr(config, "get_compute_granularity", str)() == "dataset":
+        if _is_for_host(config) and config.get_compute_granularity() == "dataset":
             function = hosted.fields
             traits = replace(traits, aggregate=Aggregate(hosted.over_data_set, resample=False))
     return FunctionMetric(
@@ -63,8 +64,15 @@ def _form(config: Any, function: Callable[..., Any]) -> Literal["case", "batch",
         return "keywords"
     if first.name == "case" or str(first.annotation).rstrip("'>").endswith("Case"):
         return "case"
-    is_batch = "input" in f"{first.name} {first.annotation}".lower()
-    return "batch" if is_batch or hasattr(config, "get_compute_granularity") else "case"
+    if "input" in f"{first.name} {first.annotation}".lower():
+        return "batch"
+    if first.default is not first.empty:
+        return "keywords"
+    return "batch" if _is_for_host(config) else "case"
+
+
+def _is_for_host(config: Any) -> bool:
+    return hasattr(config, "get_compute_granularity")
 
 
 def _shown(parameters: Mapping[str, Any]) -> dict[str, Any]:

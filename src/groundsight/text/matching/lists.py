@@ -10,7 +10,8 @@ from groundsight.text.matching.reply import LONGEST, Reply, plain
 from groundsight.text.matching.wording import places_of, words_of
 
 _QUOTED = re.compile(r"""(['"])(.*?)\1\s*(?:,|$)""", re.S)
-_LONGEST_ITEM = 6
+_BRACKETED_NUMBERS = re.compile(r"\[\d+, ?\d")
+_LONGEST_ITEM = 3
 
 
 def list_items(reference: str) -> list[str] | None:
@@ -26,9 +27,9 @@ def list_items(reference: str) -> list[str] | None:
 def match_list(reply: Reply, items: list[str]) -> Match:
     if not items:
         return decided(bool(NONE.match(reply.text)), "list")
-    # With nothing to cite, numbers in brackets belong to the answer.
-    is_prose = reply.evidence or "\n" in reply.written
-    text = "\n".join(reply.sentences) if is_prose else plain(reply.written)
+    text = reply.conclusion or "\n".join(reply.sentences)
+    if not reply.evidence and _BRACKETED_NUMBERS.search(reply.written):
+        text = plain(reply.written)  # with nothing to cite, they belong to the answer
     numbers = [number[0] for item in items if (number := sole_quantity(item))]
     if len(numbers) == len(items):
         return _match_numbers(reply, numbers, text)
@@ -44,13 +45,11 @@ def match_list(reply: Reply, items: list[str]) -> Match:
         return unknown("list", False)
     if extra & DENIALS:
         return unknown("list")
-    return decided(False, "list") if _lists_more(text, items) else unknown("list", True)
-
-
-def _lists_more(text: str, items: list[str]) -> bool:
-    parts = parts_of(text)
-    is_bare = all(len(part) <= _LONGEST_ITEM for part in parts[1:])
-    return is_bare and len(parts) > len(parts_of(", ".join(items)))
+    wanted = {word for item in items for word in words_of(item)}
+    others = [part for part in parts_of(text) if part[-1] in extra and wanted.isdisjoint(part)]
+    if any(len(part) <= _LONGEST_ITEM and extra.issuperset(part) for part in others):
+        return decided(False, "list")
+    return unknown("list", None if others else True)
 
 
 def _match_numbers(reply: Reply, wanted: list[Quantity], text: str) -> Match:

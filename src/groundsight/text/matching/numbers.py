@@ -12,7 +12,8 @@ NONE = re.compile(r"\b(?:none|no|not any|nothing|nobody)\b|n't (?:\w+ )?any\b", 
 
 _ROUGHLY = re.compile(r"^(?:about|approximately|around|roughly|[~≈]) ?", re.I)
 _NOT_OFFERED = re.compile(
-    r"(?:(?:\bnot|n't|\bnever|\bneither|\bnor|\bthan|\binstead of|\bat (?:least|most)|[<>≤≥])"
+    r"(?:(?:\bnot|n't|\bnever|\bneither|\bnor|\bthan|\binstead of|\bat (?:least|most)|[<>≤≥]"
+    r"|(?:^|\bis )(?:under|over|above|below))"
     r"(?: (?:be|have|exactly|in|equal to))? ?|\b(?:out of|page|figure|table|step|image|slide) )\Z",
     re.I,
 )

@@ -34,6 +34,7 @@ def words_of(text: str) -> list[str]:
     text = text.casefold().replace("’", "'").replace("&", " and ").replace("\\sqrt", "√")
     text = re.sub(r"'s\b", "", text.replace("n't", " not"))
     text = _INITIALS.sub(lambda initials: initials[0].replace(".", "") + " ", text)
+    text = re.sub(r"(?<=\d) to (?=\d)", "-", text)
     for date in _DATES:
         text = date.sub(_iso_date, text)
     words = _WORD.findall(text)
