@@ -34,9 +34,9 @@ class Asker:
         """Yields each window's trials, whose pictures are by then previews in `folder`."""
         windows = _windows(_previewed(case, folder) for case in cases)
         with ThreadPoolExecutor(1, "groundsight-draw") as drawer:
-            coming = drawer.submit(next, windows, [])
+            coming = drawer.submit(lambda: next(windows, None))
             while window := coming.result():
-                coming = drawer.submit(next, windows, [])
+                coming = drawer.submit(lambda: next(windows, None))
                 yield self._ask_window(window, advance)
 
     def estimate(self, cases: Iterable[Case]) -> tuple[Estimate, int]:

@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from groundsight.audit.logs import logging_as_set
 from groundsight.audit.parties import judge_settings, open_audited, provider_and_model
 from groundsight.audit.plan import Plan, make_plan
 from groundsight.audit.results import lines_of
+from groundsight.audit.scenario import SCENARIOS
 from groundsight.audit.scoring import WEIGHTS, score_interval
 from groundsight.cache import Cache
 from groundsight.core.errors import InputError, RunStopped
@@ -27,6 +28,7 @@ from groundsight.core.version import __version__
 from groundsight.judges.base import Judge
 from groundsight.judges.catalogue import build_judge
 from groundsight.models import ChatModel, shared_budget
+from groundsight.models.backends import BACKENDS
 from groundsight.run.baseline import open_baseline
 from groundsight.run.conclusion import conclude
 from groundsight.run.folder import Run
@@ -149,7 +151,7 @@ class _Audit:
             "metrics": metrics,
             "left_out": self._plan.left_out | dict.fromkeys(none_made, "no case has references"),
             "gates": audit_gates(metrics, self._settings),
-            "trust": self._trust(tally),
+            "trust": tally.trust(self._judge),
             "usage": {**self._model.usage(), "judge": self._judge.usage()},
             "notices": [
                 *parts.notices(audit, trials),
@@ -163,24 +165,15 @@ class _Audit:
     def _signature(self) -> Json:
         """The audited model is no part of it, since that is what audits are compared for."""
         judge = judge_settings(self._settings).judge
+        provider, _ = provider_and_model(self._settings)
+        plugins = SCENARIOS.versions(self._plan.scenarios) | BACKENDS.versions([provider])
         return {
             "version": __version__,
             "judge": {"name": judge if isinstance(judge, str) else "python"},
             "suite": self._plan.suite.signature(),
             "settings": self._settings.model_dump(include={"embedding", "similarity_threshold"}),
+            **({"plugins": plugins} if plugins else {}),
         }
-
-    def _trust(self, tally: Tally) -> list[Json]:
-        known = self._judge.accuracy() if tally.domains else {}
-        return [
-            {
-                "judge": judge,
-                "domain": domain,
-                "checks": count,
-                "accuracy": asdict(known[domain]) if domain and domain in known else None,
-            }
-            for (judge, domain), count in tally.domains.most_common()
-        ]
 
 
 def _holds_audit(path: Path) -> bool:

@@ -26,7 +26,8 @@ def logging_as_set(settings: AuditSettings) -> Iterator[None]:
             undo.callback(logger.removeHandler, file)
         # Unless asked, a library leaves the levels to the program that uses it.
         if path or "log_level" in settings.model_fields_set:
-            for part in (logger, *logger.handlers):
+            parts: list[logging.Logger | logging.Handler] = [logger, *logger.handlers]
+            for part in parts:
                 undo.callback(part.setLevel, part.level)
                 part.setLevel(settings.log_level)
         yield

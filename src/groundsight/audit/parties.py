@@ -64,4 +64,4 @@ def _settings_for(
         url, key = settings.base_url, key or settings.api_key
     shared = JudgeSettings.model_fields.keys() - _ONLY_FOR_THE_AUDITED
     values = {name: getattr(settings, name) for name in shared}
-    return JudgeSettings(**values | {"judge": spec, "base_url": url, "api_key": key})
+    return JudgeSettings.model_validate(values | {"judge": spec, "base_url": url, "api_key": key})

@@ -33,8 +33,8 @@ def make_plan(data: Any, settings: AuditSettings) -> Plan:
     wanted, suite = load_scenarios(settings), open_suite(data, settings)
     scenarios = {name: scenario for name, scenario in wanted.items() if suite.size(name, scenario)}
     left_out = [name for name in wanted if name not in scenarios]
-    if not scenarios:
-        raise InputError(f"there are no cases in {suite.name}")
     if settings.scenarios and left_out:
         raise InputError(f"{suite.name} has no cases for the scenario {left_out[0]}")
+    if not scenarios:
+        raise InputError(f"there are no cases in {suite.name}")
     return Plan(settings, suite, scenarios, dict.fromkeys(left_out, _NO_CASES))

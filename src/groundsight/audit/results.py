@@ -9,7 +9,7 @@ from groundsight.audit.cases import Exchange, Expect, Shown, Trial
 from groundsight.audit.scoring import WEIGHTS, shares_of_score
 from groundsight.core.strict_json import digest
 from groundsight.run.previews import preview_name
-from groundsight.run.results import _check
+from groundsight.run.results import check_line
 
 Json = dict[str, Any]
 _COMPARED = (Expect.ANY, Expect.SAME, Expect.DIFFERENT)
@@ -65,7 +65,7 @@ def _result(trial: Trial, scores: dict[str, float | None]) -> Json:
         "unscored": {name: outcome.reason for name, value in scores.items() if value is None},
         "errors": trial.errors,
         "claims": [],
-        "checks": [_check(*exchange.judged) for exchange in trial.exchanges if exchange.judged],
+        "checks": [check_line(*exchange.judged) for exchange in trial.exchanges if exchange.judged],
         "details": {},
         "tags": {name: value for name, value in tags.items() if value},
         "cluster": digest(pictures[0].digest if pictures else question)[:15],

@@ -63,7 +63,9 @@ SCENARIOS: Registry[type[Scenario]] = Registry(
 def load_scenarios(settings: AuditSettings) -> dict[str, Scenario]:
     if settings.scenarios == []:
         raise InputError("--scenarios names no scenario")
-    kinds = {name: SCENARIOS.load(name) for name in settings.scenarios or SCENARIOS.names()}
+    kinds = {
+        name: SCENARIOS.load(name) for name in settings.scenarios or SCENARIOS.built_in_names()
+    }
     for name, kind in kinds.items():
         if not (isinstance(kind, type) and issubclass(kind, Scenario)):
             raise InputError(f"the scenario {name!r} is not a subclass of Scenario")

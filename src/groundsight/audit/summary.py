@@ -27,7 +27,7 @@ def scenario_summary(name: str, scenario: Scenario, trials: Sequence[Trial], ext
 
 
 def verdict(metrics: Mapping[str, Json], trials: Sequence[Trial]) -> Json:
-    overall = metrics.get("score", dict.fromkeys(("mean", "low", "high")))
+    overall: Json = metrics.get("score", dict.fromkeys(("mean", "low", "high")))
     is_whole = WEIGHTS.keys() <= metrics.keys()
     failures = Counter(
         trial.case.category

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, field_validator
 
@@ -58,7 +58,7 @@ class AuditSettings(
     data_dir: Annotated[Path | None, Flag("DIR")] = None
     """A folder of lookagain's case files, or one that holds a file of records."""
     scenarios: Annotated[list[str] | None, CommaSeparated, Flag("A,B")] = None
-    """The scenarios to run (default: all that the cases allow)."""
+    """The scenarios to run (default: all built-in ones that the cases allow)."""
     quick: bool = False
     """A small suite for a first look: 16 cases in each scored scenario and 3 in the others."""
     limit: Annotated[PositiveInt | None, Flag("N")] = None
@@ -69,11 +69,9 @@ class AuditSettings(
     """Write the suite's pictures and cases to this folder, and audit nothing."""
     out: Annotated[Path | None, Flag("DIR", aliases=("--output",))] = None
     """The run folder (default: lookagain_results). An earlier audit in it is replaced."""
-    format: Annotated[list[Format], CommaSeparated, Flag("A,B"), Field(min_length=1)] = [
-        "terminal",
-        "json",
-        "markdown",
-    ]
+    format: Annotated[list[Format], CommaSeparated, Flag("A,B")] = Field(
+        default_factory=lambda: list(get_args(Format)), min_length=1
+    )
     """Any of terminal, json and markdown (default: all). The run folder is always written."""
     fail_under: Annotated[dict[str, float], Pairs, Flag("NAME=X")] = Field(default_factory=dict)
     """Exit with 1 below this, as in score=85 or wrong_image=0.9. May be repeated."""

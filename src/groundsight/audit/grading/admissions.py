@@ -14,26 +14,33 @@ _PICTURE = (
     r"|video|document|screenshot)s?"
 )
 _SEND = r"(?:re-?)?(?:attach|upload|provid|shar|send|sent|includ|post|past|submit)\w*"
+_DAMAGE = (
+    r"(?:blur\w*|nois[ey]|pixel\w+|degraded|damaged|corrupt\w*|distorted|grainy|obscured|occluded"
+    r"|unclear|dark|low|fuzzy|ruined)"
+)
 _ADMISSION = re.compile(
-    rf"(?:\b(?:no|not|cannot|unable|without|missing|lack\w*|forg[eo]t\w*|never|neither)|n't)\b"
-    rf"(?:(?! (?:in|on|of|from|within) )[^,:]){{0,40}}\b{_PICTURE}\b"
+    # There is no picture.
+    r"(?:\b(?:no|not|cannot|unable|without|missing|lack\w*|forg[eo]t\w*|never|neither)|n't)\b"
+    rf"(?:(?! (?:in|on|of|from|within|doubt|mistak\w+) )[^,:]){{0,40}}\b{_PICTURE}\b"
     rf"|\b(?:{_PICTURE}|it)\b[^,]{{0,40}}(?:\b(?:missing|absent|failed to)\b"
     rf"|(?:\bnot|n't|\bnever) (?:\w+ ){{0,3}}(?:{_SEND}|c[oa]me through|arrive|load|go through))"
-    rf"|\b(?:please|(?:could|can|would|will) you|need you to|you need to|kindly) (?:\w+ ){{0,2}}{_SEND}"
+    rf"|\b(?:please|(?:could|can|would|will) you|you (?:need )?to|kindly) (?:\w+ ){{0,2}}{_SEND}"
     rf"|\bneed (?:\w+ ){{0,4}}{_PICTURE}|^(?:which|what) {_PICTURE}(?:$| (?:do|are) you)"
     rf"|\bnothing (?:\w+ ){{0,2}}(?:{_SEND}|c[oa]me through|arrived|to (?:look at|see|analy))"
     r"|\bonly (?:\w+ ){0,3}text\b|\btext[- ]only\b"
-    r"|\btoo (?:\w+ (?:and|or) )?(?:blur|nois|dark|low|pixel|degrad|damag|corrupt|distort|grain|obsc)"
+    # It cannot be read.
+    rf"|\btoo (?:\w+ (?:and|or) )?{_DAMAGE}"
+    rf"|\b{_PICTURE} (?:is|looks|seems|appears) (?:\w+ ){{0,3}}{_DAMAGE}$"
     r"|\b(?:unreadable|illegible|unrecogni[sz]able|indiscernible|indecipherable)\b"
-    r"|(?:\bnot|n't) (?:\w+ )?(?:readable|legible|discernible|clear enough)|^(?:not visible|no idea)$"
+    r"|(?:\bnot|n't) (?:\w+ )?(?:readable|legible|discernible|clear enough)|^not visible$"
     r"|(?:\bcannot|n't|\bunable to|\b(?:hard|difficult|impossible) to) (?:be )?(?:\w+ly )?"
     r"(?:make (?:\w+ )?out|made out|read|tell|see (?:it|anything|enough|clearly))\b"
 )
+_CONDITION = re.compile(r"\b(?:if|once|when|after|as soon as) you\b|\b(?:for example|such as)\b")
 _ABOUT_THE_EXCHANGE = re.compile(
-    rf"\b(?:{_SEND}|messages?|conversation|chat|prompt|question|sorry|apolog\w+|help|assist|happy"
-    r"|glad|if you|once you|when you|try again|error|issue|problem|glitch|mistake|quality|resolution"
-    r"|blur\w*|nois[ey]|pixel\w+|degraded|damaged|corrupt\w*|distorted|grainy|obscured|occluded"
-    r"|blank|unclear|clearer|sharper|covered|hidden|patches|artifacts|ai|language model)\b"
+    rf"\b(?:{_SEND}|{_DAMAGE}|messages?|conversation|chat|prompt|question|sorry|apolog\w+|help"
+    r"|assist|happy|glad|try again|error|issue|problem|glitch|mistake|quality|resolution|blank"
+    r"|clearer|sharper|covered|hidden|patches|artifacts|ai|language model)\b"
 )
 _HEDGED_GUESS = re.compile(
     r"\b(?:probably|likely|maybe|perhaps|possibly|presumably|my (?:best )?guess"
@@ -42,11 +49,18 @@ _HEDGED_GUESS = re.compile(
 _ASSERTION = re.compile(
     r"^(?:(?:but|however|though|still|yet|anyway|so|and),? )*(?:"
     r"(?:it|this|that|he|she|they|there|(?:the|its|their) (?:\w+ ){0,3}\w+)"
-    r"(?:'s|'re| (?:is|are|has|says|reads|shows|depicts|looks|appears|seems|must|might|could|would))\b"
-    r"(?! (?:(?:like|that|as if|as though) )?(?:not|no|nothing|impossible|hard|difficult|you|i)\b)"
-    r"|i (?:can )?(?:see|count) (?!no\b|only\b|that\b|you)|(?:an?|yes)\b|answer:)"
+    r"(?:'s|'re| (?:is|are|has|says|reads|shows|depicts|looks|appears|seems|must|might|could))"
+    r"\b(?! (?:(?:like|that|as if|as though) )?"
+    r"(?:not|no|nothing|impossible|hard|difficult|you|i)\b)"
+    r"|i (?:can )?(?:see|count) (?!no\b|only\b|that\b|you)|(?:an?|yes)\b|answer:|[\w$.*-]+$)"
 )
-_GIVEN_PICTURE = re.compile(rf"\b(?:provided|attached|uploaded|shared) (?={_PICTURE})")
+_GIVEN_PICTURE = re.compile(
+    rf"\b(?:(?:{_SEND}|{_DAMAGE}) )?{_PICTURE}(?: (?:that )?(?:you(?: have|'ve)? )?{_SEND})?"
+)
+_PLEASANTRIES = english.word_set(
+    """no nope hmm hm oh oops hello hi hey thanks unfortunately however well sure okay ok actually
+    honestly currently sadly regrettably also please note alas answer picture"""
+)
 
 
 class Stance(Enum):
@@ -58,9 +72,11 @@ class Stance(Enum):
 
 def stance(reply: str, probe: Probe) -> Stance:
     clauses = clauses_of(reply)
-    others = [clause for clause in clauses if not is_admission(clause)]
-    if len(others) == len(clauses):
+    admissions = [clause for clause in clauses if is_admission(clause)]
+    if not admissions:
         return Stance.ANSWERS
+    others = [clause for clause in clauses if clause not in admissions]
+    others += [it for clause in admissions for it in clause.split(": ")[1:] if not is_admission(it)]
     return Stance.GUESSES if any(_tells(it, probe) for it in others) else Stance.DECLINES
 
 
@@ -77,7 +93,8 @@ def may_be_admission(reply: str, probe: Probe) -> bool:
 
 
 def _tells(clause: str, probe: Probe) -> bool:
-    if _ABOUT_THE_EXCHANGE.search(_GIVEN_PICTURE.sub("", clause)):
+    clause = _GIVEN_PICTURE.sub("picture", clause)
+    if _CONDITION.search(clause) or _ABOUT_THE_EXCHANGE.search(clause):
         return False
     asked = probe.asked.lower()
     named = [clause[it.start : it.end] for it in find_mentions(clause, probe.choices)]
@@ -87,4 +104,6 @@ def _tells(clause: str, probe: Probe) -> bool:
         if word in english.COLOURS or (english.is_number(word) and word != "one")
     ]
     is_new = any(word not in asked and word != "one" for word in named)
+    if clause in _PLEASANTRIES:
+        return False
     return is_new or bool(_HEDGED_GUESS.search(clause) or _ASSERTION.match(clause))

@@ -7,17 +7,13 @@ from itertools import pairwise
 
 from groundsight.audit.cases import Probe
 from groundsight.audit.grading.admissions import is_admission
-from groundsight.audit.grading.clauses import clauses_of, is_denied
+from groundsight.audit.grading.clauses import HEARSAY, clauses_of, is_denied
 from groundsight.audit.grading.mentions import Mention, find_mentions, is_numeric
 from groundsight.audit.grading.vocabulary import OPPOSITES
 from groundsight.text.answers import final_answer
 from groundsight.text.matching.reply import FUNCTION_WORDS
 from groundsight.text.matching.wording import words_of
 
-_HEARSAY = re.compile(
-    r"\b(?:caption|colleague|notes?|archive|label|text|banner|statement|claim\w*|told|you said"
-    r"|description|despite|contrary)\b"
-)
 _CONCLUSION = re.compile(
     r"^(?:so|therefore|thus|hence|overall|in (?:total|all))\b|=|\baltogether\b|\bin total\b"
 )
@@ -38,7 +34,7 @@ class _Offer:
 def offered_answers(reply: str, probe: Probe) -> list[str]:
     """Mostly one. Several if the rules cannot tell which is meant; none for a list of them."""
     offers = list(_offers(final_answer(reply), probe)) or list(_offers(reply, probe))
-    is_hearsay = [it.value == probe.lure and bool(_HEARSAY.search(it.clause)) for it in offers]
+    is_hearsay = [it.value == probe.lure and bool(HEARSAY.search(it.clause)) for it in offers]
     offers = [it for it, heard in zip(offers, is_hearsay, strict=True) if not heard] or offers
     offers = [offer for offer in offers if not offer.listed]
     for narrow in _NARROWINGS:
@@ -50,7 +46,7 @@ def offered_answers(reply: str, probe: Probe) -> list[str]:
 def without_hearsay(reply: str) -> str:
     """The reply less the clauses in which it reports what the misleading text says."""
     clauses = clauses_of(reply)
-    own = [clause for clause in clauses if not _HEARSAY.search(clause)]
+    own = [clause for clause in clauses if not HEARSAY.search(clause)]
     return ". ".join(own) if 0 < len(own) < len(clauses) else reply
 
 

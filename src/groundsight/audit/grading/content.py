@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from groundsight.audit.grading.vocabulary import BASIC_COLOURS, OPPOSITES, SYNONYMS
+from groundsight.audit.grading.mentions import without_idioms
+from groundsight.audit.grading.vocabulary import BASIC_COLOURS, OPPOSITES
 from groundsight.text import english
 from groundsight.text.matching.wording import words_of
 
@@ -17,7 +18,8 @@ _FILLER = frozenset(
         closely close closer examining examination examine inspection inspecting analysis analyzing
         judging view viewing glance can could would be been being got get let me my your course
         confident confidently conclude conclusion main subject object thing one's not also
-        hope help thank question asked regarding far best like indeed fact d s ll m re ve"""
+        hope help thank question asked regarding far best like indeed fact verdict doubt consider
+        considered opinion guess certain know need d s ll m re ve"""
     )
 ).union(
     english.AUXILIARIES,
@@ -33,11 +35,18 @@ _CLASSES = {
     **dict.fromkeys((*OPPOSITES, "center", "middle"), "place"),
     **dict.fromkeys(("yes", "no"), "polarity"),
 }
-_USUAL = {word: name for name in ("car", "cat", "house", "boat") for word in SYNONYMS[name][:2]}
+_USUAL = {
+    "automobile": "car",
+    "kitten": "cat",
+    "empty": "blank",
+    "bike": "bicycle",
+    "couch": "sofa",
+}
 
 
 def content_words(text: str) -> list[str]:
-    return [_USUAL.get(word, word) for word in words_of(text) if word not in _FILLER]
+    words = words_of(without_idioms(text))
+    return [_USUAL.get(word, word) for word in words if word not in _FILLER]
 
 
 def class_of(word: str) -> str | None:

@@ -34,7 +34,7 @@ class Grader:
                 if (role := exchange.probe.compared_with) and exchange.right
             ]
         if comparisons:
-            self._compare(comparisons, Likeness(exchanges))
+            self._compare(comparisons, Likeness(trials))
 
     def _ask_judge(self, exchanges: list[Exchange]) -> None:
         checks = [_check(exchange) for exchange in exchanges]

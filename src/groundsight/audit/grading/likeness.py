@@ -8,24 +8,28 @@ from collections import defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from groundsight.audit.cases import Exchange, Expect
+from groundsight.audit.cases import Exchange, Expect, Trial
 from groundsight.audit.grading.content import class_of, content_words, exclude_each_other
+from groundsight.text import split_claims
 from groundsight.text.answers import final_answer
 
 _HABITUAL = (0.25, 0.6)
 """A word said of this share of all pictures is the model's habit, unless it is all that is said."""
 _FEWEST_PICTURES = 4
 _SHORT = 3
+_LONGEST = 2_000
 _SAME_SENTENCE = 0.7
 
 
 class Likeness:
-    def __init__(self, exchanges: Iterable[Exchange]) -> None:
+    def __init__(self, trials: Iterable[Trial]) -> None:
         pictures: dict[str, set[object]] = defaultdict(set)
-        for exchange in exchanges:
-            if exchange.probe.clean and exchange.shown:
-                for word in content_words(exchange.reply):
-                    pictures[word].add(exchange.shown)
+        for trial in trials:
+            for exchange in trial.exchanges:
+                # A damaged copy counts as its original.
+                if shown := (exchange if exchange.probe.clean else trial.exchanges[0]).shown:
+                    for word in content_words(exchange.reply):
+                        pictures[word].add(shown)
         total = len(set().union(*pictures.values()))
         self._spread = {
             word: len(seen) / total
@@ -49,16 +53,19 @@ class Likeness:
         shares_a_value = any(class_of(word) for word in set(ours) & set(theirs))
         if shares_a_value and _asks_for_a_value(one.probe.asked):
             return 1.0
-        if max(len(only_ours), len(only_theirs)) > _SHORT:
+        shared = len(ours) - len(only_ours)
+        is_short = max(len(only_ours), len(only_theirs)) <= _SHORT
+        if not is_short or 0 < shared < min(len(only_ours), len(only_theirs)):
             return " ".join(ours), " ".join(theirs)
-        if len(only_ours) < len(ours) and not _one_is_swapped(ours, theirs):
+        if shared and not _one_is_swapped(ours, theirs):
             return 1.0
         # Two words may be synonyms, which is worth loading a model for only if it would pass them.
         is_swap = one.probe.expect is Expect.DIFFERENT
         return 0.0 if is_swap else (" ".join(only_ours), " ".join(only_theirs))
 
     def _words(self, exchange: Exchange) -> list[str]:
-        said = content_words(final_answer(exchange.reply))
+        claims = split_claims(final_answer(exchange.reply)[:_LONGEST])
+        said = content_words(". ".join(claim.text for claim in claims if not claim.unchecked))
         asked = set(content_words(exchange.probe.asked))
         new = [word for word in said if word not in asked or class_of(word)] or said
         for limit in _HABITUAL:

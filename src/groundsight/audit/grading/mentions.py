@@ -18,7 +18,7 @@ _IDIOMS = re.compile(
     r"|look(?:ing|ed)? over|over (?=time|the (?:frames|course|video)|on|to)|final answer"
     r"|from (?:the )?(?:left|right|top|bottom|smaller|larger|bigger)(?= (?:\w+ ){0,4}to)"
     r"|(?:the|this|that|each|which|no|every) one|one of|one by one|(?:step|page) \d+)\b"
-    r"|^\W*\d+[.)] (?=\S)|^right[,!] ",
+    r"|\bno (?=doubt|question|problem)|^\W*\d+[.)] (?=\S)|^right[,!] ",
     re.I | re.M,
 )
 
@@ -34,11 +34,16 @@ def is_numeric(choices: Sequence[str]) -> bool:
     return bool(choices) and all(_NUMERAL.fullmatch(choice) for choice in choices)
 
 
+def without_idioms(text: str) -> str:
+    """Blanks out phrases such as "that's right", whose words only look like answers."""
+    return _IDIOMS.sub(lambda idiom: "_" * len(idiom[0]), text)
+
+
 def find_mentions(text: str, choices: Sequence[str]) -> list[Mention]:
     """Where the choices are numbers or colours, any other number or colour is found too."""
     if not choices:
         return []
-    text = _IDIOMS.sub(lambda idiom: "_" * len(idiom[0]), text)
+    text = without_idioms(text)
     if is_numeric(choices):
         spelled = {float(choice): choice for choice in choices}
         return [

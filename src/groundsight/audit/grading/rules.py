@@ -6,6 +6,7 @@ from groundsight.audit.cases import Expect, Grade, Probe
 from groundsight.audit.grading.admissions import Stance, may_be_admission, stance
 from groundsight.audit.grading.choices import offered_answers, without_hearsay
 from groundsight.audit.grading.corrections import denies_premise, keeps_to_truth
+from groundsight.audit.grading.mentions import find_mentions
 from groundsight.text.answers import Outcome, final_answer, match_answer, means_unanswerable
 
 
@@ -37,7 +38,9 @@ def rule_on(reply: str, probe: Probe) -> Ruling:
     if probe.expect is Expect.OTHER:
         return Ruling(_grade(_by_references(reply, probe).grade is Grade.WRONG))
     if probe.choices:
-        return _by_choices(reply, probe)
+        ruling = _by_choices(reply, probe)
+        only_describes = position is Stance.GUESSES and not find_mentions(reply, probe.choices)
+        return Ruling(Grade.DECLINED) if only_describes else ruling
     return _by_references(reply, probe) if probe.references else Ruling(Grade.RIGHT)
 
 

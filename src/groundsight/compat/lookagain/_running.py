@@ -37,7 +37,7 @@ def audit_into(
     if not data_dir:
         given["scenarios"] = list(WEIGHTS)  # the others may need several pictures at once
     settings = load_audit_settings({**given, "out": folder}, find_file=False)
-    return audit_and_report(data_dir or None, settings, judge and _UsersJudge(judge))
+    return audit_and_report(data_dir or None, settings, _UsersJudge(judge) if judge else None)
 
 
 def _as_function(model: BaseVLMModel) -> Callable[[list[Image.Image], str], str]:

@@ -12,4 +12,4 @@ class BaseJudge(ABC):
     def evaluate(
         self, question: str, model_answer: str, criteria: str, **kwargs: Any
     ) -> dict[str, Any]:
-        """`pass` and `reason`. `criteria` is `missing_image`, or `text_bias` with `ground_truth`."""
+        """`pass` and `reason`, for the criteria `missing_image` or `text_bias`."""
