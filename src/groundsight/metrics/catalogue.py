@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 class _Metrics(Registry[Metric]):
-    def _build(self, offer: Offer) -> Metric:
+    def _resolve(self, offer: Offer) -> Metric:
         return _built(offer, {})
 
 

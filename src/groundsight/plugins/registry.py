@@ -1,6 +1,6 @@
 """Finds things of one kind by name, built in or installed, and loads each only when asked."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pkgutil import resolve_name
 from typing import Any, Generic, TypeVar
@@ -10,6 +10,7 @@ from groundsight.plugins.installed import BUILT_IN, Offer, Package, installed
 from groundsight.plugins.user_functions import source_digest
 
 Thing = TypeVar("Thing")
+Built = TypeVar("Built")
 
 
 class Registry(Generic[Thing]):
@@ -61,7 +62,17 @@ class Registry(Generic[Thing]):
         with blaming(self.kind, offer):
             if offer.problem:
                 raise InputError(offer.problem)
-            return self._build(offer)
+            return self._resolve(offer)
+
+    def build(self, name: str, arguments: Sequence[Any], guard: Callable[[Any], Built]) -> Built:
+        """Calls the builder of this name. What a plugin builds passes through `guard`."""
+        offer = self.find(name)
+        builder: Any = self.open(offer)
+        if offer.origin == BUILT_IN:
+            built: Built = builder(*arguments)
+            return built
+        with blaming(self.kind, offer):
+            return guard(builder(*arguments))
 
     def versions(self, names: Iterable[str]) -> dict[str, dict[str, Any]]:
         """For a signature: the version and source of those among `names` that are plugins."""
@@ -72,7 +83,7 @@ class Registry(Generic[Thing]):
             if offer.name in wanted
         }
 
-    def _build(self, offer: Offer) -> Thing:
+    def _resolve(self, offer: Offer) -> Thing:
         thing: Thing = resolve_name(str(offer.target))
         if not callable(thing):
             raise InputError(f"{offer.target} is neither a function nor a class")
