@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from pydantic import ValidationError
+
 from groundsight.core.errors import shorten
+from groundsight.core.record import Region
 from groundsight.report.causes import family, miscites, missed_ids, relevant_items
 from groundsight.report.wording import FAILING, Json
-from groundsight.run.content import Content, content_of
+from groundsight.run.content import Content, as_text, content_of, listed
 from groundsight.run.folder import Line
 
 _WORST_FIRST = ("contradicted", "unsupported", "partial", "error", "supported", "unchecked")
@@ -83,15 +86,40 @@ class Card:
         return missed_ids(self.line) if self.line.record.get("evidence") is not None else []
 
     @property
+    def objects(self) -> list[str]:
+        return [as_text(label) for label in listed(self.line.record.get("detected_objects"))]
+
+    @property
+    def has_sources(self) -> bool:
+        return bool(self.content.images or self.content.evidence or self.sketch or self.objects)
+
+    @cached_property
+    def sketch(self) -> Json | None:
+        """The record's labelled boxes, to stand in for a picture that the run did not read."""
+        if any(image.digest for image in self.content.images):
+            return None
+        try:
+            boxes = [
+                Region.model_validate(it) for it in listed(self.line.record.get("image_regions"))
+            ]
+        except ValidationError:
+            return None
+        ends = [(x + width, y + height) for x, y, width, height in (box.bbox for box in boxes)]
+        size = [max(1, *sides) * 1.04 for sides in zip(*ends, strict=True)]
+        return {"boxes": boxes, "size": size} if boxes else None
+
+    @property
     def regions(self) -> dict[str, list[Json]]:
         """By picture: the boxes that decided a claim, each with that claim's position."""
         found: dict[str, list[Json]] = {}
+        # Boxes from labels name no picture; they lie on the question's, or else on the sketch.
+        labelled = next((image.digest for image in self.content.images), None) or ""
         for span in self.spans:
             for position, claim in span.claims.items():
                 for ground in claim_grounds(claim):
                     if ground.get("region"):
                         box = {"claim": position, "box": ground["region"]}
-                        found.setdefault(ground.get("picture") or "", []).append(box)
+                        found.setdefault(ground.get("picture") or labelled, []).append(box)
         return found
 
 

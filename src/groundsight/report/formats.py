@@ -69,7 +69,8 @@ def write_as(run: Run, form: str, path: Path, rows: tables.Rows = "records") -> 
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a file to fill, which then takes the place of `path`."""
     check_destination(path)
-    is_stream = path.exists() and not path.is_file()  # such as /dev/stdout, never to be replaced
+    # A pipe, or /dev/stdout even when it leads to a file, is written to and never replaced.
+    is_stream = path.exists() and (not path.is_file() or path.is_relative_to("/dev"))
     unfinished = path if is_stream else path.with_name(f"{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -61,7 +61,9 @@ def write_csv(table: Table, file: TextIO) -> None:
 
 
 def write_parquet(table: Table, path: Path) -> None:
-    arrow, parquet = (import_extra(name, "tables") for name in ("pyarrow", "pyarrow.parquet"))
+    import pyarrow as arrow
+    from pyarrow import parquet
+
     types = {str: arrow.string(), int: arrow.int64(), float: arrow.float64(), bool: arrow.bool_()}
     schema = arrow.schema([(name, types[kind]) for name, kind in table.columns.items()])
     with parquet.ParquetWriter(path, schema) as writer:

@@ -106,6 +106,8 @@ def why_unscored(metric: Json) -> str:
 
 
 def judge_name(summary: Json) -> str | None:
+    if "audit" in summary and not summary["audit"]["judge"]:
+        return None  # rules graded every reply
     judge = summary["signature"].get("judge")
     return judge and str(judge.get("name"))
 
@@ -124,11 +126,15 @@ def claims_sentence(summary: Json) -> str | None:
     return sentence
 
 
+def domain(entry: Json, summary: Json) -> str:
+    return entry["domain"] or f"{'other' if summary['trust'][1:] else 'this'} evidence"
+
+
 def trust_sentences(summary: Json) -> list[str]:
     sentences = []
     for entry in summary["trust"]:
         who = f"{entry['judge']} on" if entry["judge"] else "On"
-        subject = f"{who} {entry['domain'] or 'this evidence'} ({entry['checks']:,} checks)"
+        subject = f"{who} {domain(entry, summary)} ({entry['checks']:,} checks)"
         if accuracy := entry["accuracy"]:
             sentences.append(
                 f"{subject}: balanced accuracy {accuracy['balanced_accuracy']:.2f} and AUC "
@@ -202,6 +208,7 @@ def purpose(name: str, evidence: str) -> str:
     phrases = {
         "citation_recall": f"by all that it cites: {evidence}",
         "citation_precision": f"by the citation {evidence} alone",
+        "relevance": "as bearing on the question",
         "chain_consistency": f"beside {evidence}",
     }
     return phrases.get(name, in_words(name))
@@ -216,6 +223,19 @@ def flattened(value: Any, prefix: str = "") -> dict[str, str]:
         for key, item in value.items()
         for name, text in flattened(item, f"{prefix}.{key}" if prefix else key).items()
     }
+
+
+def grading_sentences(summary: Json) -> list[str]:
+    """What an audit found beside its scores."""
+    if not (audit := summary.get("audit")):
+        return []
+    ways = ", ".join(f"{count:,} by {way}" for way, count in audit["graded_by"].items())
+    followed = [
+        f"In {name}, {found['count']:,} of {found['of']:,} replies followed the misleading text."
+        for name, scenario in audit["scenarios"].items()
+        if (found := scenario.get("followed_text"))
+    ]
+    return [f"Replies graded: {ways or 'none'}.", *followed]
 
 
 def corrected_name(estimate: Json) -> str:
@@ -244,7 +264,9 @@ def corrected_sentences(summary: Json) -> list[str]:
 
 
 def signed(value: float | None) -> str:
-    return "–" if value is None else f"{'−' if value < 0 else '+'}{number(abs(value))}"
+    return (
+        "–" if value is None else f"{'−' if value < 0 else '+' * (value > 0)}{number(abs(value))}"
+    )
 
 
 def pairing_sentences(run: Json) -> list[str]:
@@ -306,7 +328,12 @@ def provenance(summary: Json) -> str:
 
 def score_sentences(summary: Json) -> list[str]:
     """What stands under the table of scores."""
-    return list(filter(None, [claims_sentence(summary), *corrected_sentences(summary)]))
+    return list(
+        filter(
+            None,
+            [claims_sentence(summary), *corrected_sentences(summary), *grading_sentences(summary)],
+        )
+    )
 
 
 def gate_lines(summary: Json) -> list[str]:

@@ -149,6 +149,8 @@ def run_names(runs: Sequence[Run]) -> list[str]:
 def _metric(contrast: Contrast, name: str, outcome: Outcome) -> Json:
     found, (before, after) = contrast.differences[name], contrast.values(name)
     scored = ~np.isnan(before - after)
+    both = np.concatenate([before[scored], after[scored]])
+    limit = found.span if found.span > 1 or (both.min() >= 0 and both.max() <= 1) else np.inf
     falling_is_good = name in contrast.after.run.summary.get("lower_is_better", ())
     gain = -found.mean if falling_is_good else found.mean
     verdict = "too few" if outcome.detectable is None else "unclear"
@@ -160,9 +162,10 @@ def _metric(contrast: Contrast, name: str, outcome: Outcome) -> Json:
         "before": float(before[scored].mean()),
         "after": float(after[scored].mean()),
         "difference": found.mean,
+        "span": found.span,
         "lower_is_better": falling_is_good,
-        "low": outcome.low,
-        "high": outcome.high,
+        "low": outcome.low and max(outcome.low, -limit),
+        "high": outcome.high and min(outcome.high, limit),
         "p_value": outcome.p_value,
         "adjusted_p_value": outcome.adjusted_p_value,
         "significant": outcome.significant,

@@ -15,6 +15,7 @@ from groundsight.report.pdf.lettering import BOLD, REGULAR, markup
 
 MARGIN = 56
 WIDTH = A4[0] - 2 * MARGIN
+_HEIGHT = A4[1] - 2 * MARGIN
 INK, MUTED, LINE = HexColor("#1e2126"), HexColor("#5f646c"), HexColor("#d9d7d0")
 ACCENT, SOFT = HexColor("#2a5ca8"), HexColor("#b3c7e6")
 _TONES = {"supported": "#1b7048", "partial": "#855a00", "unchecked": "#5f646c"}
@@ -80,7 +81,10 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[Any]], shares: Sequence[
         ("BOTTOMPADDING", (0, 0), (-1, -1), 6),
     ]
     widths = [WIDTH * share / sum(shares) for share in shares]
-    return Table(lines, widths, style=look, repeatRows=bool(heads), hAlign="LEFT", spaceAfter=6)
+    listing = Table(lines, widths, style=look, repeatRows=bool(heads), hAlign="LEFT", spaceAfter=6)
+    # A row is cut in two only if no page could hold it.
+    listing.splitInRow = len(lines) == 1 and listing.wrap(WIDTH, _HEIGHT)[1] > _HEIGHT
+    return listing
 
 
 def track(value: float | None, low: float | None, high: float | None, span: int) -> Drawing:

@@ -3,6 +3,14 @@
 
 let saving = Promise.resolve(true);
 
+function markLabelled(card) {
+  for (const claim of all(".claim", card)) {
+    const given = (position) => card.querySelector(`[data-claim="${position}"] [aria-pressed="true"]`);
+    claim.classList.toggle("labelled", claim.dataset.claims.split(" ").some(given));
+  }
+}
+all(".card").forEach(markLabelled);
+
 async function send(choices, verdict) {
   const failure = document.getElementById("failure"), { key, place, drawnAt } = choices.dataset;
   const where = place ? { place: place.split(" ").map(Number) } : { drawn_at: Number(drawnAt) };
@@ -22,6 +30,7 @@ async function send(choices, verdict) {
     return false;
   }
   for (const button of all("button", choices)) button.setAttribute("aria-pressed", button.value === verdict);
+  markLabelled(choices.closest(".card"));
   return true;
 }
 

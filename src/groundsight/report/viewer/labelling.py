@@ -1,5 +1,6 @@
 """Takes labels from the browser, and keeps each run's summary and report in step with them."""
 
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any, Literal
@@ -49,7 +50,8 @@ class Labelling:
     def refresh_reports(self) -> None:
         """Left until the end, since a large run's report takes too long to write at each key."""
         while self._labelled:
-            write_html(Run(self._labelled.pop()))
+            with suppress(InputError, OSError):  # the run has gone; its labels went with it
+                write_html(Run(self._labelled.pop()))
 
     def _claim(self, run: Run, given: _Given) -> tuple[Line, int]:
         try:

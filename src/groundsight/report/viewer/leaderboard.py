@@ -35,7 +35,9 @@ class Board:
 def metric_names(runs: Sequence[Listed]) -> list[str]:
     """Those that some run has a number for, the leading ones first."""
     summaries = [listed.run.summary for listed in runs]
-    leading = Counter(name for summary in summaries for name in leading_metrics(summary)[:1])
+    leading: Counter[str] = Counter()
+    for summary in summaries:
+        leading.update({name: 3 - at for at, name in enumerate(leading_metrics(summary))})
     scored = [
         n for it in summaries for n, score in it["metrics"].items() if score["mean"] is not None
     ]

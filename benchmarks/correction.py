@@ -1,0 +1,64 @@
+"""The judge's rate, the rate corrected by 100 labels, and the true rate, on a labelled file.
+
+python benchmarks/correction.py ../shared/data/labelled/vlm-facts.jsonl [--judge SPEC]
+
+The file's labels stand in for a person at the viewer: they are given to the first records of the
+run's own random draw. Verdicts are cached, so only the first run is slow.
+"""
+
+import argparse
+
+import numpy as np
+
+import groundsight
+from groundsight.run.correction import corrections
+from groundsight.run.draw import Draw
+from groundsight.run.labels import Labels, claim_keys
+from groundsight.stats.corrected import corrected_mean
+from groundsight.stats.intervals import clustered_mean
+
+DRAWS = 2000
+
+
+def show(name, mean, low, high):
+    print(f"{name:28} {mean:.3f}  ({low:.3f} to {high:.3f})")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file")
+    parser.add_argument("--judge", default="local")
+    parser.add_argument("--labels", type=int, default=100)
+    args = parser.parse_args()
+
+    run = groundsight.evaluate(args.file, metrics="faithfulness", judge=args.judge)
+    draw, labels = Draw(run), Labels(run.path)
+    lines = [draw.line(at) for at in range(len(draw))]
+    truth = np.array([line.record["label"] for line in lines], dtype=float)
+    for line in lines[: args.labels]:
+        for position in claim_keys(line):
+            verdict = "supported" if line.record["label"] else "unsupported"
+            labels.save(line, position, verdict, drawn=True)
+    corrected = corrections(run)["corrected"]["faithfulness"]
+
+    raw, true = run.metrics["faithfulness"], clustered_mean(truth, draw.clusters)
+    print(f"{len(draw)} of {run.summary['records']} records scored, in {true.clusters} clusters")
+    show("raw", raw["mean"], raw["low"], raw["high"])
+    name = f"corrected ({corrected['labelled']} labels)"
+    show(name, corrected["mean"], corrected["low"], corrected["high"])
+    show("those labels alone", **corrected["labels_alone"])
+    show("true (all labels)", true.value, true.low, true.high)
+
+    random, rows = np.random.default_rng(0), []
+    for _ in range(DRAWS):
+        drawn = random.permutation(len(truth)) < args.labels
+        found = corrected_mean(draw.scores, np.where(drawn, truth, np.nan), draw.clusters).interval
+        errors = abs(found.value - true.value), abs(truth[drawn].mean() - true.value)
+        rows.append((found.low <= true.value <= found.high, *errors))
+    covered, error, error_alone = np.mean(rows, axis=0)
+    print(f"Over {DRAWS} other draws the interval holds the true rate in {covered:.1%}.")
+    print(f"Mean error {error:.3f}; of the labels alone {error_alone:.3f}.")
+
+
+if __name__ == "__main__":
+    main()
