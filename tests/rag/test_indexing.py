@@ -10,15 +10,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from groundsight.cache import Cache
+from groundsight.models.embeddings import open_embedder
 from groundsight.rag.corpus.documents import Document
 from groundsight.rag.corpus.passages import cut
-from groundsight.rag.index import vectors
+from groundsight.rag.index import encoders, sharing, vectors
 from groundsight.rag.index.encoders import EncoderSpec, Space, unit
-from groundsight.rag.index.encoding import encode_batches
 from groundsight.rag.index.parts import Rows
 from tests.support import rag
 from tests.support.scripted import square, write_records
+from tests.support.servers import ModelServer
 
 INDEX = ("rag", "index", "corpus.jsonl", "--index", "index")
 
@@ -205,12 +205,55 @@ def test_newer_foreign_and_damaged_indexes_are_refused(cli, index):
     assert Path(index, "index.json").read_text() == "[1]"
 
 
-def test_the_work_of_encoding_can_be_sent_to_another_process():
-    sent = (EncoderSpec({Space.JOINT: rag.JOINT}), [[Document("a", "words")]])
-    [part] = pickle.loads(
-        pickle.dumps([*encode_batches(*pickle.loads(pickle.dumps(sent)), Cache())])
+def test_a_worker_needs_none_of_the_drivers_files():
+    write_pdf("a.pdf", "", "")
+    pages = [Document(str(n), image=f"{Path('a.pdf').absolute()}#page={n}") for n in (1, 2)]
+    sent = pickle.dumps((EncoderSpec({Space.JOINT: rag.JOINT}), sharing._Parcels([pages])[0]))
+    Path("a.pdf").unlink()
+    spec, parcel = pickle.loads(sent)
+    part = sharing._start(spec)(parcel)
+    assert part.documents == pages and len(part.tables["joint-picture"].vectors) == 2
+
+
+@pytest.mark.cluster
+def test_a_cluster_makes_the_index_that_one_machine_does(cli, cluster, search):
+    root = str(Path(rag.__file__).parents[2])
+    Path("logged.py").write_text(
+        f"import os, sys\nsys.path.append({root!r})\nfrom tests.support.rag import joint\n"
+        "def encode(items, role):\n"
+        "    if role == 'document':\n"
+        "        open(f'{os.getpid()}.pid', 'w').close()\n"
+        "    return joint(items, role)\n"
     )
-    assert part.tables["joint-passage"].vectors.shape == (1, 256)
+    rag.write_corpus([{"id": "gone", "image": "gone.png"}])
+    own = ("--encoder", "python:logged:encode")
+    command = [sys.executable, "-m", "groundsight", *INDEX, *own, "--no-ocr", "--ray", cluster]
+    with subprocess.Popen(command) as driver:
+        assert driver.wait() == 3
+    encoders = {int(file.stem) for file in Path().glob("*.pid")}
+    assert encoders and driver.pid not in encoders
+    assert cli(*INDEX[:-1], "alone", *own, "--no-ocr").status == 3
+    shared, alone = (sorted(Path(name).glob("version-*/*")) for name in ("index", "alone"))
+    assert [file.read_bytes() for file in shared] == [file.read_bytes() for file in alone]
+    assert search("clock tower", *own)[0] == "tower"
+
+
+def test_a_corpus_in_parquet_or_in_object_storage(cli, search):
+    import fsspec
+    import pyarrow
+    from pyarrow import parquet
+
+    content = Path(square("blue")).read_bytes()
+    rows = [{"corpus-id": 7, "image": {"bytes": content, "path": "7.png"}}]
+    parquet.write_table(pyarrow.Table.from_pylist(rows), "corpus.parquet")
+    assert cli("rag", "index", "corpus.parquet", "--index", "index").status == 0
+    assert search("blue") == ["7"]
+    assert Path(rag.read("found.jsonl")[0]["evidence"][0]["image"]).is_file()
+    files = {"/rag/corpus.jsonl": b'{"image": "a/b.png"}', "/rag/a/b.png": content}
+    fsspec.filesystem("memory").pipe(files)
+    assert cli("rag", "index", "memory://rag/corpus.jsonl", "--index", "index").status == 0
+    assert search("blue") == ["a/b.png"]
+    assert rag.read("found.jsonl")[0]["evidence"][0]["image"] == "memory://rag/a/b.png"
 
 
 def test_a_large_table_is_compressed_and_still_finds_the_nearest(monkeypatch):
@@ -231,3 +274,16 @@ def test_cutting_loses_nothing(text, longest):
     parts = cut(text, longest)
     assert all(0 < len(part) <= longest for part in parts)
     assert "".join("".join(parts).split()) == "".join(text.split())
+
+
+def test_a_hosted_encoder_is_called_only_where_the_user_says(cli, search, monkeypatch):
+    monkeypatch.setattr(encoders, "open_embedder", open_embedder)
+    rag.write_corpus()
+    with ModelServer() as server:
+        hosted = ("--text-encoder", "http:embedder", "--encoder-base-url", server.url)
+        assert cli(*INDEX, *hosted).status == 0
+        assert search("clock tower", *hosted)[0] == "tower"
+    assert server.requests[-1].body["input"] == ["clock tower"]
+    assert server.root not in Path("index/index.json").read_text()
+    done = cli("rag", "retrieve", "asked.jsonl", "--index", "index", "--out", "found.jsonl")
+    assert done.status == 2 and "pass --text-encoder http:embedder" in done.err

@@ -203,3 +203,24 @@ def test_real_models_from_corpus_to_scores(cli):
     assert all(record["answer"] for record in answers)
     metrics = json.loads(Path("out/run/summary.json").read_text())["metrics"]
     assert metrics["answer_rate"]["scored"] == 3 and "groundedness" in metrics
+
+
+def test_a_bad_question_is_named_by_its_own_line_and_fails_alone(cli, config):
+    with Path("questions.jsonl").open("a") as file:
+        file.write("\n{half\n")
+    done = cli("rag", "run", config)
+    assert done.status == 3 and "questions.jsonl, line 5: not valid JSON" in done.out
+    metric = json.loads(Path("out/run/summary.json").read_text())["metrics"]["groundedness"]
+    assert (metric["mean"], metric["scored"], metric["unscored"]) == (1, 3, 1)
+
+
+def test_passages_are_added_for_each_query(cli, config):
+    with ModelServer(in_turn("clock tower\nferry")) as server:
+        flags = ("--model", "http:m", "--base-url", server.url, "--n", 2, "--k", 1)
+        assert (
+            cli(
+                "rag", "run", config, *flags, "--documents", "picture", "--extra-passages", 1
+            ).status
+            == 0
+        )
+    assert rag.ids(rag.read("out/answers.jsonl")[0])[-2:] == ["tower", "ferry"]

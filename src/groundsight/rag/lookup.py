@@ -8,7 +8,9 @@ from groundsight.rag.corpus.documents import Document
 from groundsight.rag.corpus.reading import read_corpus
 
 
-def look_up(ids: Collection[str], index: Path | None, corpus: Path | None) -> dict[str, Document]:
+def look_up(
+    ids: Collection[str], index: Path | None, corpus: str | Path | None
+) -> dict[str, Document]:
     """Those of these documents that exist."""
     if not ids:
         return {}

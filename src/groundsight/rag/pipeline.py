@@ -30,6 +30,7 @@ from groundsight.run.evaluation import run_evaluation
 from groundsight.run.folder import Run
 from groundsight.run.writer import write_json
 from groundsight.settings.base import Settings
+from groundsight.settings.cluster import ClusterSettings
 from groundsight.settings.formats import FormatSettings
 from groundsight.settings.gates import GateSettings
 from groundsight.settings.loading import Model
@@ -46,7 +47,19 @@ _QUESTIONS, _QUERIES, _RETRIEVED, _ANSWERS = _FILES = (
 _NO_PART_OF_A_RESULT = {
     *Settings.model_fields,
     *GateSettings.model_fields,
-    *("out", "overwrite", "by", "metrics", "concurrency", "timeout", "retries", "max_cost"),
+    *ClusterSettings.model_fields,
+    *(
+        "out",
+        "overwrite",
+        "vary",
+        "text_bias",
+        "by",
+        "metrics",
+        "concurrency",
+        "timeout",
+        "retries",
+        "max_cost",
+    ),
     *("requests_per_minute", "tokens_per_minute", "input_price", "output_price"),
     *("base_url", "api_key", "judge_base_url", "judge_api_key", "encoder_base_url"),
 }
@@ -96,6 +109,8 @@ class Pipeline:
                 variant, model, **read, **own, data=data, out=folder / name, index=self._index
             )
 
+        for name in (_QUERIES, _RETRIEVED):  # other settings may have taken steps that these skip
+            (folder / name).unlink(missing_ok=True)
         if _searches(variant) and variant.n:
             log.info("Writing queries.")
             steps["queries"] = _some_succeeded(write_queries(step(QueriesSettings, _QUERIES)))

@@ -12,6 +12,7 @@ from groundsight.cache import Cache
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError, RecordError, RunStopped
 from groundsight.core.picture import Picture
+from groundsight.core.picture_sources import is_inline
 from groundsight.core.record import Evidence, Record
 from groundsight.rag.locations import absolute, is_file_name, seen_from
 from groundsight.readers.catalogue import open_source
@@ -96,13 +97,13 @@ class Questions:
         record = entry.record or Record()
         item = Item(entry.id, record, _portable(entry, self.source), self._step)
         earlier = item.fields.pop(ERRORS, None)
-        before = _STEPS[: _STEPS.index(self._step)]
-        if isinstance(earlier, dict) and (kept := {s: earlier[s] for s in before if s in earlier}):
+        earlier = earlier if isinstance(earlier, dict) else {}
+        is_asked = (record.question or "").strip() or (self._pictures_do and record.images)
+        if entry.error or not is_asked:
+            problem = entry.error or f"{entry.row.place}: has no `question`"
+            item.fields[ERRORS] = {"read": earlier.get("read", problem)}
+        elif kept := {s: earlier[s] for s in _STEPS[: _STEPS.index(self._step)] if s in earlier}:
             item.fields[ERRORS] = kept
-        if entry.error:
-            item.fields[ERRORS] = {"read": entry.error}
-        elif not (record.question or "").strip() and not (self._pictures_do and record.images):
-            item.fields[ERRORS] = {"read": f"{entry.row.place}: has no `question`"}
         return item
 
 
@@ -133,11 +134,11 @@ def run_step(
     return outcome
 
 
-def refuse_overwriting(out: Path, inputs: Iterable[Path | None]) -> None:
+def refuse_overwriting(out: Path, inputs: Iterable[str | Path | None]) -> None:
     if out.is_dir():
         raise InputError(f"{out} is a folder; --out names a file here")
     for path in inputs:
-        if path and path.exists() and out.exists() and out.samefile(path):
+        if isinstance(path, Path) and path.exists() and out.exists() and out.samefile(path):
             raise InputError(f"this would write over its input {path}; change --out")
 
 
@@ -233,6 +234,8 @@ def _with_named_picture(item: Any, folder: Path) -> Any:
 
 def _name(picture: Any, folder: Path) -> Any:
     """A picture that has no file gets one, in `pictures/`."""
+    if isinstance(picture, str) and is_inline(picture):
+        picture = Picture(picture)
     if not isinstance(picture, Picture):
         return seen_from(folder, picture) if isinstance(picture, str) else picture
     try:

@@ -109,9 +109,12 @@ def _give(
 ) -> None:
     documents = in_turns(rankings)
     others = [[it for it in ranking if it not in documents] for ranking in passages]
-    added = in_turns(ranking[: settings.extra_passages] for ranking in others)
-    documents += [replace(document, image="") for document in added]
-    item.fields["evidence"] = [document.as_evidence() for document in documents]
+    evidence = {document.id: document.as_evidence() for document in documents}
+    for rank in range(settings.extra_passages):
+        for passage in (ranking[rank] for ranking in others if rank < len(ranking)):
+            as_text = replace(passage, image="").as_evidence()
+            evidence.setdefault(passage.id, as_text | {"passage_rank": rank + 1})
+    item.fields["evidence"] = list(evidence.values())
 
 
 def _from_results(path: Path, questions: Questions, settings: RetrieveSettings) -> Work:

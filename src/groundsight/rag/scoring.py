@@ -7,6 +7,7 @@ from pathlib import Path
 from groundsight.cache import Cache
 from groundsight.judges.catalogue import build_judge
 from groundsight.metrics.catalogue import find_metrics
+from groundsight.settings.cluster import ClusterSettings
 from groundsight.settings.evaluation import EvalSettings
 from groundsight.settings.rag_pipeline import PipelineSettings
 
@@ -34,7 +35,14 @@ class Scorer:
         self, answers: Path, out: Path, documents: str, fields: set[str], modalities: set[str]
     ) -> EvalSettings:
         own = self._settings
-        shared = ("protocol", "cluster_by", "fail_under", "min_coverage", "allow_urls")
+        shared: tuple[str, ...] = (
+            "protocol",
+            "cluster_by",
+            "fail_under",
+            "min_coverage",
+            "allow_urls",
+        )
+        shared += tuple(ClusterSettings.own_fields())
         return EvalSettings(
             **dict(own.for_judge()),
             **{name: getattr(own, name) for name in shared},

@@ -47,11 +47,9 @@ class Supplier:
             return [_without(it, "image") for it in found]
         if documents == "picture":
             pictures = [_without(it, "text", "text_is_ocr") for it in found if it.get("image")]
-            queries = item.fields.get("queries")
-            most = self._settings.extra_passages * (
-                len(queries) if isinstance(queries, list) else 1
-            )
-            return pictures + [it for it in found if not it.get("image")][:most]
+            passages = enumerate((it for it in found if not it.get("image")), 1)
+            ranks = range(1, self._settings.extra_passages + 1)
+            return pictures + [it for at, it in passages if it.get("passage_rank", at) in ranks]
         return found
 
     def _looked_up(self, item: Item) -> list[Json]:

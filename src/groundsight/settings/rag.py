@@ -73,7 +73,7 @@ class DocumentSettings(Settings):
     known to be relevant, or nothing."""
     extra_passages: Annotated[NonNegativeInt, Flag("N")] = 0
     """With --documents picture, add this many passages for each query."""
-    corpus: Annotated[Path | None, Flag("CORPUS")] = None
+    corpus: Annotated[Location, Flag("CORPUS")] = None
     """Where to look documents up by id, if there is no index."""
 
     @model_validator(mode="after")

@@ -6,6 +6,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from groundsight.settings.base import Flag, Settings
+from groundsight.settings.cluster import ClusterSettings
+from groundsight.settings.reading import Location
 
 
 class EncoderSettings(Settings):
@@ -31,7 +33,7 @@ class EncoderSettings(Settings):
         return self
 
 
-class IndexingSettings(EncoderSettings):
+class IndexingSettings(EncoderSettings, ClusterSettings):
     modality: Literal["text", "picture", "mixed"] = "mixed"
     """Index the documents' text, their pictures, or both."""
     ocr: bool = True
@@ -45,7 +47,7 @@ class IndexingSettings(EncoderSettings):
 
 
 class IndexSettings(IndexingSettings):
-    corpus: Annotated[Path | None, Flag("CORPUS", positional=True)] = None
+    corpus: Annotated[Location, Flag("CORPUS", positional=True)] = None
     """JSON Lines of {id, text, image, title}, MAVIS's corpus folder, or a folder of pictures,
     PDFs and text files."""
     index: Annotated[Path, Flag("DIR")]

@@ -52,7 +52,7 @@ class PipelineSettings(
 ):
     questions: Annotated[Location, Flag("FILE")] = None
     """The records, each with a question."""
-    corpus: Annotated[Path | None, Flag("CORPUS")] = None
+    corpus: Annotated[Location, Flag("CORPUS")] = None
     """The documents, as for `rag index`. Without it, --index must be finished already."""
     index: Annotated[Path | None, Flag("DIR")] = None
     """Where the index is kept (default: index/ in --out)."""

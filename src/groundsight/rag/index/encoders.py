@@ -14,12 +14,14 @@ from numpy.typing import NDArray
 from groundsight.cache import Cache
 from groundsight.core.errors import InputError, RunStopped, describe
 from groundsight.core.picture import Picture
+from groundsight.core.storage import is_stored
 from groundsight.models.dual_encoder import DEFAULT_MODEL as PICTURE_MODEL
 from groundsight.models.dual_encoder import DualEncoder
 from groundsight.models.embeddings import Embedder, open_embedder
+from groundsight.models.ocr import Ocr
 from groundsight.plugins.user_functions import load_function, source_digest
 from groundsight.settings.calls import CallSettings
-from groundsight.settings.rag_index import IndexingSettings
+from groundsight.settings.rag_index import IndexSettings
 
 TEXT_MODEL = "intfloat/e5-small-v2"
 _HOSTED = ("openai:", "gemini:", "http:")
@@ -53,9 +55,11 @@ class EncoderSpec:
     device: str | None = None
     allow_urls: bool = False
     base_url: str | None = field(default=None, repr=False)
+    store: str | None = None
+    """The corpus's URL, if it is in object storage. Pictures in its bucket may be read."""
 
     @classmethod
-    def chosen(cls, settings: IndexingSettings, *, has_pictures: bool, allow_urls: bool) -> Self:
+    def chosen(cls, settings: IndexSettings, *, has_pictures: bool) -> Self:
         models = {}
         if settings.encoder:
             models[Space.JOINT] = settings.encoder
@@ -73,8 +77,9 @@ class EncoderSpec:
             settings.modality,
             settings.ocr and settings.modality != "picture",
             settings.device,
-            allow_urls,
+            settings.allow_urls,
             settings.encoder_base_url,
+            str(settings.corpus) if is_stored(str(settings.corpus)) else None,
         )
 
 
@@ -95,6 +100,7 @@ class Encoder:
 
     def __init__(self, spec: EncoderSpec, cache: Cache) -> None:
         self.spec = spec
+        self.ocr = Ocr(cache)
         self._cache = cache
 
     def __enter__(self) -> Self:

@@ -1,13 +1,13 @@
 """Turns batches of documents into parts. It touches no index, so it can run anywhere."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from groundsight.cache import Cache
 from groundsight.core.errors import RecordError
 from groundsight.core.picture import Picture
+from groundsight.core.picture_sources import split_page
 from groundsight.models.ocr import Ocr
 from groundsight.rag.corpus.documents import Document, Form, Skipped
 from groundsight.rag.corpus.passages import cut
@@ -19,23 +19,16 @@ _CHARACTERS_A_PASSAGE = 800
 _LONGEST_TITLE = 200
 
 
-def encode_batches(
-    spec: EncoderSpec, batches: Iterable[Sequence[Document]], cache: Cache
-) -> Iterator[Part]:
-    """A part for each batch, in order. The spec, the batches and the parts can all be pickled."""
-    ocr = Ocr(cache)
-    with Encoder(spec, cache) as encoder:
-        for batch in batches:
-            yield _encode(encoder, ocr, batch)
-
-
-def _encode(encoder: Encoder, ocr: Ocr, batch: Sequence[Document]) -> Part:
+def encode_batch(
+    encoder: Encoder, batch: Sequence[Document], copies: Mapping[str, str] | None = None
+) -> Part:
+    """`copies` says where the files are that this machine lacks."""
     spec, part = encoder.spec, Part([])
     pictures: list[Picture | None] = []
     for document in batch:
-        picture = Picture(document.image, allow_urls=spec.allow_urls) if document.image else None
+        picture = _picture(document.image, spec, copies or {}) if document.image else None
         try:
-            document = _completed(document, picture, ocr if spec.ocr else None)
+            document = _completed(document, picture, encoder.ocr if spec.ocr else None)
         except RecordError as error:
             part.skipped.append(Skipped(document.id, str(error)))
             continue
@@ -52,6 +45,12 @@ def _encode(encoder: Encoder, ocr: Ocr, batch: Sequence[Document]) -> Part:
                 rows = Rows(vectors[own].astype(np.float16), np.array(owners, np.int64)[own])
                 part.tables[table_name(space, form)] = rows
     return part
+
+
+def _picture(name: str, spec: EncoderSpec, copies: Mapping[str, str]) -> Picture:
+    file = split_page(name)[0]
+    here = copies.get(file, file) + name[len(file) :]
+    return Picture(here, allow_urls=spec.allow_urls, store=spec.store)
 
 
 def _completed(document: Document, picture: Picture | None, ocr: Ocr | None) -> Document:

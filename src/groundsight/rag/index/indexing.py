@@ -1,7 +1,7 @@
 """`rag index`: a corpus in, an index out. Whatever stops it, the earlier index stays usable."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, field
 from pathlib import Path
 
@@ -14,8 +14,9 @@ from groundsight.rag.corpus.documents import Document, Skipped
 from groundsight.rag.corpus.reading import read_corpus
 from groundsight.rag.index import assembly, parts
 from groundsight.rag.index.encoders import Encoder, EncoderSpec, Space, runs_elsewhere
-from groundsight.rag.index.encoding import encode_batches
+from groundsight.rag.index.encoding import encode_batch
 from groundsight.rag.index.manifest import LIBRARY, SKIPPED, Manifest, read_manifest
+from groundsight.rag.index.sharing import encode_on_cluster
 from groundsight.rag.index.vectors import check_factory
 from groundsight.rag.locations import stamp
 from groundsight.run.progress import progress
@@ -63,7 +64,7 @@ def build_index(settings: IndexSettings) -> Indexed:
         except OSError as error:
             raise InputError(f"cannot write to {folder}: {error.strerror}") from error
         try:
-            encoded = _encode(spec, _own_share(batches, settings), cache)
+            encoded = _encode(encoder, _own_share(batches, settings), settings)
             with FileLock(folder / ".lock"):
                 manifest = read_manifest(folder)
                 if not (manifest and _is_current(manifest, identity, folder)):
@@ -78,7 +79,7 @@ def build_index(settings: IndexSettings) -> Indexed:
 def _read(settings: IndexSettings) -> tuple[list[Document], list[Skipped]]:
     if settings.corpus is None:
         raise InputError("name a corpus: a file of documents, or a folder")
-    if settings.corpus.resolve() == settings.index.resolve():
+    if Path(settings.corpus).resolve() == settings.index.resolve():
         raise InputError("the index needs a folder of its own; change --index")
     documents, unread = [], []
     for item in read_corpus(settings.corpus, without=settings.index):
@@ -107,7 +108,6 @@ def _spec(
     spec = EncoderSpec.chosen(
         settings.model_copy(update=kept),
         has_pictures=any(document.image for document in documents),
-        allow_urls=settings.allow_urls,
     )
     is_joint = Space.JOINT in spec.models
     for space, name in made_by.items():
@@ -145,12 +145,17 @@ def _own_share(batches: Batches, settings: IndexSettings) -> Batches:
     return {path: batches[path] for path in own if not path.exists()}
 
 
-def _encode(spec: EncoderSpec, batches: Batches, cache: Cache) -> int:
-    total = sum(map(len, batches.values()))
-    with progress(total, "documents") as advance:
-        for path, part in zip(batches, encode_batches(spec, batches.values(), cache), strict=True):
-            part.save(path)
-            advance(len(batches[path]))
+def _encode(encoder: Encoder, batches: Batches, settings: IndexSettings) -> int:
+    paths, work = list(batches), list(batches.values())
+    done: Iterable[tuple[int, parts.Part]]
+    if settings.ray and work:
+        done = encode_on_cluster(encoder.spec, work, settings)
+    else:
+        done = enumerate(encode_batch(encoder, batch) for batch in work)
+    with progress(total := sum(map(len, work)), "documents") as advance:
+        for at, part in done:
+            part.save(paths[at])
+            advance(len(work[at]))
     return total
 
 
