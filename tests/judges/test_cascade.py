@@ -4,6 +4,7 @@ import pytest
 
 from groundsight.cache import Cache
 from groundsight.core.check import Check, Kind, Modality, Piece, Status, Verdict
+from groundsight.core.claim import Claim
 from groundsight.judges import chat
 from groundsight.judges.base import ReadingJudge
 from groundsight.judges.cascade import Cascade
@@ -84,3 +85,8 @@ def test_the_estimate_is_an_upper_bound_until_the_first_judge_has_read(server, c
     assert (before.calls, after.calls) == (2, 1)
     assert "upper bound" in before.caveats[0]
     assert not after.caveats
+
+
+def test_splitting_into_facts_is_the_second_judges_to_estimate(cascade):
+    answer = "It is long and red."
+    assert cascade.estimate_split([(answer, [Claim(answer, 0, len(answer), answer)])]).calls == 1

@@ -60,6 +60,9 @@ class Cascade(Judge):
     ) -> list[list[Claim] | Failure]:
         return self._second.split_claims(answers)
 
+    def estimate_split(self, answers: Sequence[tuple[str, Sequence[Claim]]]) -> Estimate:
+        return self._second.estimate_split(answers)
+
     def usage(self) -> dict[str, Any]:
         """The second judge's spending, and an estimate of what it would have spent besides."""
         alone, helped = self._without_first, self._with_first

@@ -9,8 +9,8 @@ from groundsight.core.claim import Claim
 from groundsight.core.errors import Failure
 from groundsight.core.estimate import Estimate
 from groundsight.judges.chat.grounds import locate
-from groundsight.judges.chat.prompting import fenced, list_schema, prompt, unfenced
-from groundsight.judges.chat.replies import Entry, entries, number_of
+from groundsight.judges.chat.prompting import fenced, list_schema, prompt
+from groundsight.judges.chat.replies import Entry, entries, number_of, text_of
 from groundsight.models import ChatModel, Reply, Request
 from groundsight.models.tokens import text_tokens
 
@@ -71,8 +71,8 @@ def _request(batch: _Batch) -> Request:
 def _read(reply: Reply, batch: _Batch) -> dict[int, list[Entry]]:
     facts = defaultdict(list)
     for entry in () if reply.problem else entries(reply.text, "facts", "fact"):
-        number, fact = number_of(entry.get("id")), entry["fact"]
-        if number is not None and number in batch and isinstance(fact, str) and fact.strip():
+        number = number_of(entry.get("id"))
+        if number is not None and number in batch and text_of(entry["fact"]):
             facts[number].append(entry)
     return facts
 
@@ -81,10 +81,8 @@ def _claims(answer: str, sentence: Claim, facts: list[Entry]) -> list[Claim]:
     """The sentence stays whole if its facts lose some of it, so that nothing escapes judging."""
     claims: dict[str, Claim] = {}
     for entry in facts:
-        fact = unfenced(entry["fact"].strip())
-        span = locate(
-            unfenced(str(entry.get("quote") or "")), answer[sentence.start : sentence.end]
-        )
+        fact = text_of(entry["fact"])
+        span = locate(text_of(entry.get("quote")), answer[sentence.start : sentence.end])
         start, end = (sentence.start + at for at in span or (0, sentence.end - sentence.start))
         claims.setdefault(fact, replace(sentence, text=fact, statement=fact, start=start, end=end))
     if not claims or _loses_content(sentence.text, " ".join(claims)):

@@ -11,11 +11,18 @@ from groundsight.core.check import Check, Ground, Kind, Status, Verdict
 from groundsight.core.claim import Claim
 from groundsight.core.errors import Failure, shorten
 from groundsight.core.estimate import Estimate
-from groundsight.core.strict_json import digest, valid_unicode
+from groundsight.core.strict_json import digest
 from groundsight.judges.base import ReadingJudge
 from groundsight.judges.chat import atomic, grounds
-from groundsight.judges.chat.prompting import prompt, unfenced, verdict_request, wording
-from groundsight.judges.chat.replies import Entry, number_of, read_verdicts, why_unread
+from groundsight.judges.chat.prompting import prompt, verdict_request, wording
+from groundsight.judges.chat.replies import (
+    Entry,
+    number_of,
+    numbers_of,
+    read_verdicts,
+    text_of,
+    why_unread,
+)
 from groundsight.models import ChatModel, Ending, Reply, Request
 
 _CLAIMS_A_CALL = 20
@@ -153,19 +160,15 @@ def _readings(reply: Reply | Failure, batch: _Batch) -> dict[int, Entry]:
     return {
         number: {
             "verdict": entry["verdict"],
-            "reason": shorten(_text(entry.get("reason")), _LONGEST_REASON),
+            "reason": shorten(text_of(entry.get("reason")), _LONGEST_REASON),
             "source": number_of(entry.get("source")),
-            "quote": _text(entry.get("quote")),
-            "box": entry.get("box"),
+            "quote": text_of(entry.get("quote")),
+            "box": numbers_of(entry.get("box")),
             "picture_sizes": reply.picture_sizes,
             "dropped": reply.dropped,
         }
         for number, entry in read_verdicts(reply.text, batch).items()
     }
-
-
-def _text(said: object) -> str:
-    return valid_unicode(unfenced(said)).strip() if isinstance(said, str) else ""
 
 
 def _worth_asking_again(missing: _Batch, reply: Reply | Failure) -> list[_Batch]:

@@ -8,11 +8,14 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from groundsight.core.check import Status
+from groundsight.core.strict_json import valid_unicode
+from groundsight.judges.chat.prompting import unfenced
 
 Entry = dict[str, Any]
 
 _JSON_OPENING = re.compile(r'\{\s*"')
 _decode = json.JSONDecoder(strict=False).raw_decode  # models leave raw line breaks in quotes
+_MOST_FALSE_STARTS = 100  # each can cost a pass over the whole reply
 _NUMBER = re.compile(r"(?:[a-z]+[ _-]?)?#?(\d{1,6})", re.IGNORECASE)
 _WORDS = {
     "supported": Status.SUPPORTED,
@@ -47,18 +50,30 @@ def status_of(said: object) -> Status | None:
 
 def number_of(said: object) -> int | None:
     """Reads 3, 3.0, "3" and "claim 3"."""
+    if not isinstance(said, str | int | float):
+        return None
     found = _NUMBER.fullmatch(str(said).strip().removesuffix(".0"))
     return int(found[1]) if found else None
 
 
+def text_of(said: object) -> str:
+    return valid_unicode(unfenced(said)).strip() if isinstance(said, str) else ""
+
+
+def numbers_of(said: object) -> list[float]:
+    if isinstance(said, list) and all(type(value) in (int, float) for value in said):
+        return said
+    return []
+
+
 def entries(text: str, name: str, field: str) -> Iterator[Entry]:
     """The objects in the list `name`, or loose ones that have `field`, wherever they stand."""
-    position = 0
-    while opening := _JSON_OPENING.search(text, position):
+    position = false_starts = 0
+    while false_starts < _MOST_FALSE_STARTS and (opening := _JSON_OPENING.search(text, position)):
         try:
             found, position = _decode(text, opening.start())
         except ValueError:
-            position = opening.end()
+            position, false_starts = opening.end(), false_starts + 1
             continue
         except RecursionError:
             return
