@@ -4,8 +4,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from groundsight import evaluate
+from groundsight.readers.columns import FIELDS
+from groundsight.readers.layouts import LAYOUTS
 from tests.support.reading import records_of, source_of
 from tests.support.scripted import COLOURS, square, write_records
 
@@ -306,3 +310,28 @@ def test_labels_without_pictures_get_the_annotations_judge():
     run = evaluate(write_records([row]))
     assert run.summary["signature"]["judge"]["name"] == "annotations"
     assert run.metrics["chain_score"]["mean"] == 1
+
+
+KEYS = sorted(
+    {*FIELDS, "content", "role", "type", "image_url", "url", "body", "message", "node"}.union(
+        *(it.columns for it in LAYOUTS)
+    )
+)
+VALUES = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.sampled_from(["", "user", "a.png", "image_url", "['", "[[]]", "{}", "[DEEPEVAL:IMAGE:a]"]),
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=3)
+    ),
+    max_leaves=6,
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(st.sampled_from(CASES), st.data())
+def test_a_damaged_row_of_any_layout_is_a_record_or_that_rows_error(case, data):
+    row = case[1] | data.draw(st.dictionaries(st.sampled_from(sorted(case[1])), VALUES, max_size=2))
+    (entry,) = source_of([row]).entries()
+    assert (entry.record is None) == str(entry.error).startswith("record 1: ")

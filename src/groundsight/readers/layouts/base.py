@@ -26,7 +26,7 @@ class Surroundings:
 class Layout:
     name: str
     marks: tuple[str, ...]
-    """A file has this layout if it has all the columns of one of these, such as `query response`."""
+    """A file has this layout if it has all the columns of one, such as `query response`."""
     others: str
     """The other columns that it reads."""
     adapter: Callable[[Surroundings], Adapter]
