@@ -56,6 +56,8 @@ def test_chinese_needs_no_spaces():
         ("## The mug is red.\nA lid is on.", ["The mug is red.", "A lid is on."]),
         ("**The mug is red.** *Two* books lie `here`.", ["The mug is red.", "Two books lie here."]),
         ("A mug is here. **A book** is there.", ["A mug is here.", "A book is there."]),
+        ("**Key points**\n- a mug", ["a mug"]),
+        ("**The mug is red**\n- a lid", ["The mug is red", "a lid"]),
         ("**Colour:** red", ["Colour: red"]),
         ("**3**", ["3"]),
         ("**Yes**\n\nThe mug is red.", ["Yes", "The mug is red."]),

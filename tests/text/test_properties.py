@@ -97,7 +97,7 @@ def test_every_statement_is_in_exactly_one_step(answer):
     members = [position for step in split_steps(answer, claims) for position in step.claims]
     assert members == sorted(set(members))
     assert {at for at, claim in enumerate(claims) if not claim.unchecked} <= set(members)
-    assert claims or not has_steps(answer, claims)
+    assert claims or not has_steps(answer)
 
 
 @quick

@@ -106,6 +106,10 @@ def test_an_opening_pronoun_gets_its_referent(question, answer, statement):
     assert split_claims(answer, question)[-1].statement == statement
 
 
+def test_without_a_referent_sentences_stay_apart():
+    assert split_claims("It is red. It is blue.")[1].statement == "It is blue."
+
+
 def test_a_false_detail_does_not_spread_to_the_next_sentence():
     claims = split_claims("There are three purple dogs on the moon. They are asleep.")
     assert claims[1].statement == "The dogs are asleep."

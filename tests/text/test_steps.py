@@ -30,7 +30,7 @@ def steps(answer):
 def test_chains_as_models_write_them(frame):
     answer = frame.format(DOG, INFER, ANSWER)
     assert steps(answer) == THREE_STEPS
-    assert has_steps(answer, split_claims(answer))
+    assert has_steps(answer)
 
 
 def test_a_step_holds_all_that_stands_under_it():
@@ -70,7 +70,7 @@ def test_roles(sentence, role):
     ],
 )
 def test_ordinary_prose_and_plain_lists_are_no_chains(answer, is_chain):
-    assert has_steps(answer, split_claims(answer)) is is_chain
+    assert has_steps(answer) is is_chain
 
 
 def test_real_chains_keep_their_markup_out_of_their_steps(shared_data):

@@ -10,6 +10,7 @@ from groundsight.text import is_refusal, split_claims
         ("Hi there, thanks for your question!", "greeting"),
         ("Sure, I'd be happy to help.", "greeting"),
         ("I hope this helps!", "greeting"),
+        ("Hope this helps! 😊", "greeting"),
         ("Let me know if you need anything else.", "greeting"),
         ("Would you like to know more?", "question"),
         ("还有别的问题吗？", "question"),

@@ -20,7 +20,7 @@ from groundsight.text.steps import Step, has_steps, split_steps
 
 _SOURCE = "visual-cot-eval"
 _HAS_STEPS = Condition(
-    lambda case: has_steps(case.record.answer or "", case.claims), "no answer reasons in steps"
+    lambda case: has_steps(case.record.answer or ""), "no answer reasons in steps"
 )
 _NO_OBSERVATIONS = "no_observing_steps"
 # Pairs grow with the square of a chain's length, and each costs the judge a check.

@@ -129,7 +129,7 @@ class _Splitter:
             return False
         if is_bold and self.expects_answer and _SHORT_ANSWER.fullmatch(text):
             return False
-        is_prose = (is_bold or block.label == "step") and not text.istitle()
+        is_prose = (is_bold or block.label == "step") and not text.istitle() and text.count(" ") > 2
         return not ((is_prose or text.endswith((".", "。"))) and english.has_verb(text))
 
     def _read_title(self, text: str, block: Block) -> None:

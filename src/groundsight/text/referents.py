@@ -51,7 +51,8 @@ def resolve(text: str, previous: str | None, question: str | None) -> str:
         _referent(pronoun, previous or "") or _referent(pronoun, asked) or _subject(previous or "")
     )
     if not referent:
-        return f"{previous} {text}" if previous else text
+        # A sentence that itself opens with a pronoun would add a claim, and no referent.
+        return f"{previous} {text}" if previous and not _PRONOUN.fullmatch(previous) else text
     if pronoun in ("its", "their", "his", "her"):
         referent += "'" if referent.endswith("s") else "'s"
     return english.capitalised(f"{match['lead']}{referent} {rest}")

@@ -10,10 +10,12 @@ from itertools import groupby
 from groundsight.core.claim import Claim
 from groundsight.text import questions
 from groundsight.text.blocks import Block, Form, read_blocks
+from groundsight.text.claims import split_claims
 
 _HINT = re.compile(
-    r"<(?:think|thought|reasoning|caption)|boxed|answer|答案|步|ステップ|step|schritt|étape|paso"
-    r"|шаг|\bfirst\b|^[ \t*(>#]{0,8}1[.)]",
+    r"<(?:think|thought|reasoning|caption|answer|conclusion)|boxed|answer|conclusion|correct [oc]"
+    r"|答案|结论|步|ステップ|(?:step|schritt|étape|paso|шаг)(?: ?\d|[ -]by)|first(?:ly)?,"
+    r"|\bi (?:can )?(?:see|notice|observe)\b|^[ \t*(>#]{0,8}1[.)]",
     re.I | re.M,
 )
 _CONSEQUENCE = re.compile(
@@ -61,9 +63,10 @@ class Step:
     inferences: tuple[int, ...]
 
 
-def has_steps(answer: str, claims: Sequence[Claim]) -> bool:
+def has_steps(answer: str) -> bool:
     """Whether the answer is a chain of reasoning, and not ordinary prose or a plain list."""
-    if not claims or not _HINT.search(answer):
+    # It is asked of every record before a run, so most answers must not get as far as claims.
+    if not _HINT.search(answer) or not (claims := split_claims(answer)):
         return False
     blocks = list(read_blocks(answer))
     if any(block.label == "step" or block.section in _THINKING for block in blocks):

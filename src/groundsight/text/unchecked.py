@@ -32,6 +32,7 @@ _CLAUSE_BREAK = re.compile(
 _WEAK_BREAK = re.compile(
     r",? and (?=(?:the|an?|its) )|, (?!or |and |wh(?!o )|how |if |such |to )", re.I
 )
+_EMOJI = re.compile("[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]")
 _QUOTATION = re.compile(r'(?<=[\w:,] )["“][^"“”]*["”]')
 _COURTESY = re.compile(
     r"(?:(?:hi|hello|hey|greetings|good (?:morning|afternoon|evening))(?: there)?|sure(?: thing)?"
@@ -166,12 +167,13 @@ def is_unfinished(lead_in: str) -> bool:
 
 
 def _normal(text: str) -> str:
+    text = text if text.isascii() else _EMOJI.sub("", text)
     return text.strip(".,!?:…。！？：؟।¡¿\"'“” \t").lower().replace("’", "'")
 
 
 def _clauses(text: str) -> Iterator[tuple[str, str | None]]:
     """Each clause, with the reason why it states nothing if there is one."""
-    for clause in filter(str.strip, _CLAUSE_BREAK.split(text)):
+    for clause in filter(_normal, _CLAUSE_BREAK.split(text)):
         reason = _reason(clause)
         parts = _WEAK_BREAK.split(clause)
         # A comma may only divide a list, so a part counts as a fact only if it has a verb.

@@ -65,6 +65,7 @@ def test_where_token_matching_goes_wrong(claim, status):
         ("There is a dog bowl.", "unsupported"),
         ("There is a dog and a platypus.", "unsupported"),
         ("There is a tree.", "unsupported"),
+        ("A lamp", "unsupported"),
         ("The cat is black.", "unsupported"),
         ("The sky is blue.", "unchecked"),
         ("The dog is sleeping.", "unchecked"),

@@ -118,7 +118,8 @@ def _known_noun(words: Sequence[str], at: int, vocabulary: Vocabulary) -> Mentio
             if kind := vocabulary.kind(name):
                 return Mention(kind, name, at, end, is_thing=True)
     name = normal(words[at])
-    return Mention(name, name, at, at + 1, False) if name in surroundings() else None
+    is_noun = name in surroundings() and not (name in english.VERBS and english.is_verb(words, at))
+    return Mention(name, name, at, at + 1, is_thing=False) if is_noun else None
 
 
 def _is_head(

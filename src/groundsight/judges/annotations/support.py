@@ -59,7 +59,7 @@ def _findings(reading: Reading, scene: Scene) -> Iterator[_Finding]:
             yield _absence(mention, scene)
     for mention in reading.mentions:
         # Only as the point of the claim does a word that labels may never use count against it.
-        is_point = mention.presented and mention.start and not mention.denied
+        is_point = mention.presented and not mention.denied and (mention.start or not mention.tail)
         is_unknown = not (mention.is_thing or scene.find(mention.kind, mention.word).count)
         if is_point and is_unknown and not (named and mention.kind in surroundings()):
             yield _Finding(Status.UNSUPPORTED, f"no label is {mention.word!r}")
