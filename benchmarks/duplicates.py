@@ -87,11 +87,11 @@ def count(tally, first, second):
 
 
 def collections(data, part, photos):
-    files = sorted((data / "photos").iterdir())
+    files = sorted((data / "photos").iterdir())[1::2]
     is_tuning = part == "tuning"
     pages = sorted((data / "pages/images").iterdir())
     chosen = {
-        "photos": files[is_tuning::2][:photos],
+        "photos": (files[:100] if is_tuning else files[100:])[:photos],
         "pages": [it for it in pages if (it.name[:2] in TUNING_DOCUMENTS) == is_tuning],
     }
     return chosen | ({"charts": sorted((data / "charts").iterdir())} if is_tuning else {})

@@ -26,7 +26,9 @@ _MOST_RETONING, _LITTLE_RETONING = 80, 12
 """How far a grey level may move. The second applies where little else tells two pictures apart."""
 _BLURS = (0.7, 1.6, 3.4)
 _COLOUR_NOISE, _PER_COLOURFULNESS = 18, 0.35
-_STANDING_OUT, _MOST_ALLOWANCE = 12, 2.2
+_STANDING_OUT, _MOST_ALLOWANCE = 12, 2.8
+_RETOUCHED = 4
+"""Once half of the pixels differ by this much, the whole picture has been worked on."""
 _GREY = 4
 _FILL_TOLERANCE = 20
 _UNMOVED = np.eye(3)
@@ -59,7 +61,7 @@ def mismatch(first: Scene, second: Scene, guess: Guess) -> float:
     """The worst difference under this guess, as a multiple of what a copy may show."""
     inner, outer = (second, first) if guess.swapped else (first, second)
     mapping, worst = np.array(guess.mapping), np.inf
-    both_frames = guess.inner_frame, guess.outer_frame
+    both_frames = _agreeing_frames(guess, inner, outer)
     # A quick look at a small size turns most suspects away.
     for levels, most_pixels in ((COARSE, _QUICK_PIXELS), (FINE, np.inf)):
         if not (inner.is_flat and outer.is_flat):
@@ -70,6 +72,20 @@ def mismatch(first: Scene, second: Scene, guess: Guess) -> float:
         if (worst := _compare(inner, outer, mapping, most_pixels)) > _PLAIN_MISMATCH:
             break
     return worst
+
+
+def _agreeing_frames(guess: Guess, inner: Scene, outer: Scene) -> tuple[Frame, Frame]:
+    """A border that only one picture has would throw the alignment off."""
+    if len(inner.frames) == len(outer.frames):
+        return guess.inner_frame, guess.outer_frame
+    surplus = len(inner.frames) - len(outer.frames)
+    if surplus > 0:
+        return min(guess.inner_frame, inner.frames[surplus], key=_area), guess.outer_frame
+    return guess.inner_frame, min(guess.outer_frame, outer.frames[-surplus], key=_area)
+
+
+def _area(frame: Frame) -> float:
+    return (frame[2] - frame[0]) * (frame[3] - frame[1])
 
 
 def _could_be_an_edit(mapping: Floats, inner: Scene, outer: Scene) -> bool:
@@ -95,20 +111,26 @@ def _could_be_an_edit(mapping: Floats, inner: Scene, outer: Scene) -> bool:
 
 def _compare(inner: Scene, outer: Scene, mapping: Floats, most_pixels: float) -> float:
     outer_pixels = abs(np.linalg.det(mapping)) * outer.image.width * outer.image.height
-    pixels = min(inner.image.width * inner.image.height, outer_pixels, most_pixels)
-    canvas = Canvas.over(inner.image, WHOLE, pixels**0.5)
+    fewer, more = sorted((inner.image.width * inner.image.height, outer_pixels))
+    if more > 1.05 * fewer:
+        fewer /= 2  # one was resized, perhaps crudely, so its finest detail proves nothing
+    canvas = Canvas.over(inner.image, WHOLE, min(fewer, most_pixels) ** 0.5)
     ours = canvas.of_inner(inner.image)
     theirs = canvas.of_outer(canvas.matched(outer.image, mapping), mapping)
     shared = _shared(canvas, mapping, (inner, outer), (np.asarray(ours), np.asarray(theirs)))
     if not shared[:, 1:].any():
         return np.inf
+    apart = np.abs(np.asarray(ours, np.int16) - np.asarray(theirs))[shared][::7].max(axis=1)
+    retouched = float(np.median(apart)) / _RETOUCHED
     (a, a_colour), (b, b_colour) = _split(ours, shared), _split(theirs, shared)
     if inner.is_flat and outer.is_flat:
         colour, retoning = float(np.abs(a_colour - b_colour).mean()) / _GREY, _LITTLE_RETONING
     else:
-        colour, one_is_grey = _colour_mismatch(a_colour, b_colour)
+        colour, one_is_grey = _colour_mismatch(a_colour, b_colour, retouched)
         retoning = _LITTLE_RETONING if one_is_grey else _MOST_RETONING
-    return colour if colour > 1 else max(colour, _detail_mismatch(a, b, shared, retoning))
+    if colour > 1:
+        return colour
+    return max(colour, _worst(_detail_mismatches(a, b, shared, retoning), retouched))
 
 
 def _shared(
@@ -154,7 +176,7 @@ def _split(image: Image.Image, shared: Mask) -> tuple[Floats, Floats]:
     return np.asarray(converted.getchannel(0), np.float32), colours
 
 
-def _colour_mismatch(a: Floats, b: Floats) -> tuple[float, bool]:
+def _colour_mismatch(a: Floats, b: Floats, retouched: float) -> tuple[float, bool]:
     """Hues must agree, but saturation may change. Also, whether just one has no colour at all."""
     dull, vivid = sorted((a, b), key=lambda colours: float((colours**2).sum()))
     strength = np.linalg.norm(vivid, axis=1)
@@ -163,10 +185,11 @@ def _colour_mismatch(a: Floats, b: Floats) -> tuple[float, bool]:
     overall = np.clip((dull * vivid).sum() / (vivid**2).sum(), 0.35, 1)
     scale = ((dull * vivid).sum(axis=1) / (strength**2 + 1)).clip(overall / 1.4, overall * 1.4)
     error = np.linalg.norm(dull - scale[:, None] * vivid, axis=1)
-    return _worst(error / (_COLOUR_NOISE + _PER_COLOURFULNESS * strength * scale)), False
+    allowed = _COLOUR_NOISE + _PER_COLOURFULNESS * strength * scale
+    return _worst(error / allowed, retouched), False
 
 
-def _detail_mismatch(a: Floats, b: Floats, shared: Mask, retoning: float) -> float:
+def _detail_mismatches(a: Floats, b: Floats, shared: Mask, retoning: float) -> Floats:
     b = np.where(shared, b, a)  # so that blurring carries no difference in from outside
     sharp, soft = sorted((a, b), key=lambda it: -_sharpness(it, shared))
     soft = _blurred(soft, _BLURS[0])
@@ -175,13 +198,13 @@ def _detail_mismatch(a: Floats, b: Floats, shared: Mask, retoning: float) -> flo
     spot = np.sqrt(ndimage.uniform_filter(error**2, 5).clip(0))
     both = (softened + soft) / 2
     variance = ndimage.uniform_filter(both**2, 7) - ndimage.uniform_filter(both, 7) ** 2
-    return _worst((spot / (_NOISE + _PER_CONTRAST * np.sqrt(variance.clip(0))))[shared])
+    return np.asarray(spot / (_NOISE + _PER_CONTRAST * np.sqrt(variance.clip(0))))[shared]
 
 
-def _worst(mismatches: Floats) -> float:
-    """Sharpening or compression leaves traces all over, so a spot must stand out from those."""
+def _worst(mismatches: Floats, retouched: float) -> float:
+    """Retouching or compression leaves traces all over, so a spot must stand out from those."""
     usual = float(np.median(mismatches[::3]))
-    return float(mismatches.max()) / min(max(usual * _STANDING_OUT, 1), _MOST_ALLOWANCE)
+    return float(mismatches.max()) / min(max(usual * _STANDING_OUT, retouched, 1), _MOST_ALLOWANCE)
 
 
 def _blurred(levels: Floats, sigma: float) -> Floats:
