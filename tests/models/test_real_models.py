@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import httpx2
@@ -28,8 +29,9 @@ def test_in_process_each_request_sees_its_own_picture(in_process):
     question = "What colour is this picture? Answer in one word."
     requests = [Request([square(colour), question], max_tokens=8) for colour in ("red", "blue")]
 
-    red, blue = ask_all(in_process, requests)
+    red, blue, red_again = ask_all(in_process, [*requests, replace(requests[0], sample=1)])
 
+    assert red_again == red
     assert "red" in red.text.lower()
     assert "blue" in blue.text.lower()
     assert red.input_tokens < 200  # one tile, not seventeen

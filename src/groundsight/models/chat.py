@@ -86,6 +86,7 @@ class ChatModel:
         if not positions:
             return
         self._backend.prepare()
+        positions = _same_pictures_adjacent(positions, requests)
         calls = []
         for key, (first, *_) in positions.items():
             keep = partial(usable, first) if usable else lambda _: True
@@ -156,6 +157,16 @@ class ChatModel:
         if reply.prompt_cut:
             notice = f"{self.name} probably truncated some prompts; enlarge its context window."
             self._notices[notice] = None
+
+
+def _same_pictures_adjacent(
+    positions: dict[str, list[int]], requests: Sequence[Request]
+) -> dict[str, list[int]]:
+    """Back ends keep the latest pictures' encodings, and servers the latest prompts' openings."""
+    groups = defaultdict(list)
+    for key, (first, *_) in positions.items():
+        groups[tuple(picture.digest for picture in requests[first].pictures)].append(key)
+    return {key: positions[key] for group in groups.values() for key in group}
 
 
 def _tidy(reply: Reply) -> Reply:

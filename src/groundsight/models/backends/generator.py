@@ -1,6 +1,9 @@
 """Runs a vision-language model with transformers. Importing this loads torch."""
 
 import re
+from collections.abc import Callable
+from copy import copy
+from functools import update_wrapper
 from typing import Any
 
 import torch
@@ -46,6 +49,8 @@ class Generator:
         ]
         self._control_token = re.compile("|".join(map(re.escape, controls)) or "(?!)")
         self._window = getattr(model.config.get_text_config(), "max_position_embeddings", None)
+        if encode := getattr(model.base_model, "get_image_features", None):
+            model.base_model.get_image_features = _RememberingEncoder(encode)
 
     def generate(self, request: Request, options: Options) -> Reply:
         images = [shrink(picture.open(), self._picture_side) for picture in request.pictures]
@@ -101,6 +106,30 @@ class Generator:
         """Breaks up control tokens, so that "<image>" in a passage is only text."""
         plain = self._control_token.sub(lambda found: f"{found[0][0]} {found[0][1:]}", text)
         return {"type": "text", "text": valid_unicode(plain)}
+
+
+class _RememberingEncoder:
+    """Encoding a picture is most of a short answer's work, and is the same for every question."""
+
+    def __init__(self, encode: Callable[..., Any]) -> None:
+        update_wrapper(self, encode)  # transformers picks the arguments by the signature
+        self._encode = encode
+        self._arguments: dict[str, Any] = {}
+        self._features: Any = None
+
+    def __call__(self, *positional: Any, **named: Any) -> Any:
+        arguments = {str(at): value for at, value in enumerate(positional)} | named
+        if arguments.keys() != self._arguments.keys() or not all(
+            _is_same(value, self._arguments[name]) for name, value in arguments.items()
+        ):
+            self._features, self._arguments = self._encode(*positional, **named), arguments
+        return copy(self._features)
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    if isinstance(one, torch.Tensor) and isinstance(other, torch.Tensor):
+        return torch.equal(one, other)
+    return one is other
 
 
 def _sampling(options: Options) -> dict[str, Any]:
