@@ -9,7 +9,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from tests.support import simulations  # noqa: E402
+from tests.support import simulations
 
 
 def main():

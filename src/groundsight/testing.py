@@ -38,7 +38,11 @@ def assert_grounded(
         gates = [*run.summary["gates"], *recheck_gates(run.summary, floors, min_coverage)]
     else:
         listed = [records] if isinstance(records, Mapping) else records
-        given = {"metrics": list(floors), "fail_under": floors, "min_coverage": min_coverage}
+        given: dict[str, Any] = {
+            "metrics": list(floors),
+            "fail_under": floors,
+            "min_coverage": min_coverage,
+        }
         run = evaluate(listed, **given | settings)
         gates = run.summary["gates"]
     if failed := [gate["message"] for gate in gates if not gate["passed"]]:

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from groundsight.core.errors import shorten
 from groundsight.core.record import Region
 from groundsight.report.causes import family, miscites, missed_ids, relevant_items
-from groundsight.report.wording import FAILING, Json
+from groundsight.report.wording import FAILING, Json, in_words, number
 from groundsight.run.content import Content, as_text, content_of, listed
 from groundsight.run.folder import Line
 
@@ -27,7 +27,7 @@ class Span:
 
     @property
     def verdict(self) -> str:
-        return min((claim["verdict"] for claim in self.claims.values()), key=_WORST_FIRST.index)
+        return min((str(it["verdict"]) for it in self.claims.values()), key=_WORST_FIRST.index)
 
     @property
     def miscites(self) -> bool:
@@ -84,6 +84,14 @@ class Card:
     @property
     def missed(self) -> list[str]:
         return missed_ids(self.line) if self.line.record.get("evidence") is not None else []
+
+    @property
+    def score_lines(self) -> str:
+        reasons = self.result["unscored"]
+        return "\n".join(
+            f"{name}: {in_words(str(reasons.get(name))[:80]) if value is None else number(value)}"
+            for name, value in self.result["scores"].items()
+        )
 
     @property
     def objects(self) -> list[str]:

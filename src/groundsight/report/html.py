@@ -9,7 +9,7 @@ from groundsight.report.thumbnails import EmbeddedPictures
 from groundsight.run.folder import REPORT, Run
 from groundsight.run.writer import write_text
 
-MOST_RECORDS = 2_000
+MOST_RECORDS = 1_000
 _TEXT_BYTES = 8_000_000
 _PICTURE_BYTES = 9_000_000
 LIMITS = {"answer": 20_000, "text": 2_000, "items": 40}

@@ -15,6 +15,16 @@ from groundsight.report import audits, cards, wording
 from groundsight.report.findings import main_metrics
 from groundsight.run.folder import span_of
 
+_DICT_METHODS = frozenset(dir(dict))
+
+
+class _Templates(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Results are dicts, where Jinja would raise and catch an error at every look-up."""
+        if type(obj) is dict and attribute in obj and attribute not in _DICT_METHODS:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
 
 def render(template: str, **values: Any) -> str:
     return environment().get_template(template).render(**values)
@@ -28,13 +38,14 @@ def render_card(card: cards.Card, **values: Any) -> Markup:
 
 @cache
 def environment() -> Environment:
-    templates = Environment(
+    templates = _Templates(
         loader=PackageLoader("groundsight.report"),
         autoescape=True,
         finalize=_inert,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # its constant folding costs more at each start than it saves
     )
     templates.globals.update(
         wording=wording,

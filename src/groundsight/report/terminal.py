@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -32,10 +31,19 @@ def print_section(console: Console, title: str, lines: Iterable[str], style: str
             console.print(f"  {printable(line)}", style=style, soft_wrap=True)
 
 
+def print_table(console: Console, table: Table) -> None:
+    """Indented under a blank line, and with no blanks at the ends of its lines."""
+    console.print()
+    for segments in console.render_lines(table, console.options.update_width(console.width - 2)):
+        line = Text.assemble("  ", *((it.text, it.style or "") for it in segments))
+        line.rstrip()
+        console.print(line, soft_wrap=True)
+
+
 def print_summary(run: Run) -> None:
     console, summary = terminal(), run.summary
     console.print(printable(wording.provenance(summary)), style="bold")
-    console.print(Padding(_scores(summary), (1, 0, 0, 2), expand=False))
+    print_table(console, _scores(summary))
     sentences = [*wording.score_sentences(summary), wording.usage_sentence(summary)]
     for sentence in filter(None, sentences):
         console.print(f"\n  {printable(sentence)}", soft_wrap=True)
@@ -45,7 +53,7 @@ def print_summary(run: Run) -> None:
         worst_lines(run, _CLAIMS_SHOWN, 110),
     )
     print_section(console, "How far to trust the judge", wording.trust_sentences(summary))
-    print_section(console, "Notes", wording.notes(summary))
+    print_section(console, "Notes", [*summary["notices"], *_left_out(summary)])
     errors = summary["errors"]["first"][:_ERRORS_SHOWN]
     print_section(console, wording.errors_title(summary), errors, "red")
     print_section(console, "Gates", wording.gate_lines(summary), "green" if run.passed else "red")
@@ -59,8 +67,7 @@ def print_comparison(comparison: Json) -> None:
     for run in comparison["runs"]:
         console.print(printable(f"{run['name']} against {comparison['baseline']}"), style="bold")
         if run["metrics"]:
-            table = _differences(run, 2 if console.width > 90 else 1)
-            console.print(Padding(table, (1, 0, 0, 2), expand=False))
+            print_table(console, _differences(run, 2 if console.width > 90 else 1))
         print_section(console, "Pairs", wording.pairing_sentences(run))
         print_section(console, "Changed most", map(wording.change_sentence, run["changed_most"]))
         print_section(console, "Warnings", run["warnings"], "yellow")
@@ -77,6 +84,11 @@ def print_estimate(estimate: Estimate) -> None:
             f"cost: {cost}",
         ]
     print_section(terminal(), "Dry run", [*lines, *estimate.caveats])
+
+
+def _left_out(summary: Json) -> list[str]:
+    counted = wording.counted(len(summary["left_out"]), "metric")
+    return [f"Left out: {counted}; summary.json says why."] if summary["left_out"] else []
 
 
 def _scores(summary: Json) -> Table:

@@ -265,7 +265,7 @@ def corrected_sentences(summary: Json) -> list[str]:
 
 def signed(value: float | None) -> str:
     return (
-        "–" if value is None else f"{'−' if value < 0 else '+' * (value > 0)}{number(abs(value))}"
+        "–" if value is None else f"{'-' if value < 0 else '+' * (value > 0)}{number(abs(value))}"
     )
 
 

@@ -68,7 +68,12 @@ def write_pdf(run: Run, path: Path) -> None:
 
     frame = Frame(MARGIN, MARGIN, WIDTH, A4[1] - 2 * MARGIN, 0, 0, 0, 0)
     pages = [PageTemplate(frames=[frame], onPage=footer)]
-    about = {"title": "Evaluation record", "author": "", "creator": "groundsight", "lang": "en"}
+    about: Json = {
+        "title": "Evaluation record",
+        "author": "",
+        "creator": "groundsight",
+        "lang": "en",
+    }
     BaseDocTemplate(str(path), pagesize=A4, pageTemplates=pages, **about).build(story)
 
 
@@ -141,10 +146,11 @@ def _failures(findings: Findings) -> Iterator[Flowable]:
     firsts = (next((it for it in failed if key in it.marks), None) for key in sorted(keys))
     worst = sorted(list(dict.fromkeys(filter(None, [*firsts, *failed])))[:FAILURES_SHOWN])
     yield from heading("Failures")
-    if findings.causes:
+    is_audit = "audit" in findings.run.summary
+    if listed := [it for it in findings.causes if findings.counts[it.key] or not is_audit]:
         rows = (
             (text(cause.title, "strong"), f"{findings.counts[cause.key]:,}", cause.meaning)
-            for cause in findings.causes
+            for cause in listed
         )
         yield table(("Cause", "Count", "Meaning"), rows, (2.6, 1, 6))
     yield from (

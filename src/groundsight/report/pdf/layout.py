@@ -23,7 +23,12 @@ _LONGEST_TEXT = 1_200
 
 
 def _style(size: float, **more: Any) -> ParagraphStyle:
-    usual = {"fontName": REGULAR, "fontSize": size, "leading": size * 1.4, "textColor": INK}
+    usual: dict[str, Any] = {
+        "fontName": REGULAR,
+        "fontSize": size,
+        "leading": size * 1.4,
+        "textColor": INK,
+    }
     return ParagraphStyle("", **usual | more)
 
 

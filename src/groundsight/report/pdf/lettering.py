@@ -62,7 +62,7 @@ def _wide_fonts() -> list[TTFont]:
     installed = {
         path.name: path for folder in _FONT_FOLDERS for path in Path(folder).rglob("*.ttf")
     }
-    fonts = []
+    fonts: list[TTFont] = []
     for name in filter(installed.__contains__, _WIDE_FONTS):
         try:
             fonts.append(TTFont(f"Wide{len(fonts)}", str(installed[name])))
