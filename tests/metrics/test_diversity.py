@@ -225,3 +225,11 @@ def test_pages_of_one_file_are_different_pictures():
     scene(1).save("scan.tiff", save_all=True, append_images=[scene(2), ImageOps.mirror(scene(1))])
     pages = [f"scan.tiff#page={page}" for page in (1, 2, 3)]
     assert score(pages)["duplicate_groups"] == [[pages[0], pages[2]]]
+
+
+@pytest.mark.parametrize("size", [(2, 2), (17, 1), (700, 3), (8, 130)])
+def test_the_same_pixels_in_two_formats_are_copies_at_any_size(size):
+    image = scene(1).resize(size)
+    image.save("a.png")
+    image.save("a.bmp")
+    assert diversity_score(["a.png", "a.bmp"]) == 0

@@ -17,7 +17,9 @@ _REPEATS = "Some rankings hold duplicate ids. Each id was credited once, at its 
 
 _RANKED: dict[str, Any] = {"metric_type": MetricType.RETRIEVAL, "fields": ("relevant", "evidence")}
 _TREC_EVAL = dict(_RANKED, source="trec_eval")
-_AUTORAG = dict(_RANKED, source="AutoRAG-Research", cutoff="optional", by_default=False)
+_AUTORAG: dict[str, Any] = dict(
+    _RANKED, source="AutoRAG-Research", cutoff="optional", by_default=False
+)
 
 
 @lru_cache(maxsize=1)

@@ -122,7 +122,8 @@ class Views:
 
 def guesses(first: Views, second: Views) -> list[Guess]:
     """The likeliest ways in which the two show one scene; none for nearly every pair."""
-    if first.is_flat and second.is_flat:
+    are_equal = first.colour == second.colour and np.array_equal(first.upright, second.upright)
+    if are_equal or (first.is_flat and second.is_flat):
         apart = max(abs(a - b) for a, b in zip(first.colour, second.colour, strict=True))
         return [Guess(False, np.eye(3).tolist(), WHOLE, WHOLE)] if apart <= _SAME_COLOUR else []
     scores = (*first.scores_within(second), *second.scores_within(first))
