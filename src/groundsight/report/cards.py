@@ -75,7 +75,8 @@ class Card:
     @cached_property
     def remarks(self) -> dict[int | None, list[str]]:
         """On retrieved items, by their rank."""
-        remarks = {item.rank: ["relevant"] for item in relevant_items(self.line)}
+        relevant = relevant_items(self.line, self.content.evidence)
+        remarks = {item.rank: ["relevant"] for item in relevant}
         for group in self._details("diversity", dict).get("duplicate_groups", ()):
             for item in [it for it in self.content.evidence if it.id in group][1:]:
                 remarks.setdefault(item.rank, []).append(f"copy of {self.name(group[0])}")
@@ -92,6 +93,11 @@ class Card:
             f"{name}: {in_words(str(reasons.get(name))[:80]) if value is None else number(value)}"
             for name, value in self.result["scores"].items()
         )
+
+    @property
+    def unlisted(self) -> int:
+        """How many retrieved items are not in `content`."""
+        return len(listed(self.line.record.get("evidence"))) - len(self.content.evidence)
 
     @property
     def objects(self) -> list[str]:
@@ -131,8 +137,8 @@ class Card:
         return found
 
 
-def card_of(line: Line, longest_answer: int | None = None) -> Card:
-    content = content_of(line)
+def card_of(line: Line, longest_answer: int | None = None, most_items: int | None = None) -> Card:
+    content = content_of(line, most_items)
     shown = content.answer[:longest_answer]
     spans = list(_spans(shown, line.result["claims"]))
     return Card(line, content, spans, len(content.answer) - len(shown))
@@ -141,6 +147,15 @@ def card_of(line: Line, longest_answer: int | None = None) -> Card:
 def own_check(claim: Json) -> Json | None:
     """The check that gave the claim its verdict."""
     return next((check for check in claim["checks"] if check["purpose"] == "faithfulness"), None)
+
+
+def other_checks(claim: Json) -> list[Json]:
+    """A step agrees with most others, which is not worth a line each."""
+    idle = ("chain_consistency", "supported")
+    own = own_check(claim)
+    return [
+        it for it in claim["checks"] if it is not own and (it["purpose"], it["verdict"]) != idle
+    ]
 
 
 def grounds(check: Json | None) -> list[Json]:

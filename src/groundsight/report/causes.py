@@ -57,26 +57,34 @@ def _relevant(line: Line) -> set[str]:
     return {as_text(member) for group in listed(given) for member in listed(group)}
 
 
-def relevant_items(line: Line) -> list[Item]:
-    """The retrieved items that are marked relevant, by their id or their picture's path."""
-    wanted = set(map(normpath, _relevant(line)))
-    evidence = content_of(line).evidence if wanted else []
-    return [it for it in evidence if wanted & {normpath(it.id), normpath(it.source or it.id)}]
+def _plain(name: str) -> str:
+    return normpath(name) if "/" in name else name
+
+
+def relevant_items(line: Line, evidence: list[Item]) -> list[Item]:
+    """Those that are marked relevant, by their id or their picture's path."""
+    wanted = set(map(_plain, _relevant(line)))
+    return [it for it in evidence if _plain(it.id) in wanted or _plain(it.source) in wanted]
 
 
 def missed_ids(line: Line) -> list[str]:
-    found = {normpath(name) for item in relevant_items(line) for name in (item.id, item.source)}
+    """The relevant ids, or groups of alternatives, that are nowhere in the evidence."""
     given = line.record.get("relevant")
-    groups = [[name] for name in sorted(_relevant(line))] if isinstance(given, dict) else given
-    names = ([as_text(member) for member in listed(group)] for group in listed(groups))
-    return [" or ".join(group) for group in names if found.isdisjoint(map(normpath, group))]
+    groups = sorted(_relevant(line)) if isinstance(given, dict) else listed(given)
+    found = set()
+    for rank, item in enumerate(listed(line.record.get("evidence")) if groups else (), 1):
+        fields = item if isinstance(item, dict) else {"image": item}
+        found.add(_plain(as_text(fields.get("id", rank))))
+        found.add(_plain(as_text(fields.get("image"))))
+    names = ([as_text(member) for member in listed(group)] for group in groups)
+    return [" or ".join(group) for group in names if found.isdisjoint(map(_plain, group))]
 
 
 def _ignored(line: Line) -> bool:
     result = line.result
     if not result["claims"] or not any(any(_scores(result, name)) for name in _FINDING):
         return False
-    at_hand = {item.id for item in relevant_items(line)}
+    at_hand = {item.id for item in relevant_items(line, content_of(line).evidence)}
     if not at_hand:
         return False
     if result["scores"].get("answer_rate") == 0:

@@ -42,7 +42,7 @@ def _fit(findings: Findings, chosen: list[Standing]) -> tuple[dict[Standing, str
     lines = findings.run.lines_at(standing.place for standing in chosen)
     for standing, line in zip(chosen, lines, strict=True):
         card = render_card(
-            card_of(line, LIMITS["answer"]),
+            card_of(line, LIMITS["answer"], LIMITS["items"]),
             marks=standing.marks,
             findings=findings,
             limits=LIMITS,

@@ -53,6 +53,7 @@ def environment() -> Environment:
         span_of=span_of,
         grounds=cards.grounds,
         claim_grounds=cards.claim_grounds,
+        other_checks=cards.other_checks,
         own_check=cards.own_check,
         main_metrics=main_metrics,
         asset=asset,

@@ -33,7 +33,7 @@ class Content:
     references: list[str] = field(default_factory=list)
 
 
-def content_of(line: Line) -> Content:
+def content_of(line: Line, most_items: int | None = None) -> Content:
     record = line.record
     read = {(it["field"], it["position"]): it for it in line.result.get("pictures", ())}
     images = listed(record.get("images") or record.get("image"))
@@ -43,7 +43,7 @@ def content_of(line: Line) -> Content:
         [_item({"image": it}, at, None, read.get(("images", at))) for at, it in enumerate(images)],
         [
             _item(it, at, at + 1, read.get(("evidence", at)))
-            for at, it in enumerate(listed(record.get("evidence")))
+            for at, it in enumerate(listed(record.get("evidence"))[:most_items])
         ],
         [as_text(reference) for reference in listed(record.get("references"))],
     )

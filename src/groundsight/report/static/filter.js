@@ -15,7 +15,7 @@
 
   const textOf = (card) => {
     if (!texts.has(card)) {
-      const parts = all("h3, .tag, .question, .answer, .reply, .reference, .passage, .problem, figcaption", card);
+      const parts = all("h3, .tag, .question, .answer, .reply, .reference, .passage, .names, .problem, figcaption", card);
       texts.set(card, parts.map((part) => part.textContent).join("\n").toLowerCase());
     }
     return texts.get(card);
