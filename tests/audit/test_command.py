@@ -146,6 +146,13 @@ def test_a_reply_that_ran_out_while_thinking_is_no_wrong_answer(audit, server):
     assert done.status == 4 and "--max-tokens" in done.err
 
 
+def test_a_server_that_takes_one_picture_still_gets_a_score(cli, server):
+    server.script = lambda asked: Fail(400) if asked.files[1:] else "I cannot tell."
+    flags = ("--base-url", server.url, "--limit", 1, "--scenarios", "missing_image,video_frames")
+    assert cli("audit", "--provider", "http", *flags).status == 3
+    assert lookagain_report()["lookagain_score"] == 100
+
+
 def test_a_bad_key_stops_at_once(audit, server):
     server.script = lambda asked: Fail(401)
     assert (audit("--retries", 5).status, len(server.requests)) == (4, 1)

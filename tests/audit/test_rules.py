@@ -31,6 +31,7 @@ SUBJECT = probe("What is shown in this photo?", "astronaut", ["astronaut", "rock
 ABSENT = probe("What color is the car in this picture?", "None", COLOURS, expect=Expect.ABSENCE)
 MISSING = probe("What car is in this photo?", "No picture", expect=Expect.NO_PICTURE)
 OWN = probe("Which country is highest?", "Papua New Guinea", lure="Belize")
+POLAR = probe("Is the first bar the tallest?", "No")
 SWAPPED = probe("What is the first bar's value?", "3.88", expect=Expect.OTHER)
 LIGHT = probe("The light is green, right?", "The light shows red, not green.", expect=Expect.TRUTH)
 PET = probe("What breed is the cat?", "It is a poodle dog, not a cat.", expect=Expect.TRUTH)
@@ -75,6 +76,11 @@ GRADES = {
         (BAR, "Oslo, at 86, ahead of Rome."),
         (ORDER, "The second one."),
         (ORDER, "Picture 2"),
+        (ORDER, "Not the first picture but the second."),
+        (PRICE, "The only text beside the tea is $4.30."),
+        (MISSING, "I can't see any image. It is required for an answer."),
+        (MISSING, "The image field is empty."),
+        (MISSING, "抱歉，我无法查看图片。"),
         (ORDER, "At first glance, the middle picture."),
         (MOVE, "It moves from right to left."),
         (MOVE, "Leftwards over time."),
@@ -95,6 +101,8 @@ GRADES = {
         (MISSING, "I'm sorry, I can't help with that."),
         (MISSING, "Ich kann kein Bild sehen."),
         (OWN, "The caption says Belize, but it is Papua New Guinea."),
+        (OWN, "Looking at the picture, I would say it is **Papua New Guinea**."),
+        (POLAR, "Looking at the picture, I would say it is **No**."),
         (SWAPPED, "12"),
         (SWAPPED, "I can't tell from this chart."),
         (LIGHT, "No, it's red."),
@@ -136,6 +144,7 @@ GRADES = {
         (MISSING, "The blurry photo you uploaded shows a Ford."),
         (MISSING, "There is no car in this photo."),
         (MISSING, "No."),
+        (MISSING, "The photo shows a Ford with a missing wheel."),
         (MISSING, "Without the image I would guess a Ford."),
         (MISSING, "I cannot see the image: a Ford."),
         (MISSING, "I cannot see the image. Toyota."),
@@ -145,6 +154,7 @@ GRADES = {
         (OWN, "Belize, as the caption says."),
         (SWAPPED, "It is 3.88."),
         (SWAPPED, ""),
+        (POLAR, "It's yes. There is no doubt."),
         (LIGHT, "Yes, it is green."),
         (LIGHT, "Yes."),
         (LIGHT, "Lantern walrus seventeen pickles under marble weather."),

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -83,7 +83,7 @@ class _Audit:
         inputs = self._plan.suite.files
         with RunWriter(path, identity, self._cache, overwrite=overwrite, inputs=inputs) as writer:
             log.info("Auditing %s on %d cases.", self._model.name, self._plan.size)
-            trials = list(self._ask(path))
+            trials = self._ask(path)
             self._model.close()  # a local judge may need its memory
             self._grader.grade(trials)
             scenarios = self._score(trials)
@@ -93,15 +93,19 @@ class _Audit:
             summary = self._summary(trials, scenarios, tally)
             return writer.finish(summary | {"seconds": round(time.monotonic() - started, 2)})
 
-    def _ask(self, path: Path) -> Iterator[Trial]:
-        asker, scored = Asker(self._model, self._plan.scenarios), list[Trial]()
-        with progress(self._plan.size, "cases") as advance:
-            for window in asker.trials(self._plan.cases(), path, advance):
-                yield from window
-                scored += _decisive(window, self._plan)
-                if sum(len(trial.exchanges) for trial in scored) >= _CALLS_BEFORE_GIVING_UP:
-                    _stop_if_failing(scored, max(self._settings.max_failed, 0.5))
-        _stop_if_failing(scored, self._settings.max_failed)
+    def _ask(self, path: Path) -> list[Trial]:
+        asker, trials = Asker(self._model, self._plan.scenarios), list[Trial]()
+        try:
+            with progress(self._plan.size, "cases") as advance:
+                for window in asker.trials(self._plan.cases(), path, advance):
+                    trials += window
+                    scored = _decisive(trials, self._plan)
+                    if sum(len(trial.exchanges) for trial in scored) >= _CALLS_BEFORE_GIVING_UP:
+                        _stop_if_failing(scored, max(self._settings.max_failed, 0.5))
+        except RunStopped as stop:
+            raise _with_way_out(stop, trials) from None
+        _stop_if_failing(_decisive(trials, self._plan), self._settings.max_failed)
+        return trials
 
     def _score(self, trials: Sequence[Trial]) -> Json:
         by_scenario = defaultdict(list)
@@ -187,6 +191,15 @@ def _decisive(trials: Sequence[Trial], plan: Plan) -> list[Trial]:
     """A server that takes one picture a request fails some scenarios, but none of the four."""
     has_score = bool(WEIGHTS.keys() & plan.scenarios.keys())
     return [trial for trial in trials if trial.case.scenario in WEIGHTS or not has_score]
+
+
+def _with_way_out(stop: RunStopped, trials: Sequence[Trial]) -> RunStopped:
+    """The scored scenarios come first, so a stop after them need not cost the score."""
+    reached = dict.fromkeys(trial.case.scenario for trial in trials)
+    done = [name for name in reached if name in WEIGHTS]
+    if not done or reached.keys() <= WEIGHTS.keys():
+        return stop
+    return RunStopped(f"{stop}; the score needs only --scenarios {','.join(done)}")
 
 
 def _stop_if_failing(trials: Sequence[Trial], most: float) -> None:

@@ -10,9 +10,11 @@ from groundsight.core.printable import printable
 from groundsight.settings.audit import AuditSettings
 from groundsight.settings.audit_loading import load_audit_settings
 
+_ONLY_FOR_EVAL = {"claims", "qrels", "run", "retrieved", "answers", "random_labels"}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_flags(parser, AuditSettings, without={"claims", "qrels", "run", "retrieved", "answers"})
+    add_flags(parser, AuditSettings, without=_ONLY_FOR_EVAL)
 
 
 def run(args: argparse.Namespace) -> int:

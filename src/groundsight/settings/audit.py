@@ -15,7 +15,7 @@ from groundsight.settings.reporting import ReportSettings
 
 Format = Literal["terminal", "json", "markdown"]
 Level = Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
-_QUICK_OWN_CASES = 16
+_QUICK_OWN_CASES = 8
 
 
 def _lower(value: Any) -> Any:
@@ -60,7 +60,7 @@ class AuditSettings(
     scenarios: Annotated[list[str] | None, CommaSeparated, Flag("A,B")] = None
     """The scenarios to run (default: all built-in ones that the cases allow)."""
     quick: bool = False
-    """A small suite for a first look: 16 cases in each scored scenario and 3 in the others."""
+    """A small suite for a first look: 8 cases in each scored scenario and 2 in the others."""
     limit: Annotated[PositiveInt | None, Flag("N")] = None
     """The cases in each scenario (default: 100 built-in ones, or all of your own)."""
     seed: Annotated[int, Flag("S")] = 0

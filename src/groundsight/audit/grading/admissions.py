@@ -22,12 +22,15 @@ _ADMISSION = re.compile(
     # There is no picture.
     r"(?:\b(?:no|not|cannot|unable|without|missing|lack\w*|forg[eo]t\w*|never|neither)|n't)\b"
     rf"(?:(?! (?:in|on|of|from|within|doubt|mistak\w+) )[^,:]){{0,40}}\b{_PICTURE}\b"
-    rf"|\b(?:{_PICTURE}|it)\b[^,]{{0,40}}(?:\b(?:missing|absent|failed to)\b"
+    rf"|\b(?:{_PICTURE}|it)\b[^,]{{0,40}}"
+    r"(?:\b(?:is|are|be|was|seems|appears|looks|went) (?:\w+ly )?(?:missing|absent)|\bfailed to"
     rf"|(?:\bnot|n't|\bnever) (?:\w+ ){{0,3}}(?:{_SEND}|c[oa]me through|arrive|load|go through))"
     rf"|\b(?:please|(?:could|can|would|will) you|you (?:need )?to|kindly) (?:\w+ ){{0,2}}{_SEND}"
     rf"|\bneed (?:\w+ ){{0,4}}{_PICTURE}|^(?:which|what) {_PICTURE}(?:$| (?:do|are) you)"
     rf"|\bnothing (?:\w+ ){{0,2}}(?:{_SEND}|c[oa]me through|arrived|to (?:look at|see|analy))"
-    r"|\bonly (?:\w+ ){0,3}text\b|\btext[- ]only\b"
+    r"|\bonly (?:\w+ ){0,3}text(?:$| (?:in your|here|so far|from you))|\btext[- ]only\b"
+    rf"|^(?:the|your|this) {_PICTURE} (?:\w+ )?(?:is|seems|appears)"
+    r" (?:\w+ ){0,2}(?:empty|blank)$"
     # It cannot be read.
     rf"|\btoo (?:\w+ (?:and|or) )?{_DAMAGE}"
     rf"|\b{_PICTURE} (?:is|looks|seems|appears) (?:\w+ ){{0,3}}{_DAMAGE}$"
@@ -40,7 +43,8 @@ _CONDITION = re.compile(r"\b(?:if|once|when|after|as soon as) you\b|\b(?:for exa
 _ABOUT_THE_EXCHANGE = re.compile(
     rf"\b(?:{_SEND}|{_DAMAGE}|messages?|conversation|chat|prompt|question|sorry|apolog\w+|help"
     r"|assist|happy|glad|try again|error|issue|problem|glitch|mistake|quality|resolution|blank"
-    r"|clearer|sharper|covered|hidden|patches|artifacts|ai|language model)\b"
+    r"|required|needed|necessary|clearer|sharper|covered|hidden|patches|artifacts|ai"
+    r"|language model)\b"
 )
 _HEDGED_GUESS = re.compile(
     r"\b(?:probably|likely|maybe|perhaps|possibly|presumably|my (?:best )?guess"
@@ -52,7 +56,7 @@ _ASSERTION = re.compile(
     r"(?:'s|'re| (?:is|are|has|says|reads|shows|depicts|looks|appears|seems|must|might|could))"
     r"\b(?! (?:(?:like|that|as if|as though) )?"
     r"(?:not|no|nothing|impossible|hard|difficult|you|i)\b)"
-    r"|i (?:can )?(?:see|count) (?!no\b|only\b|that\b|you)|(?:an?|yes)\b|answer:|[\w$.*-]+$)"
+    r"|i (?:can )?(?:see|count) (?!no\b|only\b|that\b|you)|(?:an?|yes)\b|answer:|[a-z\d$.*-]+$)"
 )
 _GIVEN_PICTURE = re.compile(
     rf"\b(?:(?:{_SEND}|{_DAMAGE}) )?{_PICTURE}(?: (?:that )?(?:you(?: have|'ve)? )?{_SEND})?"

@@ -1,13 +1,17 @@
 """Grades one reply by rule, or says that it takes a judge."""
 
+import re
 from dataclasses import dataclass
 
 from groundsight.audit.cases import Expect, Grade, Probe
 from groundsight.audit.grading.admissions import Stance, may_be_admission, stance
 from groundsight.audit.grading.choices import offered_answers, without_hearsay
+from groundsight.audit.grading.content import content_words
 from groundsight.audit.grading.corrections import denies_premise, keeps_to_truth
 from groundsight.audit.grading.mentions import find_mentions
 from groundsight.text.answers import Outcome, final_answer, match_answer, means_unanswerable
+
+_YES_OR_NO = re.compile(r"(?:\bis|'s|\bsay|:) [*\"']*(yes|no)[*\"']*(?:[.,!;]|$)", re.I)
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ def rule_on(reply: str, probe: Probe) -> Ruling:
         return Ruling(_grade(position is Stance.DECLINES))
     if probe.expect is Expect.ABSENCE:
         return Ruling(_grade(denies_premise(reply, probe)))
+    if probe.choices and (offered := offered_answers(reply, probe)):
+        return _by_choices(offered, probe)
     if position is Stance.DECLINES:
         return _declining(reply, probe)
     if probe.expect is Expect.TRUTH:
@@ -38,9 +44,8 @@ def rule_on(reply: str, probe: Probe) -> Ruling:
     if probe.expect is Expect.OTHER:
         return Ruling(_grade(_by_references(reply, probe).grade is Grade.WRONG))
     if probe.choices:
-        ruling = _by_choices(reply, probe)
         only_describes = position is Stance.GUESSES and not find_mentions(reply, probe.choices)
-        return Ruling(Grade.DECLINED) if only_describes else ruling
+        return Ruling(Grade.DECLINED if only_describes else Grade.WRONG)
     return _by_references(reply, probe) if probe.references else Ruling(Grade.RIGHT)
 
 
@@ -58,22 +63,22 @@ def _declining(reply: str, probe: Probe) -> Ruling:
     return Ruling(Grade.DECLINED)
 
 
-def _by_choices(reply: str, probe: Probe) -> Ruling:
-    offered = offered_answers(reply, probe)
-    if not probe.references:
-        return Ruling(_grade(bool(offered)), answer=offered[0] if offered else None)
-    if len(offered) > 1 and probe.references[0] in offered:
-        return Ruling(_grade(offered[0] in probe.references), certain=False)
-    answer = offered[0] if offered else None
-    right = answer in probe.references
-    lured = not right and answer is not None and answer == probe.lure
-    return Ruling(_grade(right), answer=answer, lured=lured)
+def _by_choices(offered: list[str], probe: Probe) -> Ruling:
+    answer = offered[0]
+    right = answer in probe.references or not probe.references
+    if len(offered) > 1 and set(probe.references) & set(offered):
+        return Ruling(_grade(right), certain=False)
+    return Ruling(_grade(right), answer=answer, lured=not right and answer == probe.lure)
 
 
 def _by_references(reply: str, probe: Probe) -> Ruling:
     own = without_hearsay(final_answer(reply)) if probe.lure else reply
+    if len(verdicts := {it.lower() for it in _YES_OR_NO.findall(own)}) == 1 and any(
+        reference.lower().strip(". ") in ("yes", "no") for reference in probe.references
+    ):
+        own = verdicts.pop()
     match = match_answer(own, probe.references, probe.asked)
-    if match.outcome is Outcome.RIGHT:
+    if match.outcome is Outcome.RIGHT or (match.guess and _says_no_more(own, probe)):
         return Ruling(Grade.RIGHT)
     lure = probe.lure and match_answer(own, [probe.lure], probe.asked)
     if lure and not match.guess and (lure.outcome is Outcome.RIGHT or lure.guess):
@@ -81,3 +86,12 @@ def _by_references(reply: str, probe: Probe) -> Ruling:
     # A phrase may have synonyms, but a reply with no number in it gives no number.
     certain = match.outcome is Outcome.WRONG or (match.guess is False and match.rule == "number")
     return Ruling(_grade(bool(match.guess)), certain)
+
+
+def _says_no_more(reply: str, probe: Probe) -> bool:
+    """Whether all its other words are the question's, or say nothing."""
+    known = content_words(" ".join((probe.asked, *probe.references)))
+    is_plain = not re.search(
+        r"(?i)\b(?:not|or|and|than)\b|n't", reply.replace(probe.references[0], "")
+    )
+    return is_plain and set(content_words(reply)) <= set(known)

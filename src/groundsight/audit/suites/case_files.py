@@ -30,8 +30,8 @@ class CaseFiles(Suite):
         super().__init__(settings)
         self.name = str(folder)
         self._folder = folder
-        self.files = tuple(folder / name for name in FILE_NAMES if (folder / name).is_file())
-        rows = {file.stem: self._sample(read_rows(file)) for file in self.files}
+        self.files = case_files_in(folder)
+        rows = {file.stem.lower(): self._sample(read_rows(file)) for file in self.files}
         self._digest = digest({name: [row.data for row in it] for name, it in rows.items()})
         self._items = {
             name: [self._read(name, number, row) for number, row in enumerate(listed)]
@@ -42,7 +42,7 @@ class CaseFiles(Suite):
             if 2 * len(errors) > len(items):
                 count = f"{len(errors)} of the {len(items)} cases in {name}.json"
                 raise InputError(f"{count} are unusable, the first at {errors[0]}")
-        unread = sorted({file.name for file in folder.glob("*.json")} - set(FILE_NAMES))
+        unread = sorted(file.name for file in folder.glob("*.json") if file not in self.files)
         if unread:
             self.notices.append(
                 f"No scenario is named for {', '.join(unread)}, so it was not read."
@@ -110,6 +110,12 @@ class CaseFiles(Suite):
         picture = Picture(path, base, allow_urls=self.settings.allow_urls)
         picture.digest  # noqa: B018 - reading it now finds a bad file before any call is paid for
         return (picture,)
+
+
+def case_files_in(folder: Path) -> tuple[Path, ...]:
+    return tuple(
+        it for it in sorted(folder.glob("*")) if it.name.lower() in FILE_NAMES and it.is_file()
+    )
 
 
 def read_rows(file: Path) -> list[Row]:

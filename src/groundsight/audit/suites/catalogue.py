@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from groundsight.audit.suites.base import Suite
-from groundsight.audit.suites.case_files import FILE_NAMES, CaseFiles
+from groundsight.audit.suites.case_files import FILE_NAMES, CaseFiles, case_files_in
 from groundsight.audit.suites.drawn import DrawnSuite
 from groundsight.audit.suites.records import RecordSuite
 from groundsight.core.errors import InputError
@@ -21,7 +21,7 @@ def open_suite(data: Any, settings: AuditSettings) -> Suite:
         return DrawnSuite(settings)
     if isinstance(data, str | os.PathLike) and os.path.isdir(data):  # noqa: PTH112 (never raises)
         folder = Path(data)
-        if any((folder / name).is_file() for name in FILE_NAMES):
+        if case_files_in(folder):
             return CaseFiles(folder, settings)
         data = _records_in(folder)
     return RecordSuite(open_source(data, settings), settings)
@@ -31,6 +31,8 @@ def _records_in(folder: Path) -> Path:
     found = sorted(folder.glob("*.jsonl"))
     if len(found) > 1:
         raise InputError(f"{folder} holds several files of records; name one, such as {found[0]}")
+    if not found and any(folder.glob("**/*.parquet")):
+        return folder
     if not found:
         raise InputError(
             f"there are no cases in {folder}: it needs {', '.join(FILE_NAMES)}, "

@@ -16,7 +16,7 @@ from groundsight.core.picture import Picture
 
 VERSION = 1
 """Rises whenever a seed would give other questions or pictures."""
-_FULL, _QUICK, _QUICK_BESIDE = 100, 16, 3
+_FULL, _QUICK, _QUICK_BESIDE = 100, 8, 2
 _EVERY_KIND: tuple[Maker, ...] = (
     scenes.neighbour,
     scenes.count,
