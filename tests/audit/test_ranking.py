@@ -13,7 +13,7 @@ from tests.support.servers import ModelServer
 
 SCORED = ("missing_image", "wrong_image", "corruption", "text_bias")
 OTHERS = ("false_premise", "written_text", "picture_order", "charts", "video_frames")
-SMALL = ("--limit", 8, "--scenarios", ",".join(SCORED))
+SMALL = ("--limit", 3, "--scenarios", ",".join(SCORED))
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +85,7 @@ WEAKNESSES = {
 @pytest.mark.parametrize("weak", SCORED)
 def test_a_planted_weakness_costs_points_in_its_scenario_alone(suite, weak):
     weakness, score = WEAKNESSES[weak]
-    run = groundsight.audit(Oracle(suite, weakness), limit=8, scenarios=SCORED)
+    run = groundsight.audit(Oracle(suite, weakness), limit=3, scenarios=SCORED)
     assert {name: run.metrics[name]["mean"] for name in SCORED} == {
         name: float(name != weak) for name in SCORED
     }

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import statistics
+from functools import cache
 from pathlib import Path
 
 from PIL import Image, ImageColor, ImageStat
@@ -22,17 +23,21 @@ def pixels(image):
     return hashlib.sha256(image.convert("RGB").tobytes()).hexdigest()
 
 
+@cache
+def _rows_by_request(folder):
+    rows = list(map(json.loads, (folder / "cases.jsonl").read_bytes().splitlines()))
+    hashes = {file.name: pixels(Image.open(file)) for file in (folder / "pictures").iterdir()}
+    return {
+        (row["question"], *(hashes[Path(it).name] for it in row["images"])): row for row in rows
+    }
+
+
 class Oracle:
     """`oracle(images, prompt)` is right. `weakness(row)` may give another reply for a request."""
 
     def __init__(self, folder, weakness=lambda row: None):
         self.weakness = weakness
-        self.rows = list(map(json.loads, Path(folder, "cases.jsonl").read_bytes().splitlines()))
-        names = {name for row in self.rows for name in row["images"]}
-        hashes = {name: pixels(Image.open(Path(folder, name))) for name in names}
-        self._known = {
-            (row["question"], *(hashes[name] for name in row["images"])): row for row in self.rows
-        }
+        self._known = _rows_by_request(Path(folder).absolute())
 
     def __call__(self, images, prompt):
         row = self._known.get((prompt, *map(pixels, images)))
