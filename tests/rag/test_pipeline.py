@@ -171,7 +171,7 @@ def test_any_run_can_be_analysed(cli, word_judge):
     assert cli("rag", "analyse", "run", "--by", "topic", "--out", "a.md").status == 0
     written = Path("a.md").read_text()
     assert "| &lt;b&gt;\\|x | 2 | 0.500 (" in written
-    assert "| text | 2 | 2.000 (2.00–2.00, n=2) | 1.000" in written
+    assert "| text | 2 | 2.000 (n=2) | 1.000 (n=2) | 0.500 (" in written
     assert "write over" in cli("rag", "analyse", "run", "--out", "run/summary.json").err
 
 

@@ -12,6 +12,7 @@ from groundsight.stats.running import RunningMean
 
 _LEADING = ("groundedness", "informativeness", "correctness", "faithfulness", "answer_rate")
 _OF_A_MODALITY = ("utilisation", "citation_precision", "citation_recall", "groundedness")
+_COUNTS = ("supplied", "cited")
 _MOST_VALUES = 30
 _UNTAGGED = "(none)"
 
@@ -50,6 +51,8 @@ class _Group:
             name: {"mean": it.value, "low": it.low, "high": it.high, "scored": self._scored[name]}
             for name, it in intervals.items()
         }
+        for name in metrics.keys() & _COUNTS:  # the intervals are made for shares
+            metrics[name] |= {"low": None, "high": None}
         return TableRow({label: value, "records": f"{self.records:,}"}, metrics)
 
 
@@ -74,7 +77,7 @@ def analyse(run: Run, by: Sequence[str] | None, metrics: Sequence[str] | None) -
     ]
     if rows := [group.row("modality", name) for name, group in sorted(modalities.items())]:
         columns = [name for name in _OF_A_MODALITY if any(name in row.metrics for row in rows)]
-        tables.append(Table("By modality", ["supplied", "cited", *columns[:2]], rows))
+        tables.append(Table("By modality", [*_COUNTS, *columns[:2]], rows))
     return tables
 
 

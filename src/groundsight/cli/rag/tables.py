@@ -9,7 +9,6 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from groundsight.core import strict_json
-from groundsight.core.errors import shorten
 from groundsight.core.printable import printable
 from groundsight.rag.analysis import Table, TableRow
 from groundsight.rag.records import replacing
@@ -28,8 +27,7 @@ def print_tables(tables: Sequence[Table]) -> None:
     for table in tables:
         console.print(printable(table.title), style="bold", new_line_start=True)
         labels = {
-            name: [shorten(printable(row.labels[name]), _LONGEST_LABEL) for row in table.rows]
-            for name in table.rows[0].labels
+            name: [_short(row.labels[name]) for row in table.rows] for name in table.rows[0].labels
         }
         room = (
             console.width - sum(max(map(len, [name, *it])) + 2 for name, it in labels.items()) - 2
@@ -52,6 +50,12 @@ def write_tables(tables: Sequence[Table], path: Path) -> None:
         text = "\n\n".join([*map(_markdown, tables), _LEGEND])
     with replacing(path) as file:
         file.write(text + "\n")
+
+
+def _short(label: str) -> str:
+    """Keeps both ends, since long names often differ only in one."""
+    label, half = printable(" ".join(label.split())), _LONGEST_LABEL // 2
+    return label if len(label) <= _LONGEST_LABEL else f"{label[:half]}…{label[1 - half :]}"
 
 
 def _blocks(names: Sequence[str], room: int) -> list[list[str]]:
