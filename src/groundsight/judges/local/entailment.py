@@ -1,13 +1,16 @@
 """Asks an entailment model whether premises imply claims, and remembers its answers."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from groundsight.cache import Cache
 from groundsight.core.errors import InputError, RecordError
 from groundsight.core.strict_json import digest
+from groundsight.judges.local.arrays import Numbers, from_text, nothing, to_text
 from groundsight.judges.local.loading import load
 from groundsight.models.hub import Pretrained, choose_device, find
 
@@ -15,16 +18,19 @@ Pair = tuple[str, str]
 """A premise and a claim."""
 
 _ROLE = "an entailment model"
+_CLASSIFYING_LAYER, _CLAIM_LAYER = 20, 16
 _CPU_TOKENS, _GPU_TOKENS = 1200, 16_000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Inference:
     """Log-odds of each outcome against the rest."""
 
     entailment: float
     contradiction: float | None
     """None from a model that tells only entailment from its lack."""
+    state: Numbers = field(default_factory=nothing)
+    """The hidden state that is about to classify, then the claim's mean one; each of length 1."""
 
 
 class Entailment:
@@ -38,9 +44,9 @@ class Entailment:
         return find(self._name)
 
     def infer(self, pairs: Iterable[Pair]) -> dict[Pair, Inference]:
-        keyed = {digest("entailment", self.model.revision, *pair): pair for pair in pairs}
+        keyed = {digest("inference", self.model.revision, *pair): pair for pair in pairs}
         found = self._cache.through(keyed, lambda missing: self._network.run(missing))
-        return {keyed[key]: Inference(*odds) for key, odds in found}
+        return {keyed[key]: Inference(*odds, from_text(state)) for key, (odds, state) in found}
 
     def close(self) -> None:
         vars(self).pop("_network", None)
@@ -69,16 +75,17 @@ class _Network:
         has_positions = getattr(config, "position_biased_input", True)
         self._longest = self._tokenizer.model_max_length if has_positions else float("inf")
 
-    def run(self, pairs: Sequence[Pair]) -> Iterator[tuple[int, list[float | None]]]:
+    def run(self, pairs: Sequence[Pair]) -> Iterator[tuple[int, Any]]:
         from groundsight.judges.local.precision import inference
 
         for batch in self._batches(pairs):
             premises, claims = ([pairs[n][side] for n in batch] for side in (0, 1))
             inputs = self._tokenizer(premises, claims, padding=True, return_tensors="pt")
             with inference(self._device):
-                logits = self._network(**inputs.to(self._device)).logits.float().cpu()
-            for n, row in zip(batch, logits, strict=True):
-                yield n, [_odds(row, self._entails), _odds(row, self._contradicts)]
+                outputs = self._network(**inputs.to(self._device), output_hidden_states=True)
+            for row, logits in enumerate(outputs.logits.float().cpu()):
+                odds = [_odds(logits, self._entails), _odds(logits, self._contradicts)]
+                yield batch[row], [odds, to_text(_state(inputs, outputs, row))]
 
     def _batches(self, pairs: Sequence[Pair]) -> Iterator[list[int]]:
         """Pairs of like length, so that little is padding."""
@@ -93,6 +100,15 @@ class _Network:
                 batch = []
             batch.append(n)
         yield batch
+
+
+def _state(inputs: Any, outputs: Any, row: int) -> Numbers:
+    layers = getattr(outputs, "hidden_states", None) or ()
+    if len(layers) <= _CLASSIFYING_LAYER or not inputs.is_fast:
+        return nothing()
+    claim = [n for n, side in enumerate(inputs.sequence_ids(row)) if side == 1] or [0]
+    parts = layers[_CLASSIFYING_LAYER][row, 0], layers[_CLAIM_LAYER][row, claim].float().mean(0)
+    return np.concatenate([(part / part.norm()).float().cpu().numpy() for part in parts])
 
 
 def _label(config: Any, beginnings: tuple[str, ...]) -> int | None:

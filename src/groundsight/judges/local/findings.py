@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from groundsight.core.check import Ground
+from groundsight.judges.local.arrays import Numbers, nothing
 from groundsight.judges.local.fitted import Features
 
 PHOTOGRAPHS, CHARTS, PAGES, PASSAGES = "photographs", "charts", "pages", "passages"
@@ -17,4 +18,5 @@ class Finding:
     contradicted: bool = False
     """Whether the evidence says otherwise, and is not merely silent."""
     features: Features = field(default_factory=dict)
-    """The raw scores that `odds` was computed from."""
+    state: Numbers = field(default_factory=nothing, compare=False)
+    """With `features`, the raw scores that `odds` was computed from."""

@@ -2,11 +2,13 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
+
+from groundsight.judges.local.arrays import Numbers
 
 Features = Mapping[str, float]
 
@@ -17,10 +19,13 @@ class Head:
 
     bias: float
     weights: Mapping[str, float]
+    probe: Sequence[float] = ()
+    """Weights on a model's hidden state."""
 
-    def __call__(self, features: Features) -> float:
+    def __call__(self, features: Features, state: Numbers) -> float:
         """The log-odds of support."""
-        return self.bias + math.fsum(w * features.get(name, 0) for name, w in self.weights.items())
+        named = math.fsum(weight * features.get(name, 0) for name, weight in self.weights.items())
+        return self.bias + named + (float(state @ self.probe) if self.probe else 0)
 
 
 UNFITTED = Head(0.0, {"yes": 1.0})

@@ -21,9 +21,9 @@ from groundsight.judges.local.support import Support
 from groundsight.judges.local.words import seems_english
 from groundsight.judges.local.writing import Scribe
 
-_METHOD = 1
+_METHOD = 2
 """Raised when findings are reached differently. The models' cached answers stay valid."""
-_CLOSE = 0.15
+CLOSE = 0.15
 _CHECKS_A_STEP = 24
 _OTHER_LANGUAGE = "claims not in English"
 
@@ -34,7 +34,7 @@ class LocalJudge(ReadingJudge):
     def __init__(self, recipe: Recipe, device: str | None, cache: Cache) -> None:
         super().__init__(cache)
         self._recipe = recipe
-        self._sight = Sight(recipe.vision_model, recipe.side, device, cache)
+        self._sight = Sight(recipe.eye, device, cache)
         self._entailment = Entailment(recipe.text_model, device, cache)
         self._scribe = Scribe(cache)
         self._support = Support(self._sight, self._entailment, self._scribe, recipe.heads)
@@ -45,7 +45,7 @@ class LocalJudge(ReadingJudge):
             "name": self._recipe.name,
             "vision_model": asdict(self._sight.model),
             "text_model": asdict(self._entailment.model),
-            "side": self._recipe.side,
+            "sight": self._sight.identity,
             "prompts": ["…".join(astuple(prompt)[:2]) for prompt in (SHOWS, HOW_MANY)],
             "ocr": self._scribe.identity,
             "heads": digest({name: asdict(head) for name, head in self._recipe.heads.items()}),
@@ -68,7 +68,7 @@ class LocalJudge(ReadingJudge):
         return Verdict(
             Status.SUPPORTED if chance >= 0.5 else failing,
             chance,
-            close_call=abs(chance - 0.5) < _CLOSE or not in_english,
+            close_call=abs(chance - 0.5) < CLOSE or not in_english,
             grounds=tuple(
                 Ground(each["piece"], each["quote"], each["region"] and tuple(each["region"]))
                 for each in reading["grounds"]
@@ -105,7 +105,7 @@ class LocalJudge(ReadingJudge):
     def _other_models(self) -> dict[str, tuple[str, ...]]:
         """Models that the user chose, each with the domains that depend on it."""
         chosen = {
-            self._recipe.vision_model: (PHOTOGRAPHS, CHARTS),
+            self._recipe.eye.model: (PHOTOGRAPHS, CHARTS),
             self._recipe.text_model: (PASSAGES, CHARTS, PAGES),
         }
         return {
@@ -115,7 +115,7 @@ class LocalJudge(ReadingJudge):
     def _read(self, checks: Sequence[Check]) -> list[Any]:
         """A check that breaks a model fails alone."""
         try:
-            return [asdict(finding) for finding in self._find(checks)]
+            return [_reading(finding) for finding in self._find(checks)]
         except (InputError, RunStopped):
             raise
         except Exception as error:
@@ -133,6 +133,15 @@ class LocalJudge(ReadingJudge):
                 return comparisons.correctness(checks, self._entailment)
             case Kind.RELEVANCE:
                 return comparisons.relevance(checks, self._entailment, self._sight)
+
+
+def _reading(finding: Finding) -> dict[str, Any]:
+    return {
+        "odds": finding.odds,
+        "domain": finding.domain,
+        "grounds": [asdict(ground) for ground in finding.grounds],
+        "contradicted": finding.contradicted,
+    }
 
 
 def _steps(checks: Sequence[Check]) -> Iterator[list[int]]:

@@ -2,18 +2,22 @@
 
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import torch
 from PIL import Image
+from torch.nn.functional import normalize
+from transformers.models.llama.modeling_llama import apply_rotary_pos_emb
 
 from groundsight.cache import Cache
 from groundsight.core.strict_json import digest
+from groundsight.judges.local.arrays import Numbers
 from groundsight.judges.local.loading import load
 from groundsight.judges.local.precision import inference, prepare
-from groundsight.judges.local.prompts import Question, Reply
-from groundsight.judges.local.stock import ROLE, grey
+from groundsight.judges.local.prompts import Question, Reply, Taps
+from groundsight.judges.local.stock import ROLE
 from groundsight.judges.local.trie import Trie
 from groundsight.models.hub import Pretrained
 
@@ -36,10 +40,16 @@ class _Path:
 
 class PackedModel:
     def __init__(
-        self, model: Pretrained, device: torch.device, side: int | None, cache: Cache
+        self,
+        model: Pretrained,
+        device: torch.device,
+        side: int | None,
+        taps: Taps | None,
+        cache: Cache,
     ) -> None:
         self._revision = model.revision
         self._device = device
+        self._taps = taps
         self._cache = cache
         self._tokenizer = load("AutoTokenizer", model, ROLE)
         self._network = load("AutoModelForImageTextToText", model, ROLE)
@@ -93,23 +103,44 @@ class PackedModel:
         decoder = self._network.model.text_model
         tokens = torch.tensor(trie.tokens, device=self._device)
         mask = torch.from_numpy(trie.mask()).to(self._device)[None, None]
-        subjects = sorted({node for path in paths for node in path.subject})
+        kept, gazes = {}, [list[torch.Tensor]() for _ in paths]
         with inference(self._device):
             states = decoder.embed_tokens(tokens.clamp(min=0))
             states[tokens < 0] = encodings.to(states)[~tokens[tokens < 0]]
             states = states[None]
             angles = decoder.rotary_emb(states, torch.tensor([trie.depths], device=self._device))
-            for layer in decoder.layers:
+            for number, layer in enumerate(decoder.layers, 1):
+                if self._taps and (heads := [h for at, h in self._taps.heads if at == number]):
+                    attention = _attention(layer, heads, states, angles, mask)
+                    for gaze, path in zip(gazes, paths, strict=True):
+                        gaze.append(attention[:, path.subject].mean(1)[:, path.picture])
                 states = layer(states, attention_mask=mask, position_embeddings=angles)
+                if self._taps and number in (self._taps.subject_layer, self._taps.answer_layer):
+                    kept[number] = normalize(states[0].float(), dim=-1)
             states = decoder.norm(states[0]).float()
-            logits = self._network.lm_head(states[[trie.parents[node] for node in subjects]])
-            chances = logits.float().log_softmax(-1).gather(1, tokens[subjects, None])
-        likelihood = dict(zip(subjects, chances[:, 0].tolist(), strict=True))
-        answers = (states[[path.last for path in paths]] @ self._answer_rows.T).tolist()
-        return [
-            (path.position, Reply(yes - no, digits, [likelihood[node] for node in path.subject]))
-            for path, (yes, no, *digits) in zip(paths, answers, strict=True)
-        ]
+        answers = _numbers(states[[path.last for path in paths]] @ self._answer_rows.T)
+        replies = [Reply(float(row[0] - row[1]), row[2:]) for row in answers]
+        if self._taps:
+            likelihoods = self._likelihoods(trie, paths, states)
+            for n, path in enumerate(paths):
+                subject = normalize(kept[self._taps.subject_layer][path.subject].mean(0), dim=0)
+                replies[n] = replace(
+                    replies[n],
+                    likelihoods=likelihoods[path.subject],
+                    state=_numbers(torch.cat([kept[self._taps.answer_layer][path.last], subject])),
+                    gaze=_numbers(torch.cat(gazes[n]).flatten()),
+                )
+        return [(path.position, reply) for path, reply in zip(paths, replies, strict=True)]
+
+    def _likelihoods(self, trie: Trie, paths: Sequence[_Path], states: torch.Tensor) -> Numbers:
+        """By node. Only subjects get theirs, since the whole vocabulary is costly to score."""
+        nodes = sorted({node for path in paths for node in path.subject})
+        with inference(self._device):
+            logits = self._network.lm_head(states[[trie.parents[node] for node in nodes]]).float()
+        likelihoods = np.zeros(len(trie.tokens), np.float32)
+        said = [trie.tokens[node] for node in nodes]
+        likelihoods[nodes] = _numbers(logits.log_softmax(-1)[range(len(nodes)), said])
+        return likelihoods
 
     def _encoding(self, upcoming: Sequence[Question]) -> torch.Tensor:
         """The first question's picture. Those that follow are encoded with it, if that pays."""
@@ -138,7 +169,7 @@ class PackedModel:
         return digest("encoding", self._revision, self._side, pixels)
 
     def _encode(self, questions: Sequence[Question]) -> torch.Tensor:
-        images = (q.picture.open() if q.picture else grey(self._side) for q in questions)
+        images = (question.picture.open() for question in questions)
         size = (self._side, self._side)
         pixels = np.stack([image.resize(size, Image.Resampling.LANCZOS) for image in images])
         scaled = torch.from_numpy(pixels).to(self._device).permute(0, 3, 1, 2) / 127.5 - 1
@@ -146,3 +177,22 @@ class PackedModel:
             patches = self._network.model.vision_model(scaled).last_hidden_state
             encodings: torch.Tensor = self._network.model.connector(patches)
         return encodings.half().cpu()
+
+
+def _attention(
+    layer: Any, heads: list[int], states: torch.Tensor, angles: Any, mask: torch.Tensor
+) -> torch.Tensor:
+    """These heads' attention weights, which the fused kernel never writes down."""
+    block, normed = layer.self_attn, layer.input_layernorm(states)
+    queries, keys = (
+        project(normed).unflatten(-1, (-1, block.head_dim)).transpose(1, 2)
+        for project in (block.q_proj, block.k_proj)
+    )
+    shared = [head // block.num_key_value_groups for head in heads]
+    queries, keys = apply_rotary_pos_emb(queries[:, heads], keys[:, shared], *angles)
+    scores: torch.Tensor = (queries @ keys.mT).float() * block.scaling
+    return scores.masked_fill(~mask, -torch.inf).softmax(-1)[0]
+
+
+def _numbers(tensor: torch.Tensor) -> Numbers:
+    return tensor.float().cpu().numpy()

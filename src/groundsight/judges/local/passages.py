@@ -1,4 +1,4 @@
-"""Weighs a claim against text: an entailment model's reading, and how much of the claim is there."""
+"""Weighs a claim against text: what an entailment model says, and how much of it is there."""
 
 import math
 from collections.abc import Sequence
@@ -21,14 +21,14 @@ def weigh_passages(
     inferences = entailment.infer((found.premise, claim) for claim, found in excerpts)
     findings = []
     for claim, found in excerpts:
-        features = _entailment(inferences[found.premise, claim]) | overlap(claim, found)
+        inference = inferences[found.premise, claim]
+        features = _entailment(inference) | overlap(claim, found)
         # Entailment models also call a claim about something else a contradiction.
         contradicted = (
             features["contradiction"] > _SURE_CONTRADICTION and features["covered"] >= 0.4
         )
-        findings.append(
-            Finding(head(features), PASSAGES, _grounds(claim, found), contradicted, features)
-        )
+        odds, grounds = head(features, inference.state), _grounds(claim, found)
+        findings.append(Finding(odds, PASSAGES, grounds, contradicted, features, inference.state))
     return findings
 
 

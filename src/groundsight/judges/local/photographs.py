@@ -1,32 +1,91 @@
 """Weighs a claim against what a picture shows."""
 
+import math
 from collections.abc import Mapping, Sequence
+
+import numpy as np
 
 from groundsight.core.check import Ground
 from groundsight.core.picture import Picture
 from groundsight.judges.local.findings import PHOTOGRAPHS, Finding
-from groundsight.judges.local.fitted import Head
-from groundsight.judges.local.prompts import Question, Reply
+from groundsight.judges.local.fitted import Head, shipped
+from groundsight.judges.local.prompts import HOW_MANY, Question, Reply
+from groundsight.judges.local.regions import box_of
+from groundsight.judges.local.rivals import Count, counts_in, opposite
 from groundsight.judges.local.sight import Sight
+
+HOPELESS = -2.5
+"""Below these log-odds of "Yes", further questions are not worth their time."""
 
 
 def weigh_photographs(
     asked: Sequence[tuple[str, int, Picture]], sight: Sight, head: Head
 ) -> list[Finding]:
     """A finding for each claim, piece and picture. Only what the head has a use for is asked."""
-    replies = sight.ask(
-        question for claim, _, picture in asked for question in _questions(claim, picture, head)
+    replies = sight.ask(Question(picture, claim) for claim, _, picture in asked)
+    replies |= sight.ask(
+        question
+        for claim, _, picture in asked
+        if replies[Question(picture, claim)].yes > HOPELESS
+        for question in _follow_ups(claim, picture, head)
     )
     findings = []
     for claim, piece, picture in asked:
-        features = _features(claim, picture, replies)
-        findings.append(Finding(head(features), PHOTOGRAPHS, (Ground(piece),), features=features))
+        reply = replies[Question(picture, claim)]
+        features = _first_impression(reply)
+        if reply.yes > HOPELESS and _follow_ups(claim, picture, head):
+            features |= _second_look(claim, picture, replies)
+        odds = head(features, reply.state)
+        region = None
+        if odds >= 0 and reply.gaze.size:
+            gaze = shipped("gaze")
+            region = box_of(reply.gaze.reshape(len(gaze["heads"]), -1), gaze["level"], picture.size)
+        grounds = (Ground(piece, None, region),)
+        findings.append(Finding(odds, PHOTOGRAPHS, grounds, False, features, reply.state))
     return findings
 
 
-def _questions(claim: str, picture: Picture, head: Head) -> list[Question]:
-    return [Question(picture, claim)]
+def _follow_ups(claim: str, picture: Picture, head: Head) -> list[Question]:
+    if "count" not in head.weights:
+        return []
+    counting = [Question(picture, count.things, HOW_MANY) for count in counts_in(claim)]
+    return counting + [Question(picture, rival) for rival in [opposite(claim)] if rival]
 
 
-def _features(claim: str, picture: Picture, replies: Mapping[Question, Reply]) -> dict[str, float]:
-    return {"yes": replies[Question(picture, claim)].yes}
+def _first_impression(reply: Reply) -> dict[str, float]:
+    features = {"yes": reply.yes}
+    if reply.likelihoods.size:
+        features["likelihood"] = float(reply.likelihoods.mean())
+        features["least_likely"] = float(reply.likelihoods[1:].min(initial=0))
+        features["length"] = math.log(reply.likelihoods.size)
+    return features
+
+
+def _second_look(
+    claim: str, picture: Picture, replies: Mapping[Question, Reply]
+) -> dict[str, float]:
+    """How the claim fares against other counts, and against its position reversed."""
+    features: dict[str, float] = {}
+    for count in counts_in(claim):
+        odds = _within(_count_odds(count, replies[Question(picture, count.things, HOW_MANY)]), 4)
+        # The model tells one from several far better than three from four.
+        name = "count" if count.least == count.most > 1 else "plural"
+        features |= {"counted": 1.0, name: min(odds, features.get(name, odds))}
+    if rival := opposite(claim):
+        ours, theirs = replies[Question(picture, claim)], replies[Question(picture, rival)]
+        features |= {
+            "reversed": 1.0,
+            "rival_yes": _within(ours.yes - theirs.yes, 2),
+            "rival_likelihood": _within(ours.likelihoods.sum() - theirs.likelihoods.sum(), 6),
+        }
+    return features
+
+
+def _count_odds(count: Count, reply: Reply) -> float:
+    claimed = np.array([count.least <= digit <= count.most for digit in range(10)])
+    total = np.logaddexp.reduce
+    return float(total(reply.digits[claimed]) - total(reply.digits[~claimed]))
+
+
+def _within(value: float, limit: float) -> float:
+    return float(max(-limit, min(value, limit)))

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import Any, Self
 
 from groundsight.core.picture import Picture
+from groundsight.judges.local.arrays import Numbers, from_text, nothing, to_text
 
 _SPECIAL_TOKEN = re.compile(r"<(?=[^\s<>]+>)")
 
@@ -22,14 +24,13 @@ HOW_MANY = Prompt("How many ", " are there in the image? Answer with a number.",
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    picture: Picture | None
-    """None is a plain grey picture: what the model would say without evidence."""
+    picture: Picture
     subject: str
     prompt: Prompt = SHOWS
 
     @property
     def pixels(self) -> str:
-        return self.picture.digest if self.picture else "grey"
+        return self.picture.digest
 
     @property
     def wording(self) -> str:
@@ -38,12 +39,34 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True)
+class Taps:
+    """What to keep of the model's insides. Layers count from 1."""
+
+    subject_layer: int
+    answer_layer: int
+    heads: tuple[tuple[int, int], ...]
+    """The layer and number of each attention head whose gaze is kept."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Reply:
+    """Only `yes` comes from every model."""
+
     yes: float
     """The log-odds of "Yes" against "No"."""
-    digits: list[float] = field(default_factory=list)
+    digits: Numbers = field(default_factory=nothing)
     """The logits of 0 to 9."""
-    likelihoods: list[float] = field(default_factory=list)
+    likelihoods: Numbers = field(default_factory=nothing)
     """The log-probability of each of the subject's tokens."""
-    gaze: list[float] = field(default_factory=list)
-    """Where the model looked as it read the subject: a square grid, row by row."""
+    state: Numbers = field(default_factory=nothing)
+    """The hidden state that is about to answer, then the subject's mean one; each of length 1."""
+    gaze: Numbers = field(default_factory=nothing)
+    """For each head in turn, its attention to each cell of the picture as it read the subject."""
+
+    def to_json(self) -> list[Any]:
+        arrays = (self.digits, self.likelihoods, self.state, self.gaze)
+        return [self.yes, *map(to_text, arrays)]
+
+    @classmethod
+    def from_json(cls, stored: list[Any]) -> Self:
+        return cls(stored[0], *map(from_text, stored[1:]))

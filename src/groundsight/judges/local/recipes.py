@@ -5,32 +5,37 @@ from dataclasses import dataclass
 
 from groundsight.judges.local.findings import CHARTS, PAGES, PASSAGES, PHOTOGRAPHS
 from groundsight.judges.local.fitted import UNFITTED, Head, shipped
+from groundsight.judges.local.prompts import Taps
+from groundsight.judges.local.sight import Eye
 
 VISION_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
 TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 FAST = "fast"
+ANY_TEXT_MODEL = "any text model"
+"""The head for text that does not read the default model's hidden states."""
 _FAST_SIDE = 384
 
 
 @dataclass(frozen=True)
 class Recipe:
     name: str
-    vision_model: str
+    eye: Eye
     text_model: str
-    side: int | None
-    """The size in pixels at which pictures are seen; None for the model's own."""
     heads: Mapping[str, Head]
     """By domain."""
 
 
 def recipe_for(argument: str | None, text_model: str | None = None) -> Recipe:
-    name = f"local:{argument}" if argument else "local"
-    vision_model = argument if argument and argument != FAST else VISION_MODEL
     fitted = {key: Head(**numbers) for key, numbers in shipped("heads").items()}
     heads = {domain: fitted[domain] for domain in (PHOTOGRAPHS, CHARTS, PAGES, PASSAGES)}
-    if argument == FAST:
-        heads[PHOTOGRAPHS] = fitted[FAST]
-    elif vision_model != VISION_MODEL:
-        heads[PHOTOGRAPHS] = UNFITTED
-    side = _FAST_SIDE if argument == FAST else None
-    return Recipe(name, vision_model, text_model or TEXT_MODEL, side, heads)
+    if argument in (None, VISION_MODEL):
+        gazing = tuple((layer, head) for layer, head in shipped("gaze")["heads"])
+        eye = Eye(VISION_MODEL, taps=Taps(subject_layer=22, answer_layer=28, heads=gazing))
+    elif argument == FAST:
+        eye, heads[PHOTOGRAPHS] = Eye(VISION_MODEL, _FAST_SIDE), fitted[FAST]
+    else:
+        eye, heads[PHOTOGRAPHS] = Eye(str(argument)), UNFITTED
+    if text_model not in (None, TEXT_MODEL):
+        heads |= dict.fromkeys((CHARTS, PAGES, PASSAGES), fitted[ANY_TEXT_MODEL])
+    name = f"local:{argument}" if argument else "local"
+    return Recipe(name, eye, text_model or TEXT_MODEL, heads)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
-from PIL import Image
 
 from groundsight.core.errors import InputError
 from groundsight.judges.local.loading import load
@@ -32,7 +31,7 @@ class StockModel:
             chat = self._processor.apply_chat_template(
                 [{"role": "user", "content": content}], add_generation_prompt=True
             )
-            image = question.picture.open() if question.picture else grey(512)
+            image = question.picture.open()
             inputs = self._processor(text=[chat], images=[[image]], return_tensors="pt")
             with torch.inference_mode():
                 outputs = self._network(**inputs.to(self._device, self._network.dtype))
@@ -46,7 +45,3 @@ class StockModel:
         forms = (space + form for space in ("", " ") for form in (word, word.lower()))
         encoded = [tokenizer.encode(form, add_special_tokens=False) for form in forms]
         return sorted({tokens[0] for tokens in encoded if len(tokens) == 1} or encoded[0][:1])
-
-
-def grey(side: int) -> Image.Image:
-    return Image.new("RGB", (side, side), (128, 128, 128))

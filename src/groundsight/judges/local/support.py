@@ -152,7 +152,7 @@ class Support:
         for finding, (claim, _, domain, picture) in zip(read, asked, strict=True):
             reply = replies.get(Question(picture, claim))
             features = {**finding.features, **({"yes": reply.yes} if reply else {})}
-            odds = self._heads[domain](features)
+            odds = self._heads[domain](features, finding.state)
             findings.append(replace(finding, odds=odds, domain=domain, features=features))
         return findings
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from groundsight.text import english
+
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(
     rf"\d{{1,3}}(?:,\d{{2,3}})*,\d{{3}}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?"
@@ -13,23 +15,23 @@ _TOKEN = re.compile(
 )
 _ENDING = re.compile(r"(?<=\w{3})(?:ie[sd]|ing|e[sd]|ly|[ey]|(?<!s)s)$")
 _STEM_LETTERS = 6
-_ENGLISH = """a an the and or but of to in on at by for with from as is are was were be been being it
-its this that these those he she they them his her their we our you your i me my has have had do
-does did will would can could may might should there which who whom whose what when where how why
-than then also such into about over s t so if while not no""".split()  # noqa: SIM905
-_FILLER = """however additionally furthermore moreover therefore thus overall well both each other
-some any very including include includes st nd rd th percent per cent according""".split()  # noqa: SIM905
-_STOP = frozenset(_ENGLISH + _FILLER)
-_SPELLED = """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-sixteen seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
-_NUMBERS = {word: str(value) for value, word in enumerate(_SPELLED, 2)}
-_MONTHS = """january february march april june july august september october november
-december""".split()  # noqa: SIM905
+_STOP = english.word_set(
+    """a an the and or but of to in on at by for with from as is are was were be been being it its
+    this that these those he she they them his her their we our you your i me my has have had do
+    does did will would can could may might should there which who whom whose what when where how
+    why than then also such into about over s t so if while not no however additionally furthermore
+    moreover therefore thus overall well both each other some any very including include includes
+    st nd rd th percent per cent according"""
+)
+_NUMBERS = {word: str(value) for word, value in english.NUMBERS.items() if 2 <= value <= 20}
+_MONTHS = english.word_set(
+    "january february march april june july august september october november december"
+)
 _SHORT_MONTHS = {month[:3]: month for month in _MONTHS} | {"sept": "september"}
-_FOREIGN = frozenset(
+_FOREIGN = english.word_set(
     """der das und ist nicht ein eine einen mit auf sind dem zwei wurde le les des est une dans sur
-et du sont avec il el los las es una en y del con hay está que la un di è sono della um uma não
-het een van op zijn och är på się jest""".split()  # noqa: SIM905
+    et du sont avec il el los las es una en y del con hay está que la un di è sono della um uma não
+    het een van op zijn och är på się jest"""
 )
 
 
