@@ -6,13 +6,13 @@ from tests.support.scoring import outcome, result_of
 from tests.support.scripted import COLOUR_JUDGE, square
 
 NAMES = ["completeness", "relevance", "informativeness"]
-FACTS = ["Cats purr.", "Cats sleep.", "Dogs bark."]
-RECORD = {"question": "Do cats purr?", "answer": "Cats purr [1]. Fish swim.", "facts": FACTS}
+FACTS = ["Cats sleep.", "Cats hunt.", "Dogs bark."]
+RECORD = {"question": "Do cats sleep?", "answer": "Cats sleep [1]. Fish swim.", "facts": FACTS}
 
 
 def test_the_f1_is_taken_for_each_answer_and_then_averaged(word_judge):
-    perfect = {"question": "Do cats purr?", "answer": "Cats purr.", "facts": FACTS[:1]}
-    silent = {"question": "Do cats purr?", "answer": "Cats purr.", "facts": FACTS[2:]}
+    perfect = {"question": "Do cats sleep?", "answer": "Cats sleep.", "facts": FACTS[:1]}
+    silent = {"question": "Do cats sleep?", "answer": "Cats sleep.", "facts": FACTS[2:]}
     run = evaluate([RECORD, perfect, silent], NAMES, word_judge)
     assert [list(result["scores"].values()) for result in run.results] == [
         [0.5, 0.5, 0.5],
@@ -25,19 +25,19 @@ def test_the_f1_is_taken_for_each_answer_and_then_averaged(word_judge):
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
-        ({"references": ["Cats purr. Dogs bark."]}, 0.5),
-        ({"references": ["Dogs bark.", "Cats purr. Fish swim."]}, 1),
-        ({"references": ["Cats purr."], "facts": ["Dogs bark."]}, 0),
+        ({"references": ["Cats sleep. Dogs bark."]}, 0.5),
+        ({"references": ["Dogs bark.", "Cats sleep. Fish swim."]}, 1),
+        ({"references": ["Cats sleep."], "facts": ["Dogs bark."]}, 0),
         ({"references": ["Not answerable"]}, "nothing_to_check"),
         ({"facts": []}, "nothing_to_check"),
-        ({"facts": ["Cats purr.", "Garble."]}, 1),
+        ({"facts": ["Cats sleep.", "Garble."]}, 1),
         ({"facts": ["Garble."]}, "judge_error"),
         ({"facts": FACTS, "answer": "I don't know."}, "refusal"),
-        ({"facts": FACTS, "answer": "<think>Cats purr. Dogs bark.</think> Fish swim."}, 0),
+        ({"facts": FACTS, "answer": "<think>Cats sleep. Dogs bark.</think> Fish swim."}, 0),
     ],
 )
 def test_completeness(word_judge, change, expected):
-    record = {"answer": "Cats purr. Fish swim."} | change
+    record = {"answer": "Cats sleep. Fish swim."} | change
     assert outcome(record, "completeness", word_judge) == expected
 
 
@@ -55,6 +55,12 @@ def test_relevance_sees_the_questions_picture_and_no_evidence(word_judge):
     assert [(check["purpose"], check["evidence"]) for check in checks] == [
         ("relevance", ["red.png"])
     ] * 2
+
+
+def test_a_bare_answer_is_made_a_statement_for_relevance(word_judge):
+    record = {"question": "How many cats are there?", "answer": "3"}
+    assert outcome(record, "relevance", word_judge) == 0.5
+    assert words.read[0].claim == "There are 3 cats."
 
 
 def test_completeness_opens_no_picture(word_judge):

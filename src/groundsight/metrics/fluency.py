@@ -56,7 +56,9 @@ def _compare(pairs: Sequence[tuple[bytes, bytes]]) -> Score:
             f"{len(pairs):,} answers are a small sample. Below {_FEW_ANSWERS:,} the figure is "
             "rough and tends to be too high; compare only runs of equal size."
         )
-    return Score(min(float(found.mauve), 1.0), details=details)
+    # For equal histograms the curve's points tie, and the library's area comes out as 0.75.
+    is_equal = np.array_equal(found.p_hist, found.q_hist)
+    return Score(1.0 if is_equal else min(float(found.mauve), 1.0), details=details)
 
 
 @metric(

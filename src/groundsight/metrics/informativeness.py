@@ -32,9 +32,8 @@ def relevance(case: Case) -> Asking[Score]:
         return Score.unscored(case.why_no_claims)
     if not (question := case.record.question) or question.isspace():
         return Score.unscored("no_question")
-    # As written: a bare answer that has been joined to its question would always bear on it.
     verdicts = yield [
-        Check(case.claims[at].text, case.images, question, Kind.RELEVANCE, "relevance", at)
+        Check(case.wording(at), case.images, question, Kind.RELEVANCE, "relevance", at)
         for at in case.checkable
     ]
     return mean_credit(verdicts)
