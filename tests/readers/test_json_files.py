@@ -25,6 +25,7 @@ def read(path):
         LINES.encode("utf-16-le"),
         ("\n \n" + LINES.replace("\n", "\r\n\r\n") + "\r\n").encode(),
         LINES.replace("\n", "\r").encode(),
+        ("```json\n// mine\n" + LINES.replace("\n", ",\n") + "\n```").encode(),
         json.dumps(RECORDS).encode(),
         json.dumps(RECORDS, indent=2).encode("utf-8-sig"),
         ("[" + LINES.replace("\n", ",\n") + "]").encode(),
@@ -34,7 +35,7 @@ def read(path):
         json.dumps({"data": RECORDS}, indent=1).encode(),
         "\n".join(json.dumps(record, indent=2) for record in RECORDS).encode(),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_every_ordinary_form_gives_the_same_records(name, content):
     Path(name).write_bytes(content)

@@ -77,6 +77,7 @@ FORMS = {
     "empty rows": as_text([[], *TABLE[:2], [""] * 4, [], *TABLE[2:], [" "]]),
     "empty columns": as_text([["", *row, ""] for row in TABLE]),
     "joined": as_text(TABLE[:2]) + "\ufeff" + as_text([TABLE[0], *TABLE[2:]]),
+    "pasted": f"```csv\n{as_text()}```\n",
     "gzip": gzip.compress(as_text().encode()),
 }
 

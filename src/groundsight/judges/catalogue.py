@@ -27,6 +27,7 @@ JUDGES: Registry[JudgeBuilder] = Registry(
 def build_judge(settings: JudgeSettings, cache: Cache) -> Judge:
     spec = "python" if callable(settings.judge) else settings.judge
     name, _, argument = spec.strip().partition(":")
+    name = name.lower() if name.lower() in JUDGES.names() else name
     if settings.cascade and name == "local":
         raise InputError("--cascade needs a second judge for the close calls; name it in --judge")
     if name not in JUDGES.names() and _is_model_plugin(name):

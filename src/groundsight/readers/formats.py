@@ -37,7 +37,7 @@ def read_file(file: InputFile, settings: FormatSettings) -> RawRows:
         raise InputError(f"{file.name} is an old or password-protected workbook; save it as .xlsx")
     with file.text() as text:
         start = text.read(4096)
-    if "\0" in start:
+    if start.count("\0") > 2:  # one or two may have strayed into text
         raise InputError(f"{file.name} is not text, a workbook, Parquet or Arrow")
     named_json = file.suffix in (".json", ".jsonl", ".ndjson")
     opens_as_json = start.lstrip("\ufeff \t\n").startswith(("{", "["))

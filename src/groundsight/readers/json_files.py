@@ -21,6 +21,7 @@ _WRAPPERS = (
     *("examples", "predictions", "testCases", "logs"),  # LlamaIndex, DeepEval, lmms-eval
 )
 _NOT_UTF8 = "is not valid UTF-8; save the file as UTF-8 or pass --encoding"
+_NOT_RECORDS = ("#", "//", "```")
 _SNIFFED = 4 * MEGABYTE
 
 
@@ -53,8 +54,8 @@ def _has_a_record_a_line(file: InputFile) -> bool:
 def _line_rows(file: InputFile) -> Iterator[Row]:
     for number, line in enumerate(file.lines(), 1):
         # Joined files have a byte order mark in the middle.
-        if line := line.strip("\ufeff \t\n\x1a"):
-            yield _parse_line(f"{file.name}, line {number}", line)
+        if (line := line.strip("\ufeff \t\n\x1a")) and not line.startswith(_NOT_RECORDS):
+            yield _parse_line(f"{file.name}, line {number}", line.removesuffix(","))
 
 
 def _parse_line(place: str, line: str) -> Row:

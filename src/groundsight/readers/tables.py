@@ -60,6 +60,8 @@ def table_rows(lines: Iterable[Line], header: Header, place: str) -> Iterator[Ro
         cells = line.cells
         if line.number <= header.line.number or not (line.error or any(map(str.strip, cells))):
             continue
+        if list(cells) == ["```"]:
+            continue  # the end of a table that was pasted from a chat
         if len(cells) == len(heading) and all(map(_spells, cells, heading)):
             continue  # the header again, where files were joined
         error = line.error
