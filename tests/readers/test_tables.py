@@ -247,7 +247,6 @@ def test_the_datasets_librarys_own_forms_are_read(pictured, monkeypatch, tmp_pat
 
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "hf")
     monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
-    monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
     table, expected = pictured
     data = datasets.Dataset(table).cast_column("image", datasets.Image())
     datasets.DatasetDict(train=data.select([1]), test=data).save_to_disk("saved")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from groundsight.cache import Cache
 from groundsight.core.errors import InputError
 from groundsight.judges.base import Judge
+from groundsight.judges.guard import guard_judge
 from groundsight.plugins import Registry
 from groundsight.settings.judging import JudgeSettings
 
@@ -34,9 +35,7 @@ def build_judge(settings: JudgeSettings, cache: Cache) -> Judge:
         name = "http"  # any chat provider's name leads to the chat judge
     if settings.claims == "atomic" and name not in _CHAT_PROVIDERS:
         raise InputError("--claims atomic needs a chat model as the judge")
-    judge = JUDGES.load(name)(argument or None, settings, cache)
-    if not isinstance(judge, Judge):
-        raise InputError(f"judge {name!r} built {type(judge).__name__}, which is no Judge")
+    judge = JUDGES.build(name, (argument or None, settings, cache), guard_judge)
     if settings.calibration:
         from groundsight.judges.calibrated import CalibratedJudge
 

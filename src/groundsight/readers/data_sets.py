@@ -21,6 +21,7 @@ _FORMS = ("*.arrow", "*.parquet", "metadata.jsonl", "metadata.csv")
 
 def read_from_hub(name: str, settings: FormatSettings) -> RawRows:
     datasets = import_extra("datasets", "datasets")
+    datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False  # it would report each use
     path = next(name.removeprefix(prefix) for prefix in HUB_PREFIXES if name.startswith(prefix))
     try:
         splits = datasets.load_dataset(path, settings.subset)

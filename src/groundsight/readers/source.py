@@ -1,8 +1,10 @@
 """What every reader gives: rows that can be walked more than once, each knowing its place."""
 
+from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from groundsight.core.errors import RecordError
@@ -76,6 +78,13 @@ class Source:
             if (only is None or number in only) and (self.wanted is None or self.wanted(row)):
                 is_safe = row.plain or not too_deep(row.data)
                 yield number, row if is_safe else Row(row.place, None, TOO_DEEP)
+
+    def sample(self, limit: int | None, seed: int) -> frozenset[int] | None:
+        """The numbers of `limit` random rows; None for all rows."""
+        if limit is None:
+            return None
+        numbers = array("q", (number for number, _ in self.numbered_rows()))
+        return frozenset(Random(seed).sample(numbers, limit)) if limit < len(numbers) else None
 
     def entries(self, only: frozenset[int] | None = None) -> Iterator[Entry]:
         return (self.entry(number, row) for number, row in self.numbered_rows(only))

@@ -1,7 +1,6 @@
 """A first pass over the records, which costs no model call and stops an unusable run early."""
 
 import hashlib
-import random
 from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -34,7 +33,7 @@ class Survey:
 def survey_records(
     source: Source, settings: EvalSettings, conditions: Iterable[Condition]
 ) -> Survey:
-    survey = Survey(_sample(source, settings))
+    survey = Survey(source.sample(settings.limit, settings.seed))
     unmet, content, ids = set(conditions), hashlib.sha256(), array("q")
     first_error, readable = None, False
     for number, row in source.numbered_rows(survey.sample):
@@ -59,15 +58,6 @@ def survey_records(
     survey.digest = content.hexdigest()[:32]
     survey.repeated_ids = len(ids) - len(np.unique(ids))
     return survey
-
-
-def _sample(source: Source, settings: EvalSettings) -> frozenset[int] | None:
-    if settings.limit is None:
-        return None
-    numbers = array("q", (number for number, _ in source.numbered_rows()))
-    if settings.limit >= len(numbers):
-        return None
-    return frozenset(random.Random(settings.seed).sample(numbers, settings.limit))
 
 
 def _has_nothing_new(row: Row, survey: Survey) -> bool:

@@ -2,6 +2,7 @@
 
 from groundsight.core.errors import InputError
 from groundsight.models.backends.base import Backend, BackendBuilder
+from groundsight.models.backends.guard import guard_backend
 from groundsight.plugins import Registry
 from groundsight.settings.calls import CallSettings
 
@@ -20,10 +21,10 @@ BACKENDS: Registry[BackendBuilder] = Registry(
 
 def open_backend(spec: str, settings: CallSettings) -> Backend:
     provider, _, model = spec.partition(":")
-    build = BACKENDS.load(provider)
+    BACKENDS.find(provider)
     if not model.strip():
         raise InputError(f"{spec!r} names no model; write {provider}:MODEL")
-    return build(model.strip(), settings)
+    return BACKENDS.build(provider, (model.strip(), settings), guard_backend)
 
 
 __all__ = ["BACKENDS", "Backend", "open_backend"]
