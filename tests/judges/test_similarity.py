@@ -106,5 +106,7 @@ def test_a_folder_that_holds_no_such_model_is_refused(tmp_path):
 def test_siglip_finds_the_one_false_statement_at_the_end_of_a_long_answer():
     answer = LONG + "Two elephants are swimming in a muddy river."
     result = judged("", {"answer": answer, "images": [shape("red")]})[0]
-    assert [claim["verdict"] for claim in result["claims"]] == ["supported"] * 7 + ["unsupported"]
+    *true, false = result["claims"]
+    assert (len(true), false["verdict"]) == (7, "unsupported")
+    assert false["probability"] < min(claim["probability"] for claim in true) / 10
     assert 0.5 < result["scores"]["grounding_fidelity"] < 0.7

@@ -22,7 +22,7 @@ _CLOSE = 0.1
 
 # The slope and intercept from a cosine to the log-odds of support: see benchmarks/similarity.py.
 _FITTED = {DEFAULT_MODEL: (19.3, -1.35)}
-_MEASURED = {DEFAULT_MODEL: Accuracy(0.57, 0.50, 180, "SugarCrepe and FaithScore, by people")}
+_MEASURED = {DEFAULT_MODEL: Accuracy(0.57, 0.54, 180, "SugarCrepe and FaithScore, by people")}
 # CLIP has no threshold of its own. This one, a cosine of 0.25, is a guess until --calibration.
 _GUESSED = (40.0, -10.0)
 
