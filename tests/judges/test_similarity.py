@@ -11,6 +11,7 @@ from groundsight.cache import Cache
 from groundsight.compat.mmrag_eval.metrics.grounding_fidelity import clip_similarity
 from groundsight.core.picture import Picture
 from groundsight.models.dual_encoder import DualEncoder
+from groundsight.samples import FOLDER
 from tests.support.drawings import scene, shape
 
 LONG = "The ball is red and round and it lies on a plain white ground in good light. " * 7
@@ -110,3 +111,11 @@ def test_siglip_finds_the_one_false_statement_at_the_end_of_a_long_answer():
     assert (len(true), false["verdict"]) == (7, "unsupported")
     assert false["probability"] < min(claim["probability"] for claim in true) / 10
     assert 0.5 < result["scores"]["grounding_fidelity"] < 0.7
+
+
+@pytest.mark.models
+def test_siglip_passes_each_true_statement_about_a_photograph():
+    answer = "A cup of espresso stands on a red saucer with a spoon on a wooden table. " * 8
+    answer += "Two elephants are swimming in a muddy river."
+    result = judged("", {"answer": answer, "images": [FOLDER / "coffee.jpg"]})[0]
+    assert [claim["verdict"] for claim in result["claims"]] == ["supported"] * 8 + ["unsupported"]

@@ -54,7 +54,7 @@ class Picture:
             )
         self._source = source
         self.base = base
-        self._store = store
+        self.store = store
         self._allow_urls = allow_urls
         is_named = isinstance(source, str) and not sources.is_inline(source)
         self.name: str | None = str(source) if is_named else None
@@ -113,13 +113,13 @@ class Picture:
         if self.name is None:
             return sources.decode_inline(source)
         name = sources.split_page(source)[0]
-        if self._store and "://" not in name and not Path(name).is_absolute():
-            scheme, _, folder = self._store.partition("://")
+        if self.store and "://" not in name and not Path(name).is_absolute():
+            scheme, _, folder = self.store.partition("://")
             name = f"{scheme}://{posixpath.normpath(posixpath.join(folder, name))}"
         is_stored = storage.is_stored(name)
         if not is_stored and not sources.is_url(name):
             return sources.locate(name, self.base)
-        beside_records = self._store and storage.bucket(name) == storage.bucket(self._store)
+        beside_records = self.store and storage.bucket(name) == storage.bucket(self.store)
         if not self._allow_urls and not beside_records:
             raise RecordError(f"{self._label} is a URL; pass --allow-urls to fetch it")
         return sources.fetch_stored(name) if is_stored else sources.fetch(name)

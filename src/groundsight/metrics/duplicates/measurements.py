@@ -51,7 +51,7 @@ class Content:
 
 def _stamp_by_name(picture: Picture) -> Stamp | None:
     """Tries the likeliest place, as `Picture.path` takes longer than all else on a warm cache."""
-    if not picture.name or picture._store:
+    if not picture.name or picture.store:
         return None
     try:
         return _stamp(os.path.join(picture.base or "", picture.name))  # noqa: PTH118
