@@ -110,6 +110,11 @@ def test_a_dry_run_counts_the_calls_exactly_and_makes_none(audit, server):
     assert "Model calls: 0 (exact)" in audit("--dry-run").out
 
 
+def test_a_dry_run_prices_the_shipped_suite_without_a_key(cli):
+    done = cli("audit", "--dry-run", "--quick", "--scenarios", "wrong_image")
+    assert "Model calls: 16 (exact)" in done.out and "Cost: $0.0" in done.out
+
+
 def test_a_dry_run_marks_an_upper_bound(cli, server):
     flags = ("audit", "--provider", "http", "--base-url", server.url, "--limit", 1)
     bound = int(re.search(r"at most (\d+) \(an upper bound\)", cli(*flags, "--dry-run").out)[1])
@@ -140,8 +145,9 @@ def test_a_few_failed_calls_are_counted_and_not_blamed_on_the_model(audit, serve
     assert "missing_image_dog" in done.out
 
 
-def test_a_reply_that_ran_out_while_thinking_is_no_wrong_answer(audit, server):
-    server.script = lambda asked: Say(None, "length", reasoning="hmm")
+@pytest.mark.parametrize("reply", [Say("", "length", reasoning="hmm"), Say(None)])
+def test_null_content_or_running_out_while_thinking_is_no_wrong_answer(audit, server, reply):
+    server.script = lambda asked: reply
     done = audit()
     assert done.status == 4 and "--max-tokens" in done.err
 
@@ -273,6 +279,17 @@ def test_a_plugins_scenario_is_scored_outside_the_formula(monkeypatch):
     with SCENARIOS.temporarily("shouting", "groundsight.audit:Shouting"):
         run = groundsight.audit(lambda *_: "7", limit=2, scenarios="missing_image,shouting")
     assert (run.metrics["shouting"]["mean"], run.metrics["score"]["mean"]) == (1, 0)
+
+
+@pytest.mark.parametrize("method", ["probes", "follow_up", "score"])
+@pytest.mark.parametrize("fault", [lambda *_: 1 / 0, lambda *_: ["text"]])
+def test_a_fault_in_a_plugins_scenario_is_its_cases_error(monkeypatch, method, fault):
+    monkeypatch.setattr(Shouting, method, fault)
+    monkeypatch.setattr(groundsight.audit, "Shouting", Shouting, raising=False)
+    with SCENARIOS.temporarily("shouting", "groundsight.audit:Shouting"):
+        run = groundsight.audit(lambda *_: "7", limit=1, scenarios="missing_image,shouting")
+    assert (run.metrics["shouting"]["mean"], run.metrics["score"]["mean"]) == (None, 0)
+    assert "the scenario shouting failed" in run.summary["errors"]["first"][0]
 
 
 @pytest.mark.parametrize("first", ["import groundsight.audit.scoring", "groundsight.audit"])

@@ -162,6 +162,7 @@ GRADES = {
         (PET, "The cat is a Siamese."),
         (CROWD, "There are 5 people."),
         (CROWD, "No, there are 4."),
+        (probe("Are there 3 or 4 cups?", "There are 4 cups.", expect=Expect.TRUTH), "3"),
     ],
     "declined": [
         (COLOUR, "The image is too blurry to tell."),

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from groundsight.audit.cases import Exchange, Expect, Grade, Outcome, Pair, Probe
     from groundsight.audit.scenario import Scenario
+    from groundsight.core.picture import Picture
 
-__all__ = ["Exchange", "Expect", "Grade", "Outcome", "Pair", "Probe", "Scenario"]
+__all__ = ["Exchange", "Expect", "Grade", "Outcome", "Pair", "Picture", "Probe", "Scenario"]
 
 
 class _CallablePackage(ModuleType):

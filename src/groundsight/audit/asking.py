@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from groundsight.audit.cases import Case, Exchange, Probe, Shown, Trial
-from groundsight.audit.scenario import Scenario
+from groundsight.audit.scenario import Scenario, as_probes, failing_its_case
 from groundsight.core.errors import Failure, RecordError
 from groundsight.core.estimate import Estimate
 from groundsight.models import ChatModel, Ending, Reply, Request
@@ -63,13 +63,22 @@ class Asker:
         later = []
         for trial in trials:
             if not trial.errors:
-                more = self._scenarios[trial.case.scenario].follow_up(trial.exchanges)
-                trial.exchanges += (added := list(map(_exchange, more)))
-                later += added
+                later += self._follow_up(trial)
         self._ask(later, lambda: None)
         for exchange in (*asked, *later):
             exchange.probe = replace(exchange.probe, pictures=())
         return [Trial(replace(trial.case, probes=()), trial.exchanges) for trial in trials]
+
+    def _follow_up(self, trial: Trial) -> list[Exchange]:
+        name, added = trial.case.scenario, []
+        try:
+            with failing_its_case(name):
+                more = self._scenarios[name].follow_up(trial.exchanges)
+                added = list(map(_exchange, as_probes(more, trial.case.probes)))
+        except RecordError as error:
+            trial.case = replace(trial.case, error=str(error))
+        trial.exchanges += added
+        return added
 
     def _ask(self, exchanges: Sequence[Exchange], tick: Callable[[], None]) -> None:
         requests = [self._request(exchange.probe) for exchange in exchanges]
@@ -100,9 +109,9 @@ def _take(exchange: Exchange, reply: Reply | Failure, request: Request) -> None:
         exchange.error = reply.message
         return
     exchange.reply = reply.text or ("I cannot answer." if reply.ending is Ending.REFUSED else "")
-    # Saying nothing is the model's failure, unless our limit on tokens stopped it mid-thought.
+    # Saying nothing is the model's failure, unless the server or our token limit caused it.
     ran_out = reply.reasoning or reply.output_tokens >= (request.max_tokens or 0)
-    if reply.prompt_cut or (reply.ending is Ending.EMPTY and ran_out):
+    if reply.prompt_cut or (reply.ending is Ending.EMPTY and (ran_out or reply.no_content)):
         exchange.error = reply.problem
 
 

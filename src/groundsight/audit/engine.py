@@ -18,15 +18,15 @@ from groundsight.audit.logs import logging_as_set
 from groundsight.audit.parties import judge_settings, open_audited, provider_and_model
 from groundsight.audit.plan import Plan, make_plan
 from groundsight.audit.results import lines_of
-from groundsight.audit.scenario import SCENARIOS
+from groundsight.audit.scenario import SCENARIOS, Scenario, as_outcome, failing_its_case
 from groundsight.audit.scoring import WEIGHTS, score_interval
 from groundsight.cache import Cache
-from groundsight.core.errors import InputError, RunStopped
+from groundsight.core.errors import InputError, RecordError, RunStopped
 from groundsight.core.estimate import Estimate
 from groundsight.core.strict_json import digest
 from groundsight.core.version import __version__
 from groundsight.judges.base import Judge
-from groundsight.judges.catalogue import build_judge
+from groundsight.judges.catalogue import JUDGES, build_judge
 from groundsight.models import ChatModel, shared_budget
 from groundsight.models.backends import BACKENDS
 from groundsight.run.baseline import open_baseline
@@ -111,10 +111,7 @@ class _Audit:
         by_scenario = defaultdict(list)
         for trial in trials:
             by_scenario[trial.case.scenario].append(trial)
-            if trial.errors:
-                trial.outcome = Outcome(None, _kind_of_error(trial))
-            else:
-                trial.outcome = self._plan.scenarios[trial.case.scenario].score(trial.exchanges)
+            trial.outcome = _outcome(trial, self._plan.scenarios[trial.case.scenario])
         if not trials:
             raise InputError(f"{self._plan.suite.name} gives no cases for these scenarios")
         summaries = {}
@@ -122,7 +119,12 @@ class _Audit:
             if name in WEIGHTS:
                 _stop_if_mostly_errors(name, own)
             scenario = self._plan.scenarios[name]
-            summaries[name] = parts.scenario_summary(name, scenario, own, scenario.conclude(own))
+            try:
+                with failing_its_case(name):
+                    figures = dict(scenario.conclude(own))
+            except RecordError as error:
+                figures = {"notice": f"Some figures are missing, as {error}"}
+            summaries[name] = parts.scenario_summary(name, scenario, own, figures)
             failed = summaries[name]["failed"]
             log.debug("%s: %d of %d cases failed", name, failed, len(own))
         return summaries
@@ -171,6 +173,7 @@ class _Audit:
         judge = judge_settings(self._settings).judge
         provider, _ = provider_and_model(self._settings)
         plugins = SCENARIOS.versions(self._plan.scenarios) | BACKENDS.versions([provider])
+        plugins |= JUDGES.versions([str(judge).partition(":")[0]])
         return {
             "version": __version__,
             "judge": {"name": judge if isinstance(judge, str) else "python"},
@@ -219,6 +222,16 @@ def _stop_if_mostly_errors(name: str, trials: Sequence[Trial]) -> None:
             f"{len(failed):,} of the {len(trials):,} cases of {name} could not be graded, too "
             f"many for a score; the first: {failed[0].errors[0]}"
         )
+
+
+def _outcome(trial: Trial, scenario: Scenario) -> Outcome:
+    if not trial.errors:
+        try:
+            with failing_its_case(trial.case.scenario):
+                return as_outcome(scenario.score(trial.exchanges))
+        except RecordError as error:
+            trial.case = replace(trial.case, error=str(error))
+    return Outcome(None, _kind_of_error(trial))
 
 
 def _kind_of_error(trial: Trial) -> str:

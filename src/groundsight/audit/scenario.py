@@ -1,13 +1,15 @@
 """What a scenario is, and where they are found."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from random import Random
 from typing import Any, ClassVar
 
 from groundsight.audit.cases import Exchange, Expect, Grade, Outcome, Pair, Probe, Trial
 from groundsight.audit.drawing.canvas import Maker
-from groundsight.core.errors import InputError, shorten
+from groundsight.core.errors import InputError, RecordError, describe, shorten
+from groundsight.core.picture import Picture
 from groundsight.plugins import Registry
 from groundsight.settings.audit import AuditSettings
 
@@ -70,6 +72,36 @@ def load_scenarios(settings: AuditSettings) -> dict[str, Scenario]:
         if not (isinstance(kind, type) and issubclass(kind, Scenario)):
             raise InputError(f"the scenario {name!r} is not a subclass of Scenario")
     return {name: kinds[name](settings) for name in SCENARIOS.names() if name in kinds}
+
+
+@contextmanager
+def failing_its_case(name: str) -> Iterator[None]:
+    """A scenario may be a plugin's, whose fault must not cost the rest of the audit."""
+    try:
+        yield
+    except RecordError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise RecordError(f"the scenario {name} failed: {describe(error)}") from error
+
+
+def as_probes(given: Iterable[object], earlier: Sequence[Probe] = ()) -> tuple[Probe, ...]:
+    probes: list[Probe] = []
+    for probe in given:
+        if not isinstance(probe, Probe) or not isinstance(probe.prompt, str):
+            raise TypeError(f"it gave {shorten(repr(probe))}, which is no Probe with a prompt")
+        if not all(isinstance(picture, Picture) for picture in probe.pictures):
+            raise TypeError("a Probe's pictures must each be a Picture")
+        if probe.compared_with not in (None, *(other.role for other in (*earlier, *probes))):
+            raise ValueError(f"no earlier probe has the role {probe.compared_with!r}")
+        probes.append(probe)
+    return tuple(probes)
+
+
+def as_outcome(given: object) -> Outcome:
+    if not isinstance(given, Outcome) or not (given.value is None or 0 <= given.value <= 1):
+        raise TypeError(f"it gave {shorten(repr(given))}, not an Outcome from 0 to 1")
+    return given
 
 
 def all_right(exchanges: Sequence[Exchange]) -> Outcome:

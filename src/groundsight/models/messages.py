@@ -79,6 +79,8 @@ class Reply:
     """The server counted far fewer tokens than were sent, so it probably read only a part."""
     dropped: tuple[str, ...] = ()
     """Parameters that the model rejected, and answered without."""
+    no_content: bool = False
+    """The server sent null, not even empty text."""
 
     @property
     def problem(self) -> str | None:

@@ -1,13 +1,13 @@
 """What a suite is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from groundsight.audit.cases import Case, Pair, Probe
-from groundsight.audit.scenario import Scenario
+from groundsight.audit.scenario import Scenario, as_probes, failing_its_case
 from groundsight.core.errors import RecordError
 from groundsight.settings.audit import AuditSettings
 
@@ -35,10 +35,12 @@ class Suite(ABC):
 
     def derive(self, pair: Pair, name: str, scenario: Scenario) -> Iterator[Case]:
         """The scenario's case for this pair, if it has one."""
-        probes: Sequence[Probe] = ()
+        probes: tuple[Probe, ...] = ()
         try:
-            probes = scenario.probes(pair, Random(f"{self.settings.seed} {name} {pair.id}"))
+            with failing_its_case(name):
+                random = Random(f"{self.settings.seed} {name} {pair.id}")
+                probes = as_probes(scenario.probes(pair, random))
         except RecordError as error:
             yield Case(pair.id, name, pair.category, (), str(error))
         if probes:
-            yield Case(pair.id, name, pair.category, tuple(probes))
+            yield Case(pair.id, name, pair.category, probes)

@@ -41,7 +41,7 @@ class Function(Backend):
             raise CallError(Trouble.REJECTED, f"it raised {describe(error)}") from error
         if not isinstance(text, str | None):
             raise CallError(Trouble.REJECTED, f"it returned {shorten(repr(text))}, not text")
-        return Reply(text or "", picture_sizes=sizes)
+        return Reply(text or "", picture_sizes=sizes, no_content=text is None)
 
 
 def from_name(name: str, settings: CallSettings) -> Function:

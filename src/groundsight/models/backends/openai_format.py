@@ -36,6 +36,7 @@ def read_chat(body: Any) -> Reply:
         int(usage.get("prompt_tokens") or 0),
         int(usage.get("completion_tokens") or 0),
         str(message.get("reasoning_content") or message.get("reasoning") or ""),
+        no_content=message.get("content") is None and not refusal,
     )
 
 
