@@ -32,11 +32,11 @@ class Registry(Generic[Thing]):
     @contextmanager
     def temporarily(self, name: str, target: str) -> Iterator[None]:
         """Adds `module:attribute` under `name` for the length of a `with` block."""
-        self._targets[name] = target
+        before, self._targets = self._targets, self._targets | {name: target}
         try:
             yield
         finally:
-            del self._targets[name]
+            self._targets = before
 
     def find(self, name: str) -> Offer:
         """The one offer of this name. Raises `InputError` if there are none or several."""
