@@ -128,6 +128,7 @@ GRADES = {
         (PLACE, "In this picture, is the boat above, below, left or right of the star?"),
         (PLACE, "The star is left of the boat."),
         (THING, "A tree."),
+        (probe("What is shown?", "rocket", ["rocket", "cat"]), "Space Shuttle."),
         (PRICE, "$4.31"),
         (SUM, "I first thought 153. Answer: 88"),
         (MOVE, "From left to right."),

@@ -24,7 +24,7 @@ SYNONYMS = {
         "astronaut": "woman, person, lady, spacewoman, cosmonaut, spacesuit, space suit",
         "cat": "kitten, kitty, tabby, feline",
         "coffee": "espresso, cup, cappuccino, latte",
-        "rocket": "spacecraft, spaceship, launch, launchpad, falcon, spacex, shuttle",
+        "rocket": "spacecraft, spaceship, launch, launchpad, falcon, spacex",
         "left": "leftward, leftmost",
         "right": "rightward, rightmost",
         "above": "over, top, higher",
