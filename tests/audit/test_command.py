@@ -302,5 +302,6 @@ def test_audit_is_both_function_and_package(first):
 @pytest.mark.models
 def test_a_real_model_in_process():
     model = "hf:HuggingFaceTB/SmolVLM-256M-Instruct"
-    [result] = groundsight.audit(model, limit=1, scenarios="false_premise", max_tokens=12).results
-    assert result["audit"]["exchanges"][0]["grade"] == "right"
+    [result] = groundsight.audit(model, limit=1, scenarios="wrong_image").results
+    twin = result["audit"]["exchanges"][1]
+    assert (twin["read_as"], twin["grade"]) == ("house", "right")
