@@ -1,12 +1,13 @@
 """The judge's rate, the rate corrected by 100 labels, and the true rate, on a labelled file.
 
-python benchmarks/correction.py ../shared/data/labelled/vlm-facts.jsonl [--judge SPEC]
+python benchmarks/correction.py ../shared/data/labelled/vlm-facts.jsonl [--judge SPEC|chance]
 
 The file's labels stand in for a person at the viewer: they are given to the first records of the
 run's own random draw. Verdicts are cached, so only the first run is slow.
 """
 
 import argparse
+import zlib
 
 import numpy as np
 
@@ -20,8 +21,13 @@ from groundsight.stats.intervals import clustered_mean
 DRAWS = 2000
 
 
+def by_chance(_, text):
+    """A judge that knows nothing: the worst case for a correction."""
+    return zlib.crc32(text.encode()) % 100 / 99
+
+
 def show(name, mean, low, high):
-    print(f"{name:28} {mean:.3f}  ({low:.3f} to {high:.3f})")
+    print(f"| {name} | {mean:.3f} | {low:.3f} to {high:.3f} |")
 
 
 def main():
@@ -31,7 +37,8 @@ def main():
     parser.add_argument("--labels", type=int, default=100)
     args = parser.parse_args()
 
-    run = groundsight.evaluate(args.file, metrics="faithfulness", judge=args.judge)
+    judge = by_chance if args.judge == "chance" else args.judge
+    run = groundsight.evaluate(args.file, metrics="faithfulness", judge=judge)
     draw, labels = Draw(run), Labels(run.path)
     lines = [draw.line(at) for at in range(len(draw))]
     truth = np.array([line.record["label"] for line in lines], dtype=float)
@@ -43,11 +50,12 @@ def main():
 
     raw, true = run.metrics["faithfulness"], clustered_mean(truth, draw.clusters)
     print(f"{len(draw)} of {run.summary['records']} records scored, in {true.clusters} clusters")
-    show("raw", raw["mean"], raw["low"], raw["high"])
-    name = f"corrected ({corrected['labelled']} labels)"
+    print("\n| Faithfulness | Rate | 95% interval |\n|---|--:|---|")
+    show("Raw", raw["mean"], raw["low"], raw["high"])
+    name = f"Corrected ({corrected['labelled']} labels)"
     show(name, corrected["mean"], corrected["low"], corrected["high"])
-    show("those labels alone", **corrected["labels_alone"])
-    show("true (all labels)", true.value, true.low, true.high)
+    show("Those labels alone", **corrected["labels_alone"])
+    show("True (all labels)", true.value, true.low, true.high)
 
     random, rows = np.random.default_rng(0), []
     for _ in range(DRAWS):
@@ -56,7 +64,7 @@ def main():
         errors = abs(found.value - true.value), abs(truth[drawn].mean() - true.value)
         rows.append((found.low <= true.value <= found.high, *errors))
     covered, error, error_alone = np.mean(rows, axis=0)
-    print(f"Over {DRAWS} other draws the interval holds the true rate in {covered:.1%}.")
+    print(f"\nOver {DRAWS} other draws the interval holds the true rate in {covered:.1%}.")
     print(f"Mean error {error:.3f}; of the labels alone {error_alone:.3f}.")
 
 

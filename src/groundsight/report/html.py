@@ -10,6 +10,8 @@ from groundsight.run.folder import REPORT, Run
 from groundsight.run.writer import write_text
 
 MOST_RECORDS = 1_000
+_MOST_RANKINGS = 100
+"""Retrieval alone is scored so fast that the page would take longer than the run."""
 _TEXT_BYTES = 8_000_000
 _PICTURE_BYTES = 9_000_000
 LIMITS = {"answer": 20_000, "text": 2_000, "items": 40}
@@ -17,7 +19,8 @@ LIMITS = {"answer": 20_000, "text": 2_000, "items": 40}
 
 
 def write_html(run: Run) -> None:
-    write_text(run.path / REPORT, html_of(run))
+    has_answers = run.summary["claims"]["verdicts"] or "audit" in run.summary
+    write_text(run.path / REPORT, html_of(run, MOST_RECORDS if has_answers else _MOST_RANKINGS))
 
 
 def html_of(run: Run, most_records: int = MOST_RECORDS) -> str:

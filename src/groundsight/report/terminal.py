@@ -86,6 +86,17 @@ def print_estimate(estimate: Estimate) -> None:
     print_section(terminal(), "Dry run", [*lines, *estimate.caveats])
 
 
+def _why_unscored(summary: Json) -> list[str]:
+    by_reasons: dict[str, list[str]] = {}
+    for name, metric in summary["metrics"].items():
+        if metric["unscored"]:
+            by_reasons.setdefault(wording.why_unscored(metric), []).append(name)
+    return [
+        f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''}: {reasons}"
+        for reasons, names in by_reasons.items()
+    ]
+
+
 def _left_out(summary: Json) -> list[str]:
     counted = wording.counted(len(summary["left_out"]), "metric")
     return [f"Left out: {counted}; summary.json says why."] if summary["left_out"] else []
@@ -97,10 +108,10 @@ def _scores(summary: Json) -> Table:
     table.add_column("mean", justify="right", no_wrap=True, style="bold")
     table.add_column("95% interval", no_wrap=True)
     table.add_column("scored", justify="right", no_wrap=True)
-    table.add_column("unscored")
+    table.add_column("unscored", justify="right", no_wrap=True)
     for name, metric in summary["metrics"].items():
         cells = (name, wording.number(metric["mean"]), wording.interval(metric))
-        counts = (f"{metric['scored']:,}", wording.why_unscored(metric))
+        counts = (f"{metric['scored']:,}", f"{metric['unscored']:,}")
         table.add_row(*(Text(printable(cell)) for cell in (*cells, *counts)))
     return table
 

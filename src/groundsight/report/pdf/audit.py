@@ -54,7 +54,7 @@ def case(result: Json, run_folder: Path) -> Flowable:
         [
             layout.text(shorten(result["id"]), "subheading"),
             layout.text(shorten(wording.reason(result["audit"]["reason"]), 300), "small"),
-            layout.table((), [cells or [""]], [1] * max(len(cells), 1)),
+            layout.table((), [cells or [[]]], [1] * max(len(cells), 1)),
         ]
     )
 
