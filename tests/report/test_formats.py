@@ -18,7 +18,7 @@ from groundsight.report.findings import Findings
 from groundsight.report.markdown import escape
 from groundsight.testing import assert_grounded
 from tests.support.reported import HOSTILE, answers, hostile_run, run_of
-from tests.support.scripted import square
+from tests.support.scripted import square, write_records
 
 pytestmark = pytest.mark.usefixtures("word_judge")
 
@@ -297,3 +297,10 @@ class TestAssertGrounded:
         records = [*answers([True]), {"id": "bare", "answer": "Owls sing.", "evidence": [""]}]
         with pytest.raises(AssertionError, match="bare: no faithfulness score: no evidence"):
             assert_grounded(records, judge="words")
+
+
+def test_the_terminal_says_why_records_went_unscored(cli):
+    records = [*answers([True]), *answers([True], answer="I cannot answer that.")]
+    done = cli("eval", write_records(records), "--judge", "words", "--metrics", "faithfulness")
+    assert "Why unscored\n  faithfulness: 1 refusal\n" in done.out
+    assert " \n" not in done.out

@@ -47,6 +47,7 @@ def print_summary(run: Run) -> None:
     sentences = [*wording.score_sentences(summary), wording.usage_sentence(summary)]
     for sentence in filter(None, sentences):
         console.print(f"\n  {printable(sentence)}", soft_wrap=True)
+    print_section(console, "Why unscored", _why_unscored(summary))
     print_section(
         console,
         "Failures" if "audit" in summary else "Worst claims",

@@ -49,12 +49,12 @@ def case(result: Json, run_folder: Path) -> Flowable:
     exchanges = result["audit"]["exchanges"]
     later = sorted(exchanges[1:], key=lambda exchange: audits.tone(exchange) == "supported")
     shown = [it for it in exchanges if it is exchanges[0] or it in later[: _COLUMNS - 1]]
-    cells = [list(_exchange(exchange, run_folder)) for exchange in shown[:_COLUMNS]]
+    cells = [list(_exchange(exchange, run_folder)) for exchange in shown[:_COLUMNS]] or [[]]
     return KeepTogether(
         [
             layout.text(shorten(result["id"]), "subheading"),
             layout.text(shorten(wording.reason(result["audit"]["reason"]), 300), "small"),
-            layout.table((), [cells or [[]]], [1] * max(len(cells), 1)),
+            layout.table((), [cells], [1] * len(cells)),
         ]
     )
 
