@@ -164,3 +164,11 @@ def test_bad_settings_get_one_line(cli, index, flags, said):
 def test_a_file_with_no_question_is_refused(cli, index):
     done = retrieve(cli, [{"text": "a document"}])
     assert done.status == 2 and "line 1: has no `question`" in done.err
+
+
+def test_a_sample_is_the_same_for_the_same_seed(cli, index):
+    def drawn(seed):
+        retrieve(cli, [{"question": "tower"}] * 20, "--limit", 3, "--seed", seed)
+        return [record["id"] for record in rag.read("found.jsonl")]
+
+    assert len(drawn(1)) == 3 and drawn(1) == drawn(1) != drawn(2)

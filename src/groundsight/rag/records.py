@@ -1,6 +1,5 @@
 """What the steps share: records are read in windows, added to, and written to another file."""
 
-import random
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -75,12 +74,10 @@ class Questions:
         self.source, self._step = open_source(None, settings), step
         self._pictures_do = pictures_do
         refuse_overwriting(settings.out, self.source.files)
-        numbers = [number for number, _ in self.source.numbered_rows()]
-        if not numbers:
+        self._sample = self.source.sample(settings.limit, settings.seed)
+        self.count = sum(1 for _ in self.source.numbered_rows(self._sample))
+        if not self.count:
             raise InputError(f"{self.source.name} holds no records")
-        self.count, self._sample = min(len(numbers), settings.limit or len(numbers)), None
-        if self.count < len(numbers):
-            self._sample = frozenset(random.Random(settings.seed).sample(numbers, self.count))
         if not any("read" not in item.errors for item in self):
             first = next(iter(self)).errors["read"]
             raise InputError(f"no record can be used; the first problem is {first}")
