@@ -12,6 +12,7 @@ OPTIONS = "What color is the car?\nA. red\nB. blue\nAnswer with the option's let
         ("How many dogs are in the picture?", "Three.", "There are three dogs in the picture."),
         ("How many people are there?", "1", "There is 1 person."),
         ("How many dogs are there?", "None", "There are no dogs."),
+        ("What is in box 0?", "Box 0 holds apples.", "Box 0 holds apples."),
         ("How many dogs?", "2 dogs", "There are 2 dogs."),
         ("How many dogs can you see?", "2", "There are 2 dogs."),
         ("How many men are wearing hats?", "2", "2 men are wearing hats."),

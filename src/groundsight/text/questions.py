@@ -57,8 +57,10 @@ def is_announced(text: str) -> bool:
 
 
 def join(question: str, answer: str) -> str | None:
-    """The statement that `answer` makes. None if the question only asks for a description."""
+    """The statement that `answer` makes. None if it needs no question to make one."""
     asked, options = read_question(question)
+    if _restates_subject(asked, answer):
+        return None
     if not asked or (_INSTRUCTION.match(asked) and not asked.endswith("?") and " " in answer):
         return None
     if letter := _LETTER.fullmatch(answer):
@@ -69,6 +71,13 @@ def join(question: str, answer: str) -> str | None:
     if english.word_set(asked.lower()) & english.ASKING:
         return f'The answer to "{asked}" is "{answer}".'
     return f"{asked} {answer}"
+
+
+def _restates_subject(asked: str, answer: str) -> bool:
+    """As "Box 2 holds apples" does for "What is in box 2?", though its verb went unrecognised."""
+    words = re.findall(r"\w+", answer.lower())
+    ending = re.findall(r"\w+", asked.lower())[-2:]
+    return len(words) >= 4 and words[:2] == ending
 
 
 def read_question(question: str) -> tuple[str, dict[str, str]]:
