@@ -46,7 +46,10 @@ class Entailment:
     def infer(self, pairs: Iterable[Pair]) -> dict[Pair, Inference]:
         keyed = {digest("inference", self.model.revision, *pair): pair for pair in pairs}
         found = self._cache.through(keyed, lambda missing: self._network.run(missing))
-        return {keyed[key]: Inference(*odds, from_text(state)) for key, (odds, state) in found}
+        return {
+            keyed[key]: Inference(entailment, contradiction, from_text(state))
+            for key, ((entailment, contradiction), state) in found
+        }
 
     def close(self) -> None:
         vars(self).pop("_network", None)

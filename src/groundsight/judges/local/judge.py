@@ -132,7 +132,8 @@ class LocalJudge(ReadingJudge):
             case Kind.CORRECTNESS:
                 return comparisons.correctness(checks, self._entailment)
             case Kind.RELEVANCE:
-                return comparisons.relevance(checks, self._entailment, self._sight)
+                head = self._recipe.heads[PHOTOGRAPHS]
+                return comparisons.relevance(checks, self._entailment, self._sight, head)
 
 
 def _reading(finding: Finding) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from transformers.models.llama.modeling_llama import apply_rotary_pos_emb
 
 from groundsight.cache import Cache
 from groundsight.core.strict_json import digest
-from groundsight.judges.local.arrays import Numbers
+from groundsight.judges.local.arrays import Numbers, nothing
 from groundsight.judges.local.loading import load
 from groundsight.judges.local.precision import inference, prepare
 from groundsight.judges.local.prompts import Question, Reply, Taps
@@ -43,7 +43,6 @@ class PackedModel:
         self,
         model: Pretrained,
         device: torch.device,
-        side: int | None,
         taps: Taps | None,
         cache: Cache,
     ) -> None:
@@ -53,8 +52,10 @@ class PackedModel:
         self._cache = cache
         self._tokenizer = load("AutoTokenizer", model, ROLE)
         self._network = load("AutoModelForImageTextToText", model, ROLE)
+        if taps and taps.stops_early:
+            del self._network.model.text_model.layers[taps.answer_layer :]
         prepare(self._network, device)
-        self._side = side or self._network.config.vision_config.image_size
+        self._side = self._network.config.vision_config.image_size
         self._encodings: OrderedDict[str, torch.Tensor] = OrderedDict()
         # Attention is quadratic in a pass's length, which only a GPU can shrug off.
         self._pictures_a_pass, self._tokens_a_pass = (
@@ -118,17 +119,21 @@ class PackedModel:
                 if self._taps and number in (self._taps.subject_layer, self._taps.answer_layer):
                     kept[number] = normalize(states[0].float(), dim=-1)
             states = decoder.norm(states[0]).float()
-        answers = _numbers(states[[path.last for path in paths]] @ self._answer_rows.T)
-        replies = [Reply(float(row[0] - row[1]), row[2:]) for row in answers]
-        if self._taps:
+        replies = [Reply(0.0) for _ in paths]
+        if not (self._taps and self._taps.stops_early):
+            answers = _numbers(states[[path.last for path in paths]] @ self._answer_rows.T)
             likelihoods = self._likelihoods(trie, paths, states)
+            replies = [
+                Reply(float(row[0] - row[1]), row[2:], likelihoods[path.subject])
+                for row, path in zip(answers, paths, strict=True)
+            ]
+        if self._taps:
             for n, path in enumerate(paths):
                 subject = normalize(kept[self._taps.subject_layer][path.subject].mean(0), dim=0)
                 replies[n] = replace(
                     replies[n],
-                    likelihoods=likelihoods[path.subject],
                     state=_numbers(torch.cat([kept[self._taps.answer_layer][path.last], subject])),
-                    gaze=_numbers(torch.cat(gazes[n]).flatten()),
+                    gaze=_numbers(torch.cat(gazes[n]).flatten()) if gazes[n] else nothing(),
                 )
         return [(path.position, reply) for path, reply in zip(paths, replies, strict=True)]
 
@@ -166,12 +171,14 @@ class PackedModel:
         return pixels in self._encodings
 
     def _key(self, pixels: str) -> str:
-        return digest("encoding", self._revision, self._side, pixels)
+        return digest("encoding", self._revision, pixels)
 
     def _encode(self, questions: Sequence[Question]) -> torch.Tensor:
         images = (question.picture.open() for question in questions)
         size = (self._side, self._side)
-        pixels = np.stack([image.resize(size, Image.Resampling.LANCZOS) for image in images])
+        pixels = np.stack(
+            [np.asarray(image.resize(size, Image.Resampling.LANCZOS)) for image in images]
+        )
         scaled = torch.from_numpy(pixels).to(self._device).permute(0, 3, 1, 2) / 127.5 - 1
         with inference(self._device):
             patches = self._network.model.vision_model(scaled).last_hidden_state

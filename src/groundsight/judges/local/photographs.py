@@ -39,7 +39,7 @@ def weigh_photographs(
         region = None
         if odds >= 0 and reply.gaze.size:
             gaze = shipped("gaze")
-            region = box_of(reply.gaze.reshape(len(gaze["heads"]), -1), gaze["level"], picture.size)
+            region = box_of(reply.gaze, gaze["weights"], gaze["bias"], picture.size)
         grounds = (Ground(piece, None, region),)
         findings.append(Finding(odds, PHOTOGRAPHS, grounds, False, features, reply.state))
     return findings

@@ -11,7 +11,7 @@ import torch
 def _has_bfloat16(device: torch.device) -> bool:
     """Whether bfloat16 is native here: emulated, it is several times slower than float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     if device.type != "cpu":
         return False
     native = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()

@@ -46,6 +46,8 @@ class Taps:
     answer_layer: int
     heads: tuple[tuple[int, int], ...]
     """The layer and number of each attention head whose gaze is kept."""
+    stops_early: bool = False
+    """Whether the layers after `answer_layer` are skipped, which leaves only `Reply.state`."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -13,7 +13,6 @@ TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 FAST = "fast"
 ANY_TEXT_MODEL = "any text model"
 """The head for text that does not read the default model's hidden states."""
-_FAST_SIDE = 384
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,8 @@ def recipe_for(argument: str | None, text_model: str | None = None) -> Recipe:
         gazing = tuple((layer, head) for layer, head in shipped("gaze")["heads"])
         eye = Eye(VISION_MODEL, taps=Taps(subject_layer=22, answer_layer=28, heads=gazing))
     elif argument == FAST:
-        eye, heads[PHOTOGRAPHS] = Eye(VISION_MODEL, _FAST_SIDE), fitted[FAST]
+        eye = Eye(VISION_MODEL, Taps(subject_layer=22, answer_layer=22, heads=(), stops_early=True))
+        heads |= {PHOTOGRAPHS: fitted[FAST], CHARTS: fitted[PAGES]}
     else:
         eye, heads[PHOTOGRAPHS] = Eye(str(argument)), UNFITTED
     if text_model not in (None, TEXT_MODEL):

@@ -1,6 +1,7 @@
 """Draws a box around the place where the model looked while it read a claim."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,16 +9,23 @@ from groundsight.core.record import Box
 from groundsight.judges.local.arrays import Numbers
 
 _ZOOM = 4
+_LEVEL = 0.55
 
 
-def box_of(gaze: Numbers, level: float, size: tuple[int, int]) -> Box:
-    """The patch around the peak that is at least `level` as strong. `gaze` has a row a head."""
+def log_shares(gaze: Numbers, heads: int) -> Numbers:
+    """A row a head: the logarithm of each cell's share of its attention."""
+    rows = gaze.reshape(heads, -1)
+    return np.log(rows / (rows.sum(1, keepdims=True) + 1e-9) + 1e-3, dtype=np.float32)
+
+
+def box_of(gaze: Numbers, weights: Sequence[float], bias: float, size: tuple[int, int]) -> Box:
+    """The patch around the likeliest cell. The weights say how much each head's gaze counts."""
     from scipy import ndimage
 
-    side = math.isqrt(gaze.shape[1])
-    heat = (gaze / (gaze.sum(1, keepdims=True) + 1e-9)).mean(0).reshape(side, side)
-    heat = ndimage.zoom(heat, _ZOOM, order=1, mode="nearest", grid_mode=True)
-    patches, _ = ndimage.label(heat >= level * heat.max())
+    cells = np.maximum(np.asarray(weights) @ log_shares(gaze, len(weights)) + bias, 0)
+    grid = cells.reshape(math.isqrt(len(cells)), -1)
+    heat = ndimage.zoom(grid, _ZOOM, order=1, mode="nearest", grid_mode=True)
+    patches, _ = ndimage.label(heat >= _LEVEL * heat.max())
     rows, columns = np.nonzero(patches == patches.flat[heat.argmax()])
     width, height = (length / len(heat) for length in size)
     x, y = round(columns.min() * width), round(rows.min() * height)

@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Eye:
     model: str
-    side: int | None = None
-    """The size in pixels at which pictures are seen; None for the model's own."""
     taps: Taps | None = None
 
 
@@ -37,11 +35,9 @@ class Sight:
     @cached_property
     def identity(self) -> str:
         """A hash of all that decides its replies, the question aside."""
-        return digest(
-            self.model.revision, self._eye.side, self._eye.taps and astuple(self._eye.taps)
-        )
+        return digest(self.model.revision, self._eye.taps and astuple(self._eye.taps))
 
-    def ask(self, questions: Iterable[Question]) -> dict[Question, Reply, Taps]:
+    def ask(self, questions: Iterable[Question]) -> dict[Question, Reply]:
         keys = {question: self._key(question) for question in questions}
         distinct = {key: question for question, key in keys.items()}
         replies = dict(self._cache.through(distinct, self._answer))
@@ -66,5 +62,5 @@ class Sight:
         config = load("AutoConfig", self.model, ROLE)
         # Idefics3 itself shares the architecture, but has Llama 3's vocabulary and template.
         if config.model_type in ("idefics3", "smolvlm") and config.text_config.vocab_size == 49_280:
-            return PackedModel(self.model, device, self._eye.side, self._eye.taps, self._cache)
+            return PackedModel(self.model, device, self._eye.taps, self._cache)
         return StockModel(self.model, device)

@@ -135,7 +135,8 @@ class Support:
             [p[1:] for p in photographs], self._sight, self._heads[PHOTOGRAPHS]
         )
         read = self._documents([document[1:] for document in documents])
-        for (n, *_), finding in zip([*photographs, *documents], shown + read, strict=True):
+        owners = [each[0] for each in photographs] + [each[0] for each in documents]
+        for n, finding in zip(owners, shown + read, strict=True):
             findings[n].append(finding)
         return findings
 
