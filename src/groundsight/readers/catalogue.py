@@ -65,7 +65,7 @@ def _source(
     store: str | None = None,
 ) -> Source:
     adapted = Adapted(raw, name, base, settings.map)
-    layout = adapted.layout and adapted.layout.name
+    layout = adapted.layout.name if adapted.layout else None
     notices = [*raw.notices, *([f"Recognised the layout of {layout}."] if layout else [])]
     return Source(
         name,

@@ -96,7 +96,8 @@ class Contrast:
     def _clusters(self) -> NDArray[np.int64]:
         """Of the two runs' clusterings, the one that claims less independence."""
         both = self.before.clusters[self.pairs.first], self.after.clusters[self.pairs.second]
-        return min(both, key=lambda clusters: len(np.unique(clusters)))
+        coarser: NDArray[np.int64] = min(both, key=lambda clusters: len(np.unique(clusters)))
+        return coarser
 
 
 def compare_runs(runs: Sequence[Run], metrics: Sequence[str] | None = None) -> Comparison:

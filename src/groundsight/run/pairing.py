@@ -78,8 +78,8 @@ def pair(first: Table, second: Table) -> Pairs:
 
 
 def why_unpaired(table: Table, rows: Indices) -> dict[str, int]:
-    keys = np.where(table.by_pixels != _NONE, table.by_pixels, table.by_names)
-    keys = np.where(table.ids != _NONE, table.ids, keys)
+    by_content = np.where(table.by_pixels != _NONE, table.by_pixels, table.by_names)
+    keys: Keys = np.where(table.ids != _NONE, table.ids, by_content)
     nameless = int(np.count_nonzero(keys[rows] == _NONE))
     absent = int(np.count_nonzero(np.isin(rows, _unique(keys))))
     counts = {
@@ -106,7 +106,8 @@ def _keys(line: Line) -> tuple[int, int, int, int]:
 
 def _unique(keys: Keys) -> Indices:
     values, rows, counts = np.unique(keys, return_index=True, return_counts=True)
-    return rows[(counts == 1) & (values != _NONE)]
+    single: Indices = rows[(counts == 1) & (values != _NONE)]
+    return single
 
 
 def _matches(ours: Keys, theirs: Keys) -> tuple[Indices, Indices]:
