@@ -72,7 +72,12 @@ def test_a_photograph_is_sent_upright(cases):
     exif[0x0112] = 6
     Image.new("RGB", (40, 20), ANIMALS["cat"]).save(cases / "turned.jpg", exif=exif)
     (cases / "corruption.json").write_text('[{"question": "What?", "image_path": "turned.jpg"}]')
-    groundsight.audit(lambda images, _: sizes.add(images[0].size), cases, scenarios="corruption")
+
+    def model(images, _):
+        sizes.add(images[0].size)
+        return "A cat."
+
+    groundsight.audit(model, cases, scenarios="corruption")
     assert sizes == {(20, 40), (256, 256)}, "the photograph, and the blank that is its control"
 
 
