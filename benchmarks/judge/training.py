@@ -25,12 +25,12 @@ _TEXT = (
     *("missing_name", "missing_number", "stray_number"),
 )
 _SIGHT = (
-    *("yes", "likelihood", "least_likely", "length"),
+    *("yes", "likelihood", "least_likely"),
     *("counted", "count", "plural", "reversed", "rival_yes", "rival_likelihood"),
 )
 SHAPES = {
     PHOTOGRAPHS: Shape(_SIGHT, 0.1),
-    CHARTS: Shape((*_TEXT, "yes"), 0.1),
+    CHARTS: Shape((*_TEXT, "yes")),
     PAGES: Shape(_TEXT),
     PASSAGES: Shape(_TEXT, 0.17),
 }

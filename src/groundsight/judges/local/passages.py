@@ -42,15 +42,11 @@ def overlap(claim: str, found: Excerpt) -> dict[str, float]:
     size = len(said.terms) or 1
     return {
         "covered": len(read) / size,
-        "covered_anywhere": len(anywhere) / size,
         "covered_at_once": max(map(len, shared)) / size,
         "pairs": len(said.pairs & frozenset().union(*(u.pairs for u in pool)))
         / (len(said.pairs) or 1),
-        "found": math.log1p(len(read)),
-        "missing": math.log1p(len(said.terms - anywhere)),
         "missing_name": math.log1p(len(said.names - anywhere)),
         "missing_number": float(bool(said.numbers - anywhere)),
-        "found_number": float(bool(said.numbers) and said.numbers <= anywhere),
         "stray_number": max((_stray(n, shared) for n in said.numbers & anywhere), default=0.0),
     }
 

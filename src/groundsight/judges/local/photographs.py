@@ -1,6 +1,5 @@
 """Weighs a claim against what a picture shows."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -14,7 +13,7 @@ from groundsight.judges.local.regions import box_of
 from groundsight.judges.local.rivals import Count, counts_in, opposite
 from groundsight.judges.local.sight import Sight
 
-HOPELESS = -2.5
+_HOPELESS = -2.5
 """Below these log-odds of "Yes", further questions are not worth their time."""
 
 
@@ -26,14 +25,14 @@ def weigh_photographs(
     replies |= sight.ask(
         question
         for claim, _, picture in asked
-        if replies[Question(picture, claim)].yes > HOPELESS
+        if replies[Question(picture, claim)].yes > _HOPELESS
         for question in _follow_ups(claim, picture, head)
     )
     findings = []
     for claim, piece, picture in asked:
         reply = replies[Question(picture, claim)]
         features = _first_impression(reply)
-        if reply.yes > HOPELESS and _follow_ups(claim, picture, head):
+        if reply.yes > _HOPELESS and _follow_ups(claim, picture, head):
             features |= _second_look(claim, picture, replies)
         odds = head(features, reply.state)
         region = None
@@ -57,7 +56,6 @@ def _first_impression(reply: Reply) -> dict[str, float]:
     if reply.likelihoods.size:
         features["likelihood"] = float(reply.likelihoods.mean())
         features["least_likely"] = float(reply.likelihoods[1:].min(initial=0))
-        features["length"] = math.log(reply.likelihoods.size)
     return features
 
 

@@ -15,7 +15,8 @@ _LEVEL = 0.55
 def log_shares(gaze: Numbers, heads: int) -> Numbers:
     """A row a head: the logarithm of each cell's share of its attention."""
     rows = gaze.reshape(heads, -1)
-    return np.log(rows / (rows.sum(1, keepdims=True) + 1e-9) + 1e-3, dtype=np.float32)
+    shares: Numbers = np.log(rows / (rows.sum(1, keepdims=True) + 1e-9) + 1e-3)
+    return shares
 
 
 def box_of(gaze: Numbers, weights: Sequence[float], bias: float, size: tuple[int, int]) -> Box:
