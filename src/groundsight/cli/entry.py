@@ -11,9 +11,9 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from groundsight.cli.status import Exit
 from groundsight.core.errors import GroundsightError, InputError, RunStopped, unknown_name
@@ -38,7 +38,22 @@ _DISK_FULL = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 _RESUME = "Finished work is kept; the same command goes on from here."
 
 
+class _ShortUsage(argparse.HelpFormatter):
+    """Leaves the optional flags out of the usage line, since they are all listed below it."""
+
+    def add_usage(
+        self, usage: str | None, actions: Iterable[Any], groups: Any, prefix: str | None = None
+    ) -> None:
+        needed = [action for action in actions if action.required or not action.option_strings]
+        rest = [argparse.Action([], "options", nargs="?")] if prefix is None else []
+        super().add_usage(usage, needed + rest, [], prefix)
+
+
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        options.setdefault("formatter_class", _ShortUsage)
+        super().__init__(**options)
+
     def error(self, message: str) -> NoReturn:
         if message.startswith("unrecognized arguments: --"):
             flag = message.split()[2].partition("=")[0]
