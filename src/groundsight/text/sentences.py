@@ -18,6 +18,10 @@ _WRAPPED_LINE = 40
 # What would make the segmenter hold several sentences together, or cannot be passed to it.
 _MISLEADING = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?P<stray>[(\[\n\r\ud800-\udfff])")
 _QUOTE = re.compile(r'(?<!\w)"[^"]*"|(?P<stray>")')
+# Words and acronyms that the segmenter takes for abbreviations, even before a capital.
+_WHOLE_WORD = re.compile(
+    r"(?:\b(?:[Mm]ay|[Nn]o|me|art|arc|fed|ill|min|ore|HR|ID)|['’](?:re|ll))(?=\. +[A-Z])"
+)
 _NO_BOUNDARY = re.compile(
     r"(?:\b[Aa]m|\b[Vv]om|\b[Zz]um|\bde[mnr]|\b[Ii]m|\b[Ss]eit) \d{1,2}\.\Z"
     r"|\b(?:vs?|e\.g|i\.e|cf)\.\Z"
@@ -79,6 +83,7 @@ def _boundaries(text: str, start: int, end: int) -> Iterator[int]:
     while start < end:
         stop = min(start + _WINDOW, end)
         window = _QUOTE.sub(_blank_stray, _MISLEADING.sub(_blank_stray, text[start:stop]))
+        window = _WHOLE_WORD.sub(lambda word: "z" * len(word[0]), window)
         cuts = [
             start + sentence["end_index"]
             for sentence in sentencex.get_sentence_boundaries("en", window)[:-1]
