@@ -58,10 +58,7 @@ def embedder_settings(settings: AuditSettings) -> JudgeSettings:
 def _settings_for(
     spec: Any, settings: AuditSettings, url: str | None, key: SecretStr | None
 ) -> JudgeSettings:
-    """The audited model's key goes to its own endpoint and nowhere else."""
-    is_sibling = str(spec).partition(":")[0] == provider_and_model(settings)[0]
-    if is_sibling and url in (None, settings.base_url):
-        url, key = settings.base_url, key or settings.api_key
+    endpoint = settings.endpoint_beside(provider_and_model(settings)[0], spec, url, key)
     shared = JudgeSettings.model_fields.keys() - _ONLY_FOR_THE_AUDITED
     values = {name: getattr(settings, name) for name in shared}
-    return JudgeSettings.model_validate(values | {"judge": spec, "base_url": url, "api_key": key})
+    return JudgeSettings.model_validate(values | {"judge": spec} | endpoint)

@@ -1,6 +1,6 @@
 """Settings for calling a chat model."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field, SecretStr
 
@@ -40,3 +40,11 @@ class CallSettings(Settings):
     """Pictures are shrunk to this longest side before a chat model sees them."""
     tiling: bool = False
     """Let an hf: model cut pictures into tiles, which reads small print and is far slower."""
+
+    def endpoint_beside(
+        self, provider: str, spec: object, url: str | None, key: SecretStr | None
+    ) -> dict[str, Any]:
+        """For a second model, `spec`: the key of our `provider` goes to no other endpoint."""
+        if str(spec).partition(":")[0] == provider and url in (None, self.base_url):
+            url, key = self.base_url, key or self.api_key
+        return {"base_url": url, "api_key": key}

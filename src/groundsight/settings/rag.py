@@ -55,11 +55,7 @@ class SecondModelSettings(ModelSettings):
     def endpoint_for(
         self, spec: object, url: str | None = None, key: SecretStr | None = None
     ) -> dict[str, Any]:
-        """The model's key goes to its own endpoint and nowhere else."""
-        is_sibling = str(spec).partition(":")[0] == str(self.model).partition(":")[0]
-        if is_sibling and url in (None, self.base_url):
-            url, key = self.base_url, key or self.api_key
-        return {"base_url": url, "api_key": key}
+        return self.endpoint_beside(str(self.model).partition(":")[0], spec, url, key)
 
     def for_judge(self) -> JudgeSettings:
         shared = (*Settings.model_fields, "concurrency", "timeout", "retries", "max_cost", "judge")
