@@ -21,6 +21,7 @@ from groundsight.judges.local.recipes import FAST, recipe_for
 from groundsight.stats.intervals import cluster_bootstrap
 
 SCANS, LAYERED = "pages, pictures only", "pages, with text layers"
+DETAILS = "added details"
 _DOMAINS = {
     PHOTOGRAPHS: (PHOTO_SETS, "mean of SugarCrepe, FAITHSCORE, VALSE and VSR, labelled by people"),
     CHARTS: (["chart-claims"], "CHOCOLATE, labelled by people"),
@@ -121,6 +122,7 @@ def main():
     heads, by_fold = training.fit_heads(models, options.data)
     rows = {name: sets.labelled(options.data, name) for name in SETS}
     rows |= {SCANS: sets.pages(options.data), LAYERED: sets.pages(options.data, text_layer=True)}
+    rows[DETAILS] = sets.added_details()
     odds = {name: models.held_out(each, by_fold) for name, each in rows.items()}
     heads[FAST], fast = measure_fast(options.data, options.cache, rows, by_fold)
     if options.write:
@@ -131,6 +133,7 @@ def main():
         }
         write("accuracy", figures)
     report_pages(rows, odds)
+    print(f"Added details: {balanced_accuracy(rows[DETAILS], odds[DETAILS]):.0%} right\n")
     compare(models, rows, odds, odds | fast)
 
 

@@ -113,16 +113,27 @@ def pages(data, *, text_layer=False):
     """True and altered claims about pages, given as pictures or with what text layer they have."""
     corpus = {page["id"]: page for page in read_lines(data / "pages" / "corpus.jsonl")}
     rows = []
-    for line in Path(__file__).with_name("page-claims.txt").read_text("utf-8").splitlines():
-        if line.startswith("#"):
-            continue
-        page, kind, template = line.split(" | ")
+    for page, kind, claim, label in _altered("page-claims.txt"):
         piece = picture(data / "pages" / corpus[page]["image"])
         piece = replace(piece, text=corpus[page]["text"] or None) if text_layer else piece
-        for label, choice in ((True, r"\1"), (False, r"\2")):
-            claim = re.sub(r"\{(.*)/(.*)\}", choice, template)
-            rows.append(Row(claim, (claim,), (piece,), label, page, kind))
+        rows.append(Row(claim, (claim,), (piece,), label, page, kind))
     return rows
+
+
+def added_details():
+    """Claims that a short passage supports, and the same with a detail that it does not give."""
+    return [
+        Row(claim, (claim,), (Piece("1", passage),), label, passage)
+        for passage, claim, label in _altered("added-details.txt")
+    ]
+
+
+def _altered(name):
+    for line in Path(__file__).with_name(name).read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            *fields, template = line.split(" | ")
+            for label, choice in ((True, r"\1"), (False, r"\2")):
+                yield *fields, re.sub(r"\{([^/}]*)/([^}]*)\}", choice, template), label
 
 
 def drawn(rows, count):

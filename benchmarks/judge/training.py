@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sets import FOLDS, PHOTO_SETS, TEXT_SETS, drawn, labelled, pages
+from sets import FOLDS, PHOTO_SETS, TEXT_SETS, added_details, drawn, labelled, pages
 from sklearn.linear_model import LogisticRegression
 
 from groundsight.judges.local.findings import CHARTS, PAGES, PASSAGES, PHOTOGRAPHS
@@ -78,7 +78,11 @@ def material(data):
         ],
         CHARTS: [(charts, 200), (scans, 100), (wrong_charts, 40)],
         PAGES: [(scans, 300), (charts, 50), (wrong_charts, 40)],
-        PASSAGES: [*((labelled(data, name), 200) for name in TEXT_SETS), (layers, 100)],
+        PASSAGES: [
+            *((labelled(data, name), 200) for name in TEXT_SETS),
+            (layers, 100),
+            (added_details(), 60),
+        ],
     }
 
 

@@ -17,7 +17,7 @@ _CERTAIN = 5.0
 _LONGEST_QUESTION = 500
 # Both in log-odds, and set by judgement: no labelled data on relevance was at hand.
 _SHARED_TERM = 3.0
-_LENIENCE = 1.5
+_LENIENCE = 2.0
 
 
 def consistency(checks: Sequence[Check], entailment: Entailment) -> list[Finding]:
@@ -76,8 +76,8 @@ def relevance(
     for check, question, pair, some in zip(checks, questions, pairs, looks, strict=True):
         shared = len(words(question).terms & words(check.claim).terms)
         on_topic = inferences[pair].entailment + _SHARED_TERM * shared
-        odds = [on_topic, *(next(seen).odds + _LENIENCE for _ in some)]
-        findings.append(Finding(max(odds), "relevance"))
+        odds = [on_topic, *(next(seen).odds for _ in some)]
+        findings.append(Finding(max(odds) + _LENIENCE, "relevance"))
     return findings
 
 
