@@ -21,7 +21,7 @@ from groundsight.judges.local.support import Support
 from groundsight.judges.local.words import seems_english
 from groundsight.judges.local.writing import Scribe
 
-_METHOD = 2
+_METHOD = 3
 """Raised when findings are reached differently. The models' cached answers stay valid."""
 CLOSE = 0.15
 _CHECKS_A_STEP = 24

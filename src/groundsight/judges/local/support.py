@@ -21,8 +21,10 @@ from groundsight.text.absence import as_presence, states_absence
 
 Asked = tuple[str, Sequence[Piece]]
 
-CROWD_PENALTY = 0.3
-"""Log-odds taken off for each e-fold of photographs: every one is another chance of a false yes."""
+# Each photograph that comes near supporting a claim is another chance of a false yes. So the best
+# one loses these log-odds for each e-fold of them, and clearly unrelated ones cost nothing.
+_CROWD_PENALTY = 0.8
+_NEAR = -2.0
 _SURE = 1.5
 _LONGEST_CLAIM = 500
 _DOCUMENTS_READ = 2
@@ -37,8 +39,8 @@ class _Weighed:
     pictures: list[Finding] = field(default_factory=list)
 
     def best(self) -> Finding:
-        photographs = sum(finding.domain == PHOTOGRAPHS for finding in self.pictures)
-        penalty = CROWD_PENALTY * math.log(photographs or 1)
+        near = sum(each.domain == PHOTOGRAPHS and each.odds > _NEAR for each in self.pictures)
+        penalty = _CROWD_PENALTY * math.log(near or 1)
         findings = [
             replace(finding, odds=finding.odds - penalty * (finding.domain == PHOTOGRAPHS))
             for finding in self.pictures
