@@ -15,9 +15,9 @@ from groundsight.text import split_claims
 
 _CERTAIN = 5.0
 _LONGEST_QUESTION = 500
-# Both in log-odds, and set by judgement: no labelled data on relevance was at hand.
+# All in log-odds, and set by judgement: no labelled data on relevance was at hand.
 _SHARED_TERM = 3.0
-_LENIENCE = 2.0
+_TOPIC_LENIENCE, _PICTURE_LENIENCE = 2.0, 1.0
 
 
 def consistency(checks: Sequence[Check], entailment: Entailment) -> list[Finding]:
@@ -75,9 +75,9 @@ def relevance(
     findings = []
     for check, question, pair, some in zip(checks, questions, pairs, looks, strict=True):
         shared = len(words(question).terms & words(check.claim).terms)
-        on_topic = inferences[pair].entailment + _SHARED_TERM * shared
-        odds = [on_topic, *(next(seen).odds for _ in some)]
-        findings.append(Finding(max(odds) + _LENIENCE, "relevance"))
+        on_topic = inferences[pair].entailment + _SHARED_TERM * shared + _TOPIC_LENIENCE
+        odds = [on_topic, *(next(seen).odds + _PICTURE_LENIENCE for _ in some)]
+        findings.append(Finding(max(odds), "relevance"))
     return findings
 
 
