@@ -23,10 +23,13 @@ from groundsight.stats.intervals import cluster_bootstrap
 SCANS, LAYERED = "pages, pictures only", "pages, with text layers"
 DETAILS = "added details"
 _DOMAINS = {
-    PHOTOGRAPHS: (PHOTO_SETS, "mean of SugarCrepe, FAITHSCORE, VALSE and VSR, labelled by people"),
+    PHOTOGRAPHS: (
+        PHOTO_SETS,
+        "SugarCrepe, FAITHSCORE, VALSE and VSR (their mean), labelled by people",
+    ),
     CHARTS: (["chart-claims"], "CHOCOLATE, labelled by people"),
     PAGES: ([SCANS], "pages of MMLongBench-Doc, model-labelled"),
-    PASSAGES: (TEXT_SETS, "mean of Factcheck-GPT, WiCE and ExpertQA, labelled by people"),
+    PASSAGES: (TEXT_SETS, "Factcheck-GPT, WiCE and ExpertQA (their mean), labelled by people"),
 }
 
 
