@@ -58,7 +58,7 @@ def assert_demo_and_audit_run():
     assert Path("demo/results.jsonl").read_text() == results
 
     Path("blind.py").write_text(BLIND_MODEL)
-    audit = ("--provider", "python", "--model", "blind:answer", "--preset", "quick")
+    audit = ("--provider", "python", "--model", "blind:answer", "--quick")
     run("env/bin/groundsight", "audit", *audit, "--output", "audit")
     assert json.loads(Path("audit/lookagain_report.json").read_text())["lookagain_score"] < 20
 
