@@ -1,11 +1,16 @@
-"""Narrow numbers for matrix products, where the hardware has them."""
+"""How a model holds its numbers: narrow where the hardware or the memory gains by it."""
 
 from __future__ import annotations
 
+import ctypes
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import torch
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def _has_bfloat16(device: torch.device) -> bool:
@@ -18,17 +23,40 @@ def _has_bfloat16(device: torch.device) -> bool:
     return bool(native and torch.backends.cpu.get_cpu_capability() == "AVX512")
 
 
-def prepare(model: torch.nn.Module, device: torch.device) -> None:
-    """Move a model to the device, with float32 everywhere but in its linear layers.
+class _WideningLinear(torch.nn.Linear):
+    """Computes in float32 from weights that stay as they were stored, in half the memory."""
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        bias = None if self.bias is None else self.bias.float()
+        return torch.nn.functional.linear(inputs, self.weight.float(), bias)
+
+
+def prepare(model: Any, device: torch.device) -> None:
+    """Move a model to the device, to compute in float32 everywhere but in its linear layers.
 
     The residual stream and the norms stay wide, which is what keeps the drift small.
     """
-    linear = torch.bfloat16 if _has_bfloat16(device) else torch.float32
+    narrow, vocabulary = _has_bfloat16(device), model.get_input_embeddings()
     for module in model.modules():
-        wanted = linear if isinstance(module, torch.nn.Linear) else torch.float32
-        for parameter in module.parameters(recurse=False):
-            parameter.data = parameter.data.to(wanted)
+        if type(module) is torch.nn.Linear and not narrow:
+            module.__class__ = _WideningLinear
+        elif module is vocabulary:
+            module.register_forward_hook(lambda _, __, rows: rows.float())
+        else:
+            is_narrow = narrow and isinstance(module, torch.nn.Linear)
+            for parameter in module.parameters(recurse=False):
+                parameter.data = parameter.data.to(torch.bfloat16 if is_narrow else torch.float32)
     model.to(device).eval()
+    if device.type == "cpu":
+        _reuse_freed_memory()
+
+
+def _reuse_freed_memory() -> None:
+    """glibc returns each layer's buffers to the kernel, which costs up to a fifth of the time."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 512 << 20)
 
 
 @contextmanager
