@@ -1,5 +1,6 @@
 """A real vision-language model, in this process and behind a server that is not ours."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -91,3 +92,16 @@ def test_a_real_compatible_server_answers(served, cache):
     assert capital.input_tokens > 0
     assert story.ending is Ending.CUT_OFF
     assert model.usage()["calls"] == 2
+
+
+def test_a_model_that_was_named_but_never_needed_is_found_offline(tmp_path):
+    program = f"from groundsight.models import hub; print(hub.find({SMOLVLM!r}).revision)"
+    online, offline = (
+        subprocess.check_output(
+            [sys.executable, "-c", program],
+            env=os.environ | {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": flag},
+        )
+        for flag in "01"
+    )
+    assert online == offline
+    assert not list(tmp_path.rglob("*.safetensors"))

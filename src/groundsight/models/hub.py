@@ -2,6 +2,8 @@
 
 import json
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cache
@@ -36,13 +38,12 @@ class Pretrained:
 
 
 def find(name: str) -> Pretrained:
-    """Asks the Hub only about a model that has never been downloaded."""
+    """Asks the Hub only the first time that a model is named."""
     if (folder := Path(name).expanduser()).is_dir():
         files = sorted(file for file in folder.iterdir() if file.is_file())
         stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
         return Pretrained(str(folder), digest(stamps))
-    snapshot = _snapshot(name, "main")
-    return Pretrained(name, snapshot.name if snapshot else _listing(name)[0])
+    return Pretrained(name, (_snapshot(name, "main") or _first_snapshot(name)).name)
 
 
 def choose_device(name: str | None = None) -> "torch.device":
@@ -75,6 +76,24 @@ def _snapshot(name: str, revision: str) -> Path | None:
     return snapshot if snapshot.is_dir() else None
 
 
+def _first_snapshot(name: str) -> Path:
+    """Keeps the model's configuration, so that a run which only names it works offline later."""
+    from huggingface_hub import hf_hub_download
+
+    if "config.json" not in _listing(name):
+        raise InputError(f"model {name!r} has no config.json, so transformers cannot load it")
+    with _downloading(name):
+        return Path(hf_hub_download(name, "config.json")).parent
+
+
+@contextmanager
+def _downloading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise InputError(f"could not download {name}: {describe(error)}") from error
+
+
 def _is_complete(snapshot: Path) -> bool:
     """Weights are downloaded last, so once they are all there, everything is."""
     for index in snapshot.glob("*.safetensors.index.json"):
@@ -84,8 +103,8 @@ def _is_complete(snapshot: Path) -> bool:
 
 
 @cache
-def _listing(name: str) -> tuple[str, dict[str, int]]:
-    """The newest commit, and the size of each of its files."""
+def _listing(name: str) -> dict[str, int]:
+    """The size of each of its files."""
     from huggingface_hub import model_info
 
     try:
@@ -95,18 +114,18 @@ def _listing(name: str) -> tuple[str, dict[str, int]]:
             f"model {name!r} is neither a folder nor available from the Hugging Face Hub "
             f"({shorten(describe(error), 160)})"
         ) from error
-    return str(info.sha), {file.rfilename: file.size or 0 for file in info.siblings or ()}
+    return {file.rfilename: file.size or 0 for file in info.siblings or ()}
 
 
 def _download(model: Pretrained) -> Path:
     from huggingface_hub import get_hf_file_metadata, hf_hub_url, snapshot_download
 
-    sizes = _listing(model.name)[1]
+    sizes = _listing(model.name)
     support = _matching(sizes, _SUPPORT_FILES)
     weights = _matching(sizes, _WEIGHTS[:1]) or _matching(sizes, _WEIGHTS[1:])
     if not weights:
         raise InputError(f"model {model.name!r} has no PyTorch weights")
-    try:
+    with _downloading(model.name):
         # Mirrors may list no sizes; each file's own headers still give one.
         size = sum(
             sizes[file] or get_hf_file_metadata(hf_hub_url(model.name, file)).size or 0
@@ -115,8 +134,6 @@ def _download(model: Pretrained) -> Path:
         log.info("Downloading %s (%.0f MB) from Hugging Face, once.", model.name, size / 1e6)
         for files in (support, weights):
             folder = snapshot_download(model.name, allow_patterns=files)
-    except Exception as error:
-        raise InputError(f"could not download {model.name}: {describe(error)}") from error
     return Path(folder)
 
 
