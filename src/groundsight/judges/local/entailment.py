@@ -12,6 +12,7 @@ from groundsight.core.errors import InputError, RecordError
 from groundsight.core.strict_json import digest
 from groundsight.judges.local.arrays import Numbers, from_text, nothing, to_text
 from groundsight.judges.local.loading import load
+from groundsight.judges.local.recipes import TEXT_MODEL
 from groundsight.models.hub import Pretrained, choose_device, find
 
 Pair = tuple[str, str]
@@ -61,7 +62,7 @@ class Entailment:
 
 class _Network:
     def __init__(self, model: Pretrained, device: str | None) -> None:
-        from groundsight.judges.local.precision import prepare
+        from groundsight.judges.local.precision import prepare, try_integers
 
         self._device = choose_device(device)
         config = load("AutoConfig", model, _ROLE)
@@ -74,6 +75,8 @@ class _Network:
             )
         self._tokenizer = load("AutoTokenizer", model, _ROLE, split_special_tokens=True)
         self._network = load("AutoModelForSequenceClassification", model, _ROLE)
+        if model.name == TEXT_MODEL:  # the only one whose drift has been measured
+            try_integers(self._network, self._device)
         prepare(self._network, self._device)
         has_positions = getattr(config, "position_biased_input", True)
         self._longest = self._tokenizer.model_max_length if has_positions else float("inf")

@@ -15,7 +15,7 @@ from groundsight.cache import Cache
 from groundsight.core.strict_json import digest
 from groundsight.judges.local.arrays import Numbers, nothing
 from groundsight.judges.local.loading import load
-from groundsight.judges.local.precision import inference, prepare
+from groundsight.judges.local.precision import inference, prepare, try_integers
 from groundsight.judges.local.prompts import Question, Reply, Taps
 from groundsight.judges.local.stock import ROLE
 from groundsight.judges.local.trie import Trie
@@ -52,8 +52,10 @@ class PackedModel:
         self._cache = cache
         self._tokenizer = load("AutoTokenizer", model, ROLE)
         self._network = load("AutoModelForImageTextToText", model, ROLE)
+        self._in_integers = False
         if taps and taps.stops_early:
             del self._network.model.text_model.layers[taps.answer_layer :]
+            self._in_integers = try_integers(self._network.model, device)
         prepare(self._network, device)
         self._side = self._network.config.vision_config.image_size
         self._encodings: OrderedDict[str, torch.Tensor] = OrderedDict()
@@ -171,7 +173,7 @@ class PackedModel:
         return pixels in self._encodings
 
     def _key(self, pixels: str) -> str:
-        return digest("encoding", self._revision, pixels)
+        return digest("rough encoding" if self._in_integers else "encoding", self._revision, pixels)
 
     def _encode(self, questions: Sequence[Question]) -> torch.Tensor:
         images = (question.picture.open() for question in questions)

@@ -10,6 +10,8 @@ from typing import Any
 
 import torch
 
+from groundsight.judges.local import integers
+
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
@@ -23,12 +25,20 @@ def _has_bfloat16(device: torch.device) -> bool:
     return bool(native and torch.backends.cpu.get_cpu_capability() == "AVX512")
 
 
+def try_integers(model: torch.nn.Module, device: torch.device) -> bool:
+    """Moves a model's matrix products to 8 bits, if that is the quickest way on this device."""
+    quickest = device.type == "cpu" and not _has_bfloat16(device) and integers.available()
+    if quickest:
+        integers.convert(model)
+    return quickest
+
+
 class _WideningLinear(torch.nn.Linear):
     """Computes in float32 from weights that stay as they were stored, in half the memory."""
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         bias = None if self.bias is None else self.bias.float()
-        return torch.nn.functional.linear(inputs, self.weight.float(), bias)
+        return torch.nn.functional.linear(inputs.float(), self.weight.float(), bias)
 
 
 def prepare(model: Any, device: torch.device) -> None:

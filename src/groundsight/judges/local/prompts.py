@@ -47,7 +47,8 @@ class Taps:
     heads: tuple[tuple[int, int], ...]
     """The layer and number of each attention head whose gaze is kept."""
     stops_early: bool = False
-    """Whether the layers after `answer_layer` are skipped, which leaves only `Reply.state`."""
+    """Whether speed comes first: integers may be used, and the layers after `answer_layer` are
+    skipped, which leaves only `Reply.state`."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
