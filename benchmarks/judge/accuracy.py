@@ -9,12 +9,13 @@ from importlib.resources import files
 
 import baselines
 import numpy as np
+import relevance
 import sets
 import training
 from sets import PHOTO_SETS, SETS, TEXT_SETS, auc, auc_with_interval, balanced_accuracy
 
 from groundsight.judges.base import Accuracy
-from groundsight.judges.local.findings import CHARTS, PAGES, PASSAGES, PHOTOGRAPHS
+from groundsight.judges.local.findings import CHARTS, PAGES, PASSAGES, PHOTOGRAPHS, RELEVANCE
 from groundsight.judges.local.fitted import probability
 from groundsight.judges.local.judge import CLOSE
 from groundsight.judges.local.recipes import FAST, recipe_for
@@ -46,7 +47,7 @@ def compare(models, rows, odds, fast):
     lines = [
         [
             *(name, len(rows[name]), auc(rows[name], baselines.wording_alone(rows[name]))),
-            auc(rows[name], baselines.word_overlap(rows[name])) if name in TEXT_SETS else "",
+            auc(rows[name], baselines.similarity(models, rows[name])),
             auc(rows[name], plain[name]),
             auc_with_interval(rows[name], odds[name]),
             balanced_accuracy(rows[name], odds[name]),
@@ -54,7 +55,7 @@ def compare(models, rows, odds, fast):
         ]
         for name in SETS
     ]
-    header = ["Set", "Rows", "Wording alone", "Word overlap", "Plain", "local", "Balanced accuracy"]
+    header = ["Set", "Rows", "Wording alone", "Similarity", "Plain", "local", "Balanced accuracy"]
     sets.table([*header, "local:fast"], lines)
     for title, measure, scores in (
         ("plain AUC", auc, plain),
@@ -124,17 +125,24 @@ def main():
     models = sets.Models(recipe_for(None), options.cache)
     heads, by_fold = training.fit_heads(models, options.data)
     rows = {name: sets.labelled(options.data, name) for name in SETS}
-    rows |= {SCANS: sets.pages(options.data), LAYERED: sets.pages(options.data, text_layer=True)}
+    rows |= {
+        name: sets.pages(options.data, text_layer=name == LAYERED, unseen=True)
+        for name in (SCANS, LAYERED)
+    }
     rows[DETAILS] = sets.added_details()
     odds = {name: models.held_out(each, by_fold) for name, each in rows.items()}
     heads[FAST], fast = measure_fast(options.data, options.cache, rows, by_fold)
+    on_topic, paired, paired_odds = relevance.measure(models, options.data, by_fold)
+    heads |= on_topic
     if options.write:
         write("heads", {name: asdict(head) for name, head in heads.items()})
         figures = {
             judge: {domain: summary(rows, each, *about) for domain, about in _DOMAINS.items()}
             for judge, each in (("local", odds), ("local:fast", odds | fast))
         }
+        figures["local"][RELEVANCE] = summary(paired, paired_odds, paired, relevance.SOURCE)
         write("accuracy", figures)
+    relevance.report(paired, paired_odds)
     report_pages(rows, odds)
     print(f"Added details: {balanced_accuracy(rows[DETAILS], odds[DETAILS]):.0%} right\n")
     compare(models, rows, odds, odds | fast)

@@ -1,4 +1,4 @@
-"""What the judge is compared with: the plain judge, word overlap, and wording alone."""
+"""What the judge is compared with: the plain judge, similarity, and wording alone."""
 
 import re
 
@@ -26,7 +26,11 @@ def plain(models, rows):
     return [inferences[pair].entailment for pair in pairs]
 
 
-def word_overlap(rows):
+def similarity(models, rows):
+    """SigLIP's cosine for a picture; for passages, the share of the answer's words in them."""
+    if rows[0].evidence[0].picture:
+        pictures = models.encoder.embed_pictures([row.evidence[0].picture for row in rows])
+        return (pictures * models.encoder.embed_texts([row.answer for row in rows])).sum(1)
     return [
         len(_words(row.answer) & _words(_window(row))) / len(_words(row.answer)) for row in rows
     ]

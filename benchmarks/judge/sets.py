@@ -18,6 +18,9 @@ from groundsight.judges.local.entailment import Entailment
 from groundsight.judges.local.sight import Sight
 from groundsight.judges.local.support import Support
 from groundsight.judges.local.writing import Scribe
+from groundsight.models.dual_encoder import DualEncoder
+from groundsight.models.embeddings import open_embedder
+from groundsight.settings.calls import CallSettings
 from groundsight.stats import agreement
 from groundsight.stats.intervals import cluster_bootstrap
 from groundsight.text import split_claims
@@ -39,6 +42,7 @@ class Row:
     group: str
     """Rows that share a picture, or a claim, stay in one fold."""
     kind: str = ""
+    question: str | None = None
 
     @property
     def fold(self):
@@ -60,6 +64,8 @@ class Models:
         self.sight = Sight(recipe.eye, None, self.cache)
         self.entailment = Entailment(recipe.text_model, None, self.cache)
         self.scribe = Scribe(self.cache)
+        self.encoder = DualEncoder(None, self.cache)
+        self.embedder = open_embedder("local", CallSettings(), self.cache)
 
     def findings(self, rows, heads):
         """For each row, a finding a claim."""
@@ -109,11 +115,11 @@ def labelled(data, name):
     return [row for row in rows if row.claims]
 
 
-def pages(data, *, text_layer=False):
+def pages(data, *, text_layer=False, unseen=False):
     """True and altered claims about pages, given as pictures or with what text layer they have."""
     corpus = {page["id"]: page for page in read_lines(data / "pages" / "corpus.jsonl")}
     rows = []
-    for page, kind, claim, label in _altered("page-claims.txt"):
+    for page, kind, claim, label in _altered(f"{'unseen-' * unseen}page-claims.txt"):
         piece = picture(data / "pages" / corpus[page]["image"])
         piece = replace(piece, text=corpus[page]["text"] or None) if text_layer else piece
         rows.append(Row(claim, (claim,), (piece,), label, page, kind))

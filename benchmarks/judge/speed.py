@@ -99,9 +99,8 @@ def main():
             for judge, (our_wall, our_cpu, _) in timed.items():
                 print(f"  {judge}: {wall / our_wall:.1f} times as fast, {cpu / our_cpu:.1f} in CPU")
     if "pages" in wanted:
-        rows = sets.pages(options.data)
-        chosen = list(dict.fromkeys(row.group for row in rows))[::2]
-        rows = [row for row in rows if row.group in chosen]
+        rows = sets.pages(options.data, unseen=True)
+        chosen = {row.group for row in rows}
         wall, cpu, memory = evaluate(rows, "local", options.cache / "pages")
         print(
             f"{len(rows)} claims on {len(chosen)} pages: {wall / len(chosen):.1f} s a page,",

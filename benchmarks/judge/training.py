@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from groundsight.judges.local.findings import CHARTS, PAGES, PASSAGES, PHOTOGRAPHS
 from groundsight.judges.local.fitted import Head
-from groundsight.judges.local.recipes import ANY_TEXT_MODEL
+from groundsight.judges.local.recipes import ANY_TEXT_MODEL, ANY_VISION_MODEL
 from groundsight.text.absence import states_absence
 
 
@@ -24,13 +24,11 @@ _TEXT = (
     *("entailment", "contradiction", "covered", "covered_at_once", "pairs"),
     *("missing_name", "missing_number", "stray_number"),
 )
-_SIGHT = (
-    *("yes", "likelihood", "least_likely"),
-    *("counted", "count", "plural", "reversed", "rival_yes", "rival_likelihood"),
-)
+_GLANCE = ("yes", "likelihood", "least_likely")
+_SIGHT = (*_GLANCE, "counted", "count", "plural", "reversed", "rival_yes", "rival_likelihood")
 SHAPES = {
     PHOTOGRAPHS: Shape(_SIGHT, 0.1),
-    CHARTS: Shape((*_TEXT, "yes")),
+    CHARTS: Shape((*_TEXT, *_GLANCE)),
     PAGES: Shape(_TEXT),
     PASSAGES: Shape(_TEXT, 0.17),
 }
@@ -132,4 +130,6 @@ def fit_heads(models, data):
     fitted = {domain: fit_all(each, SHAPES[domain]) for domain, each in learned.items()}
     by_fold = [{domain: heads[1][n] for domain, heads in fitted.items()} for n in range(FOLDS)]
     shipped = {domain: heads[0] for domain, heads in fitted.items()}
-    return shipped | {ANY_TEXT_MODEL: fit(learned[PASSAGES], Shape(_TEXT))}, by_fold
+    shipped[ANY_TEXT_MODEL] = fit(learned[PASSAGES], Shape(_TEXT))
+    shipped[ANY_VISION_MODEL] = fit(learned[CHARTS], Shape((*_TEXT, "yes")))
+    return shipped, by_fold

@@ -122,6 +122,7 @@ def test_a_passage_that_says_otherwise_differs_from_one_that_is_silent(judge):
         (Kind.RELEVANCE, "Hot water is forced through coffee.", (), "How is espresso made?", True),
         (Kind.RELEVANCE, "Penguins live in Antarctica.", (), "How is espresso made?", False),
         (Kind.RELEVANCE, "A cat has green eyes.", (CAT,), "Describe the picture.", True),
+        (Kind.RELEVANCE, "The cat wears a hat.", (CAT,), "What is the cat doing?", True),
         (Kind.RELEVANCE, "Taxes are due in April.", (CAT,), "Describe the picture.", False),
     ],
 )

@@ -11,4 +11,4 @@ __all__ = ["build"]
 
 def build(argument: str | None, settings: JudgeSettings, cache: Cache) -> Judge:
     """`argument` is None, "fast", or the name or folder of another vision-language model."""
-    return LocalJudge(recipe_for(argument, settings.text_model), settings.device, cache)
+    return LocalJudge(recipe_for(argument, settings.text_model), settings, cache)

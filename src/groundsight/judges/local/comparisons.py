@@ -1,4 +1,4 @@
-"""The checks that compare a claim with a question, a reference or another claim."""
+"""The checks that compare a claim with a reference or another claim."""
 
 from collections.abc import Sequence
 
@@ -7,17 +7,10 @@ from groundsight.core.errors import RecordError
 from groundsight.judges.local.entailment import Entailment
 from groundsight.judges.local.excerpts import Source, excerpt, units_of
 from groundsight.judges.local.findings import Finding
-from groundsight.judges.local.fitted import Head
-from groundsight.judges.local.photographs import weigh_photographs
-from groundsight.judges.local.sight import Sight
 from groundsight.judges.local.words import words
 from groundsight.text import split_claims
 
 _CERTAIN = 5.0
-_LONGEST_QUESTION = 500
-# All in log-odds, and set by judgement: no labelled data on relevance was at hand.
-_SHARED_TERM = 3.0
-_TOPIC_LENIENCE, _PICTURE_LENIENCE = 2.0, 1.0
 
 
 def consistency(checks: Sequence[Check], entailment: Entailment) -> list[Finding]:
@@ -60,24 +53,6 @@ def correctness(checks: Sequence[Check], entailment: Entailment) -> list[Finding
         against = all((there.contradiction or 0) > 0 for there, _ in both_ways)
         ground = Ground(best, check.evidence[best].text)
         findings.append(Finding(odds[best], "correctness", (ground,), against))
-    return findings
-
-
-def relevance(
-    checks: Sequence[Check], entailment: Entailment, sight: Sight, head: Head
-) -> list[Finding]:
-    """A claim is relevant if it is on the question's topic, or about the question's pictures."""
-    questions = [(check.context or "")[-_LONGEST_QUESTION:] for check in checks]
-    pairs = [(c.claim, f"This is about: {q}") for c, q in zip(checks, questions, strict=True)]
-    inferences = entailment.infer(pairs)
-    looks = [[(c.claim, 0, p.picture) for p in c.evidence if p.picture] for c in checks]
-    seen = iter(weigh_photographs([look for some in looks for look in some], sight, head))
-    findings = []
-    for check, question, pair, some in zip(checks, questions, pairs, looks, strict=True):
-        shared = len(words(question).terms & words(check.claim).terms)
-        on_topic = inferences[pair].entailment + _SHARED_TERM * shared + _TOPIC_LENIENCE
-        odds = [on_topic, *(next(seen).odds + _PICTURE_LENIENCE for _ in some)]
-        findings.append(Finding(max(odds), "relevance"))
     return findings
 
 

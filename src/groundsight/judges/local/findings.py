@@ -7,6 +7,7 @@ from groundsight.judges.local.arrays import Numbers, nothing
 from groundsight.judges.local.fitted import Features
 
 PHOTOGRAPHS, CHARTS, PAGES, PASSAGES = "photographs", "charts", "pages", "passages"
+RELEVANCE = "relevance"
 
 
 @dataclass(frozen=True)

@@ -12,16 +12,26 @@ from groundsight.core.strict_json import digest
 from groundsight.judges.base import Accuracy, ReadingJudge
 from groundsight.judges.local import comparisons
 from groundsight.judges.local.entailment import Entailment
-from groundsight.judges.local.findings import CHARTS, PAGES, PASSAGES, PHOTOGRAPHS, Finding
+from groundsight.judges.local.findings import (
+    CHARTS,
+    PAGES,
+    PASSAGES,
+    PHOTOGRAPHS,
+    RELEVANCE,
+    Finding,
+)
 from groundsight.judges.local.fitted import probability, shipped
 from groundsight.judges.local.prompts import HOW_MANY, SHOWS
 from groundsight.judges.local.recipes import TEXT_MODEL, VISION_MODEL, Recipe
+from groundsight.judges.local.relevance import weigh_relevance
 from groundsight.judges.local.sight import Sight
 from groundsight.judges.local.support import Support
 from groundsight.judges.local.words import seems_english
 from groundsight.judges.local.writing import Scribe
+from groundsight.models.embeddings import open_embedder
+from groundsight.settings.calls import CallSettings
 
-_METHOD = 3
+_METHOD = 4
 """Raised when findings are reached differently. The models' cached answers stay valid."""
 CLOSE = 0.15
 _CHECKS_A_STEP = 24
@@ -31,30 +41,24 @@ _OTHER_LANGUAGE = "claims not in English"
 class LocalJudge(ReadingJudge):
     kinds = frozenset(Kind)
 
-    def __init__(self, recipe: Recipe, device: str | None, cache: Cache) -> None:
+    def __init__(self, recipe: Recipe, settings: CallSettings, cache: Cache) -> None:
         super().__init__(cache)
         self._recipe = recipe
-        self._sight = Sight(recipe.eye, device, cache)
-        self._entailment = Entailment(recipe.text_model, device, cache)
+        self._sight = Sight(recipe.eye, settings.device, cache)
+        self._entailment = Entailment(recipe.text_model, settings.device, cache)
+        self._embedder = open_embedder("local", settings, cache)
         self._scribe = Scribe(cache)
         self._support = Support(self._sight, self._entailment, self._scribe, recipe.heads)
         self._met_other_language = False
 
     def signature(self) -> dict[str, Any]:
-        return {
-            "name": self._recipe.name,
-            "vision_model": asdict(self._sight.model),
-            "text_model": asdict(self._entailment.model),
-            "sight": self._sight.identity,
-            "prompts": ["…".join(astuple(prompt)[:2]) for prompt in (SHOWS, HOW_MANY)],
-            "ocr": self._scribe.identity,
-            "heads": digest({name: asdict(head) for name, head in self._recipe.heads.items()}),
-            "method": _METHOD,
-        }
+        return self._signature | {"topic_model": self._embedder.signature()}
 
     def identity(self, check: Check) -> Any:
         question = check.context if check.kind in (Kind.RELEVANCE, Kind.CORRECTNESS) else None
-        return [self._digest, check.kind, check.claim, question, [p.key for p in check.evidence]]
+        topics = self._embedder.signature() if check.kind is Kind.RELEVANCE else None
+        evidence = [piece.key for piece in check.evidence]
+        return [self._digest, topics, check.kind, check.claim, question, evidence]
 
     def read(self, checks: Sequence[Check]) -> Iterator[tuple[int, Any]]:
         for step in _steps(checks):
@@ -97,15 +101,30 @@ class LocalJudge(ReadingJudge):
     def close(self) -> None:
         self._sight.close()
         self._entailment.close()
+        self._embedder.close()
+
+    @cached_property
+    def _signature(self) -> dict[str, Any]:
+        """All but the topic model, on which only relevance depends."""
+        return {
+            "name": self._recipe.name,
+            "vision_model": asdict(self._sight.model),
+            "text_model": asdict(self._entailment.model),
+            "sight": self._sight.identity,
+            "prompts": ["…".join(astuple(prompt)[:2]) for prompt in (SHOWS, HOW_MANY)],
+            "ocr": self._scribe.identity,
+            "heads": digest({name: asdict(head) for name, head in self._recipe.heads.items()}),
+            "method": _METHOD,
+        }
 
     @cached_property
     def _digest(self) -> str:
-        return digest(self.signature())
+        return digest(self._signature)
 
     def _other_models(self) -> dict[str, tuple[str, ...]]:
         """Models that the user chose, each with the domains that depend on it."""
         chosen = {
-            self._recipe.eye.model: (PHOTOGRAPHS, CHARTS),
+            self._recipe.eye.model: (PHOTOGRAPHS, CHARTS, RELEVANCE),
             self._recipe.text_model: (PASSAGES, CHARTS, PAGES),
         }
         return {
@@ -132,8 +151,7 @@ class LocalJudge(ReadingJudge):
             case Kind.CORRECTNESS:
                 return comparisons.correctness(checks, self._entailment)
             case Kind.RELEVANCE:
-                head = self._recipe.heads[PHOTOGRAPHS]
-                return comparisons.relevance(checks, self._entailment, self._sight, head)
+                return weigh_relevance(checks, self._embedder, self._sight, self._recipe.heads)
 
 
 def _reading(finding: Finding) -> dict[str, Any]:

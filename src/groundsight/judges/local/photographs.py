@@ -31,7 +31,7 @@ def weigh_photographs(
     findings = []
     for claim, piece, picture in asked:
         reply = replies[Question(picture, claim)]
-        features = _first_impression(reply)
+        features = first_impression(reply)
         if reply.yes > _HOPELESS and _follow_ups(claim, picture, head):
             features |= _second_look(claim, picture, replies)
         odds = head(features, reply.state)
@@ -51,7 +51,7 @@ def _follow_ups(claim: str, picture: Picture, head: Head) -> list[Question]:
     return counting + [Question(picture, rival) for rival in [opposite(claim)] if rival]
 
 
-def _first_impression(reply: Reply) -> dict[str, float]:
+def first_impression(reply: Reply) -> dict[str, float]:
     features = {"yes": reply.yes}
     if reply.likelihoods.size:
         features["likelihood"] = float(reply.likelihoods.mean())

@@ -13,6 +13,8 @@ TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 FAST = "fast"
 ANY_TEXT_MODEL = "any text model"
 """The head for text that does not read the default model's hidden states."""
+ANY_VISION_MODEL = "any vision model"
+"""The head for charts that reads nothing of the model but its odds of "Yes"."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,8 @@ class Recipe:
 
 def recipe_for(argument: str | None, text_model: str | None = None) -> Recipe:
     fitted = {key: Head(**numbers) for key, numbers in shipped("heads").items()}
-    heads = {domain: fitted[domain] for domain in (PHOTOGRAPHS, CHARTS, PAGES, PASSAGES)}
+    stand_ins = (FAST, ANY_TEXT_MODEL, ANY_VISION_MODEL)
+    heads = {key: head for key, head in fitted.items() if key not in stand_ins}
     if argument in (None, VISION_MODEL):
         gazing = tuple((layer, head) for layer, head in shipped("gaze")["heads"])
         eye = Eye(VISION_MODEL, taps=Taps(subject_layer=22, answer_layer=28, heads=gazing))
@@ -34,7 +37,8 @@ def recipe_for(argument: str | None, text_model: str | None = None) -> Recipe:
         eye = Eye(VISION_MODEL, Taps(subject_layer=22, answer_layer=22, heads=(), stops_early=True))
         heads |= {PHOTOGRAPHS: fitted[FAST], CHARTS: fitted[PAGES]}
     else:
-        eye, heads[PHOTOGRAPHS] = Eye(str(argument)), UNFITTED
+        eye = Eye(str(argument))
+        heads |= {PHOTOGRAPHS: UNFITTED, CHARTS: fitted[ANY_VISION_MODEL]}
     if text_model not in (None, TEXT_MODEL):
         heads |= dict.fromkeys((CHARTS, PAGES, PASSAGES), fitted[ANY_TEXT_MODEL])
     name = f"local:{argument}" if argument else "local"

@@ -13,7 +13,7 @@ from groundsight.judges.local.excerpts import Source, coverage, sentence_spans, 
 from groundsight.judges.local.findings import PASSAGES, PHOTOGRAPHS, Finding
 from groundsight.judges.local.fitted import Head
 from groundsight.judges.local.passages import weigh_passages
-from groundsight.judges.local.photographs import weigh_photographs
+from groundsight.judges.local.photographs import first_impression, weigh_photographs
 from groundsight.judges.local.prompts import Question
 from groundsight.judges.local.sight import Sight
 from groundsight.judges.local.writing import Scribe, Writing, is_about_looks
@@ -154,7 +154,7 @@ class Support:
         findings = []
         for finding, (claim, _, domain, picture) in zip(read, asked, strict=True):
             reply = replies.get(Question(picture, claim))
-            features = {**finding.features, **({"yes": reply.yes} if reply else {})}
+            features = {**finding.features, **(first_impression(reply) if reply else {})}
             odds = self._heads[domain](features, finding.state)
             findings.append(replace(finding, odds=odds, domain=domain, features=features))
         return findings

@@ -1,0 +1,35 @@
+"""Weighs whether a claim bears on a question: it is on its topic, or about its pictures."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from groundsight.core.check import Check
+from groundsight.judges.local.arrays import nothing
+from groundsight.judges.local.findings import PHOTOGRAPHS, RELEVANCE, Finding
+from groundsight.judges.local.fitted import Head
+from groundsight.judges.local.photographs import weigh_photographs
+from groundsight.judges.local.sight import Sight
+from groundsight.judges.local.words import words
+from groundsight.models.embeddings import Embedder
+
+PICTURED_RELEVANCE = "relevance with pictures"
+"""The head for a question that has pictures."""
+
+
+def weigh_relevance(
+    checks: Sequence[Check], embedder: Embedder, sight: Sight, heads: Mapping[str, Head]
+) -> list[Finding]:
+    questions = embedder.embed([check.context or "" for check in checks])
+    claims = embedder.embed([check.claim for check in checks])
+    looks = [[(c.claim, 0, p.picture) for p in c.evidence if p.picture] for c in checks]
+    asked = [look for some in looks for look in some]
+    seen = iter(weigh_photographs(asked, sight, heads[PHOTOGRAPHS]))
+    findings = []
+    for check, question, claim, some in zip(checks, questions, claims, looks, strict=True):
+        shared = words(check.context or "").terms & words(check.claim).terms
+        features = {"similarity": float(question @ claim), "shared": math.log1p(len(shared))}
+        if some:
+            features["shown"] = max([next(seen).odds for _ in some])
+        odds = heads[PICTURED_RELEVANCE if some else RELEVANCE](features, nothing())
+        findings.append(Finding(odds, RELEVANCE, features=features))
+    return findings
