@@ -5,6 +5,7 @@ and weights are both rotated first, which leaves their product alone and spreads
 Each token is then scaled by itself, so that no result depends on what else is in the batch.
 """
 
+import math
 from functools import cache
 
 import torch
@@ -69,4 +70,4 @@ def _hadamard() -> torch.Tensor:
     matrix = torch.ones(1, 1)
     while len(matrix) < _BLOCK:
         matrix = torch.kron(matrix, torch.tensor([[1.0, 1.0], [1.0, -1.0]]))
-    return matrix / _BLOCK**0.5
+    return matrix / math.sqrt(_BLOCK)
