@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -6,6 +7,11 @@ import pytest
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 _USER_SETTINGS = ("GROUNDSIGHT_", "LOOKAGAIN_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "GOOGLE_")
+
+
+def pytest_configure():
+    # A shell's background jobs ignore Ctrl-C, and would pass that on to the commands under test.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -29,8 +29,6 @@ def command(*flags, **variables):
         env=os.environ | {name: str(value) for name, value in variables.items()},
         capture_output=True,
         text=True,
-        # A shell's background jobs inherit an ignored SIGINT.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
 
