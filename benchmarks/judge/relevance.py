@@ -10,7 +10,7 @@ import training
 from groundsight.core.check import Check, Kind
 from groundsight.judges.local.findings import RELEVANCE
 from groundsight.judges.local.fitted import Head
-from groundsight.judges.local.relevance import PICTURED_RELEVANCE, weigh_relevance
+from groundsight.judges.local.relevance import PICTURED_RELEVANCE, relevance_odds, weigh_relevance
 from groundsight.text import split_claims
 
 _SOURCES = {
@@ -49,7 +49,7 @@ def measure(models, data, photograph_heads):
         for fold, unseen in enumerate(photograph_heads):
             members = [row for row in rows[domain] if row.fold == fold]
             checks = [Check(r.answer, r.evidence, r.question, Kind.RELEVANCE) for r in members]
-            asking = unseen | {domain: Head(0, {})}
+            asking = unseen | dict.fromkeys(_SOURCES, Head(0, {}))
             found = weigh_relevance(checks, models.embedder, models.sight, asking)
             weight = 2 * _WEIGHT / len(rows[domain])
             learned += [
@@ -57,7 +57,12 @@ def measure(models, data, photograph_heads):
                 for row, finding in zip(members, found, strict=True)
             ]
         heads[domain], by_fold = training.fit_all(learned, shape)
-        odds[domain] = np.array([by_fold[e.fold](e.features, e.state) for e in learned])
+        odds[domain] = np.array(
+            [
+                relevance_odds(each.features, heads | {domain: by_fold[each.fold]})
+                for each in learned
+            ]
+        )
     return heads, rows, odds
 
 

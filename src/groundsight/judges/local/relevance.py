@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from groundsight.core.check import Check
 from groundsight.judges.local.arrays import nothing
 from groundsight.judges.local.findings import PHOTOGRAPHS, RELEVANCE, Finding
-from groundsight.judges.local.fitted import Head
+from groundsight.judges.local.fitted import Features, Head
 from groundsight.judges.local.photographs import weigh_photographs
 from groundsight.judges.local.sight import Sight
 from groundsight.judges.local.words import words
@@ -30,6 +30,11 @@ def weigh_relevance(
         features = {"similarity": float(question @ claim), "shared": math.log1p(len(shared))}
         if some:
             features["shown"] = max([next(seen).odds for _ in some])
-        odds = heads[PICTURED_RELEVANCE if some else RELEVANCE](features, nothing())
-        findings.append(Finding(odds, RELEVANCE, features=features))
+        findings.append(Finding(relevance_odds(features, heads), RELEVANCE, features=features))
     return findings
+
+
+def relevance_odds(features: Features, heads: Mapping[str, Head]) -> float:
+    """Pictures can only add to it: a false claim on the question's topic is still relevant."""
+    names = (RELEVANCE, PICTURED_RELEVANCE) if "shown" in features else (RELEVANCE,)
+    return max(heads[name](features, nothing()) for name in names)
