@@ -36,6 +36,8 @@ class _Lines:
         self._done_at_last_line = 0.0
 
     def advance(self, amount: float) -> None:
+        if not self._done:  # the wait so far was for models to load, and says nothing of the rate
+            self._last_line = time.monotonic()
         self._done += amount
         elapsed = time.monotonic() - self._last_line
         if elapsed < _SECONDS_BETWEEN_LINES or not amount:
