@@ -1,17 +1,20 @@
-"""The judge's rate, the rate corrected by 100 labels, and the true rate, on a labelled file.
+"""The judge's rate, the rate corrected by 100 labels, and the true rate, on vlm-facts.
 
-python benchmarks/correction.py ../shared/data/labelled/vlm-facts.jsonl [--judge SPEC|chance]
+python benchmarks/judge/correction.py ../shared/data CACHE
 
 The file's labels stand in for a person at the viewer: they are given to the first records of the
-run's own random draw. Verdicts are cached, so only the first run is slow.
+run's own random draw.
 """
 
-import argparse
-import zlib
+from pathlib import Path
 
 import numpy as np
+import sets
+import training
 
 import groundsight
+from groundsight.judges.local.fitted import probability
+from groundsight.judges.local.recipes import recipe_for
 from groundsight.run.correction import corrections
 from groundsight.run.draw import Draw
 from groundsight.run.labels import Labels, claim_keys
@@ -21,9 +24,13 @@ from groundsight.stats.intervals import clustered_mean
 DRAWS = 2000
 
 
-def by_chance(_, text):
-    """A judge that knows nothing: the worst case for a correction."""
-    return zlib.crc32(text.encode()) % 100 / 99
+def held_out_judge(options):
+    """The local judge, with weights that were fitted without each claim's photograph."""
+    models = sets.Models(recipe_for(None), options.cache)
+    rows = sets.labelled(options.data, "vlm-facts")
+    odds = models.held_out(rows, training.fit_heads(models, options.data)[1])
+    known = {(Path(r.group).name, *r.claims): each for r, each in zip(rows, odds, strict=True)}
+    return lambda path, text: probability(known[Path(path).name, text])
 
 
 def show(name, mean, low, high):
@@ -31,14 +38,12 @@ def show(name, mean, low, high):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file")
-    parser.add_argument("--judge", default="local")
+    parser = sets.arguments(__doc__)
     parser.add_argument("--labels", type=int, default=100)
     args = parser.parse_args()
 
-    judge = by_chance if args.judge == "chance" else args.judge
-    run = groundsight.evaluate(args.file, metrics="faithfulness", judge=judge)
+    file = args.data / "labelled" / "vlm-facts.jsonl"
+    run = groundsight.evaluate(file, metrics="faithfulness", judge=held_out_judge(args))
     draw, labels = Draw(run), Labels(run.path)
     lines = [draw.line(at) for at in range(len(draw))]
     truth = np.array([line.record["label"] for line in lines], dtype=float)
