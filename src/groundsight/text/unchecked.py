@@ -92,6 +92,8 @@ _PLAN = re.compile(
     r" (?:is asking|asks|wants)\b.*|(?:identify|determine|calculate|count|compare|analy[sz]e"
     r"|examine|locate|find|look at|simplify|add up|choose)"
     r" (?:the|all|each|how|which|if|whether)\b[^=]*"
+    r"|i can (?:\w+ )?(?:provide|give|offer|share) (?:\w+ ){0,4}(?:list|summary|overview"
+    r"|information|advice|guidance|suggestions)(?: (?:of|on|about|for) .*)?"
     rf"|(?:i|we) can (?:\w+ )?{_TASK} (?:\w+ ){{0,6}}(?:information|data|quotes|evidence|answer"
     r"|following|follows|formula|text)\b.*)|first|next|now|then|finally"
 )
