@@ -204,7 +204,7 @@ def _tables(summary: Json) -> list[tuple[str, list[Row]]]:
         if name not in _SCORED
     ]
     curves = audit["scenarios"].get("corruption", {}).get("curves", {})
-    tables = [("indicator", indicators), ("outside the score", others)]
+    tables = [("indicator", indicators), ("outside the score (more is better)", others)]
     if indicators and (curve := curves.get("all")):
         at = [row[0] for row in indicators].index("Corruption Robustness")
         shape = " → ".join(f"{100 * credit:.0f}" for credit in curve["credit"])
