@@ -2,20 +2,30 @@
 
 import json
 import math
+import re
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from groundsight.core.errors import InputError, describe, shorten
+from groundsight.readers.columns import spelling
 from groundsight.readers.files import InputFile, is_undecoded
+from groundsight.readers.separated import read_separated
 from groundsight.readers.source import Row, Source
+from groundsight.readers.tables import ROWS_SEARCHED
 
 Triple = tuple[str, str, float]
 """A query, a document, and its grade or score."""
 _BYTES_A_DOCUMENT = 1000
 """Once it is a record's evidence."""
+_HEADINGS = (
+    ("query_id", "qid", "q_id", "query", "topic", "topic_id"),
+    ("corpus_id", "doc_id", "docid", "docno", "did", "document_id", "document", "doc"),
+    ("score", "relevance", "rel", "grade", "label"),
+)
 
 
 def trec_source(qrels: Path, run: Path) -> Source:
@@ -86,6 +96,9 @@ def _triples(path: Path, parse: Callable[[str], Triple]) -> Iterator[Triple]:
     if file.head(256).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
         yield from _nested(file)
         return
+    if headings := _headings(file):
+        yield from _tabled(file, headings)
+        return
     for number, line in enumerate(file.lines(), 1):
         if line.isspace() or line.startswith("#"):
             continue
@@ -96,6 +109,28 @@ def _triples(path: Path, parse: Callable[[str], Triple]) -> Iterator[Triple]:
         except ValueError as error:
             if number > 1 or not _is_header(line):
                 raise InputError(f"{file.name}, line {number}: {error}") from None
+
+
+def _headings(file: InputFile) -> list[str] | None:
+    """What a table calls its query, document and number, if the file is one."""
+    for line in islice(file.lines(), ROWS_SEARCHED):
+        cells = {spelling(cell.strip('" \n')) for cell in re.split(r"[\t,;|]", line[:1000])}
+        found = [next((name for name in names if name in cells), "") for names in _HEADINGS]
+        if all(found):
+            return found
+    return None
+
+
+def _tabled(file: InputFile, headings: list[str]) -> Iterator[Triple]:
+    for row in read_separated(file, headings).rows():
+        cells = {spelling(name): cell.strip() for name, cell in row.data.items()}
+        query, document, value = (cells.get(name, "") for name in headings)
+        try:
+            if row.error or not (query and document):
+                raise ValueError(row.error or "names no query or no document")
+            yield query, document, _number(value, headings[2])
+        except ValueError as error:
+            raise InputError(f"{row.place}: {error}") from None
 
 
 def _is_header(line: str) -> bool:
