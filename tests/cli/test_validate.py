@@ -1,4 +1,7 @@
+import json
 from pathlib import Path
+
+import pytest
 
 from tests.support.scripted import square, write_records
 
@@ -29,3 +32,12 @@ def test_a_clean_file_passes_and_one_without_answers_is_pointed_to_map(cli):
     assert cli("validate", write_records([{"answer": "Yes."}])).status == 0
     done = cli("validate", write_records([{"reply": "Yes."}]))
     assert (done.status, "--map answer=COLUMN" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize(("extra", "status"), [({}, 0), ({"my_output": "Two."}, 2)])
+def test_questions_alone_are_valid_unless_a_column_may_hold_answers(cli, extra, status):
+    Path("set.jsonl").write_text(json.dumps({"question": "How many?", "references": ["2"]} | extra))
+    done = cli("validate", "set.jsonl")
+    assert done.status == status
+    assert ("--map answer=" in done.err) == bool(extra)
+    assert ("`audit` and `rag`" in done.out) != bool(extra)

@@ -1,7 +1,7 @@
 """Show how FILE is read, every problem in it, and which metrics it allows. No model is loaded."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from groundsight.cli.flags import add_flags, settings_from
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from groundsight.core.record import Record
 
 _ITEMS_SHOWN = 3
+_OF_A_TEST_SET = {"id", "question", "images", "references", "facts", "relevant", "tags"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,12 +50,20 @@ def run(args: argparse.Namespace) -> int:
     print_section(
         console, "The first record", _fields(validation.first) if validation.first else ()
     )
-    metrics, left_out = validation.metrics()
-    print_section(console, "Metrics", [", ".join(metrics)])
-    reasons = dict.fromkeys(left_out.values())
-    lines = (f"{', '.join(it for it in left_out if left_out[it] == why)}: {why}" for why in reasons)
-    print_section(console, "Left out", lines)
+    # An unused column may be the answers under another name, which the error then points out.
+    only_asks = "question" in validation.fields and validation.fields.keys() <= _OF_A_TEST_SET
+    if only_asks and not settings.metrics:
+        print_section(console, "Metrics", ["None without answers; `audit` and `rag` can get some."])
+    else:
+        metrics, left_out = validation.metrics()
+        print_section(console, "Metrics", [", ".join(metrics)])
+        print_section(console, "Left out", _by_reason(left_out))
     return Exit.RECORD_ERRORS if validation.failing else Exit.DONE
+
+
+def _by_reason(left_out: Mapping[str, str]) -> Iterator[str]:
+    for reason in dict.fromkeys(left_out.values()):
+        yield f"{', '.join(name for name, why in left_out.items() if why == reason)}: {reason}"
 
 
 def _fields(record: "Record") -> Iterator[str]:

@@ -233,8 +233,8 @@ def _warnings(contrast: Contrast) -> list[str]:
     fewest = min((it.clusters for it in contrast.differences.values()), default=FEW_CLUSTERS)
     if fewest < FEW_CLUSTERS:
         warnings.append(
-            f"Some differences rest on only {fewest} independent clusters (pictures or "
-            f"questions). Below {FEW_CLUSTERS} their intervals are rough."
+            f"Some differences rest on only {fewest} independent cluster{'s' * (fewest > 1)} "
+            f"(pictures or questions). Below {FEW_CLUSTERS} their intervals are rough."
         )
     return warnings
 

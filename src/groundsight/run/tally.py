@@ -161,6 +161,6 @@ def _few_clusters(metrics: Mapping[str, Json]) -> list[str]:
     if not counts or min(counts) >= FEW_CLUSTERS:
         return []
     return [
-        f"Some intervals rest on only {min(counts)} independent clusters (pictures or questions). "
-        f"Below {FEW_CLUSTERS} they are rough."
+        f"Some intervals rest on only {min(counts)} independent cluster{'s' * (min(counts) > 1)} "
+        f"(pictures or questions). Below {FEW_CLUSTERS} they are rough."
     ]
