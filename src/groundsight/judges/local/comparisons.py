@@ -1,10 +1,11 @@
 """The checks that compare a claim with a reference or another claim."""
 
 from collections.abc import Sequence
+from math import inf
 
-from groundsight.core.check import Check, Ground
+from groundsight.core.check import Check, Ground, Piece
 from groundsight.core.errors import RecordError
-from groundsight.judges.local.entailment import Entailment
+from groundsight.judges.local.entailment import Entailment, Pair
 from groundsight.judges.local.excerpts import Source, excerpt, units_of
 from groundsight.judges.local.findings import Finding
 from groundsight.judges.local.words import words
@@ -29,31 +30,36 @@ def consistency(checks: Sequence[Check], entailment: Entailment) -> list[Finding
 
 
 def correctness(checks: Sequence[Check], entailment: Entailment) -> list[Finding]:
-    """An answer agrees with a reference that implies it, or that it implies while saying more."""
-    references = [
-        [
-            _premise(check.claim, _in_full(piece.text or "", check.context))
-            for piece in check.evidence
-        ]
-        for check in checks
-    ]
+    """An answer agrees with a reference that it implies, or whose point it gives in fewer words."""
+    pairs = [[_reference_and_answer(check, piece) for piece in check.evidence] for check in checks]
     inferences = entailment.infer(
-        pair
-        for check, texts in zip(checks, references, strict=True)
-        for text in texts
-        for pair in ((text, check.claim), (check.claim, text))
+        either for some in pairs for pair in some for either in (pair, pair[::-1])
     )
     findings = []
-    for check, texts in zip(checks, references, strict=True):
-        both_ways = [
-            (inferences[text, check.claim], inferences[check.claim, text]) for text in texts
+    for check, some in zip(checks, pairs, strict=True):
+        odds = [
+            max(
+                inferences[answer, reference].entailment,
+                inferences[reference, answer].entailment if _has_its_point(check, piece) else -inf,
+            )
+            for (reference, answer), piece in zip(some, check.evidence, strict=True)
         ]
-        odds = [max(there.entailment, back.entailment) for there, back in both_ways]
         best = odds.index(max(odds))
-        against = all((there.contradiction or 0) > 0 for there, _ in both_ways)
+        against = all((inferences[pair].contradiction or 0) > 0 for pair in some)
         ground = Ground(best, check.evidence[best].text)
         findings.append(Finding(odds[best], "correctness", (ground,), against))
     return findings
+
+
+def _reference_and_answer(check: Check, reference: Piece) -> Pair:
+    answer, full = (_in_full(text or "", check.context) for text in (check.claim, reference.text))
+    return _premise(answer, full), answer
+
+
+def _has_its_point(check: Check, reference: Piece) -> bool:
+    """A reference also implies an answer that only repeats the question, so that must not count."""
+    news = words(reference.text or "").terms - words(check.context or "").terms
+    return bool(news & words(check.claim).terms)
 
 
 def _premise(claim: str, text: str) -> str:
@@ -62,6 +68,6 @@ def _premise(claim: str, text: str) -> str:
     return excerpt(claim, [Source(0, units)]).premise if units else text
 
 
-def _in_full(reference: str, question: str | None) -> str:
-    """A reference such as "3", worded as a claim with that answer would be."""
-    return " ".join(claim.statement for claim in split_claims(reference, question)) or reference
+def _in_full(answer: str, question: str | None) -> str:
+    """An answer such as "3", worded as a statement."""
+    return " ".join(claim.statement for claim in split_claims(answer, question)) or answer

@@ -31,7 +31,7 @@ from groundsight.judges.local.writing import Scribe
 from groundsight.models.embeddings import open_embedder
 from groundsight.settings.calls import CallSettings
 
-_METHOD = 4
+_METHOD = 5
 """Raised when findings are reached differently. The models' cached answers stay valid."""
 CLOSE = 0.15
 _CHECKS_A_STEP = 24
