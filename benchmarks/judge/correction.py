@@ -15,9 +15,9 @@ import training
 import groundsight
 from groundsight.judges.local.fitted import probability
 from groundsight.judges.local.recipes import recipe_for
-from groundsight.run.correction import corrections
-from groundsight.run.draw import Draw
-from groundsight.run.labels import Labels, claim_keys
+from groundsight.run.labelling.correction import corrections
+from groundsight.run.labelling.draw import Draw
+from groundsight.run.labelling.labels import Labels, claim_keys
 from groundsight.stats.corrected import corrected_mean
 from groundsight.stats.intervals import clustered_mean
 

@@ -7,11 +7,12 @@ from typing import Any
 from groundsight.api import evaluate
 from groundsight.core.errors import shorten
 from groundsight.core.printable import printable
+from groundsight.core.strict_json import Json
 from groundsight.report import wording
 from groundsight.report.cards import claim_grounds
 from groundsight.report.worst import verdict_of
-from groundsight.run import folder
-from groundsight.run.gates import recheck_gates
+from groundsight.run.comparing.gates import recheck_gates
+from groundsight.run.storage import folder
 
 __all__ = ["assert_grounded"]
 _CLAIMS_SHOWN = 30
@@ -71,7 +72,7 @@ def _problems(run: folder.Run, metrics: list[str]) -> Iterator[str]:
                 yield f"{place}: the citation {marker} names no evidence: {text}"
 
 
-def _explanation(claim: wording.Json) -> str:
+def _explanation(claim: Json) -> str:
     lines = [shorten(claim["reason"], 300)] if claim["reason"] else []
     for ground in claim_grounds(claim):
         quote = f": {shorten(ground['quote'], 300)}" if ground.get("quote") else ""

@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 import groundsight
 from groundsight.core.check import Ground, Status, Verdict
 from groundsight.report.viewer.server import listening
-from groundsight.run.labels import labelled_claims
+from groundsight.run.labelling.labels import labelled_claims
 from tests.support.reported import answers, hostile_run, run_of
 from tests.support.scripted import square
 from tests.support.word_judge import WordJudge

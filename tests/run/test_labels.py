@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import groundsight
-from groundsight.run.labels import Labels, labelled_claims
+from groundsight.run.labelling.labels import Labels, labelled_claims
 from tests.support.reported import answers, label_drawn, run_of
 from tests.support.scripted import square
 

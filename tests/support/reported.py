@@ -1,8 +1,8 @@
 """Runs for the tests of reports: tidy ones with chosen scores, and one full of hostile text."""
 
 import groundsight
-from groundsight.run.draw import Draw
-from groundsight.run.labels import Labels, claim_keys
+from groundsight.run.labelling.draw import Draw
+from groundsight.run.labelling.labels import Labels, claim_keys
 from tests.support.scripted import square
 
 HOSTILE = (

@@ -11,7 +11,7 @@ from groundsight.audit.scenario import Scenario, as_probes, failing_its_case
 from groundsight.core.errors import Failure, RecordError
 from groundsight.core.estimate import Estimate
 from groundsight.models import ChatModel, Ending, Reply, Request
-from groundsight.run.previews import save_preview
+from groundsight.run.storage.previews import save_preview
 
 _FIRST_WINDOW, _LARGEST_WINDOW = 96, 384
 """In probes. The model waits for the first to be drawn, and for the last reply of each."""

@@ -23,21 +23,20 @@ from groundsight.audit.scoring import WEIGHTS, score_interval
 from groundsight.cache import Cache
 from groundsight.core.errors import InputError, RecordError, RunStopped
 from groundsight.core.estimate import Estimate
-from groundsight.core.strict_json import digest
+from groundsight.core.strict_json import Json, digest
 from groundsight.core.version import __version__
 from groundsight.judges.base import Judge
 from groundsight.judges.catalogue import JUDGES, build_judge
 from groundsight.models import ChatModel, shared_budget
 from groundsight.models.backends import BACKENDS
-from groundsight.run.baseline import open_baseline
+from groundsight.run.comparing.baseline import open_baseline
 from groundsight.run.conclusion import conclude
-from groundsight.run.folder import Run
 from groundsight.run.progress import progress
-from groundsight.run.tally import Tally
-from groundsight.run.writer import RunWriter
+from groundsight.run.scoring.tally import Tally
+from groundsight.run.storage.folder import Run
+from groundsight.run.storage.writer import RunWriter
 from groundsight.settings.audit import AuditSettings
 
-Json = dict[str, Any]
 DEFAULT_FOLDER = Path("lookagain_results")
 _CALLS_BEFORE_GIVING_UP = 64
 log = logging.getLogger(__name__)

@@ -7,9 +7,9 @@ from groundsight.audit.cases import Case, Expect, Probe
 from groundsight.audit.plan import make_plan
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError
+from groundsight.core.files import replacing, write_json, write_text
 from groundsight.core.picture import Picture
 from groundsight.run.progress import progress
-from groundsight.run.writer import write_json, write_text
 from groundsight.settings.audit import AuditSettings
 
 FORMAT = 1
@@ -69,7 +69,6 @@ def _saved(picture: Picture, folder: Path) -> str:
     """Named by its content, so that the name gives no answer away."""
     name = f"{_PICTURES}/{picture.digest}.png"
     if not (folder / name).exists():
-        unfinished = (folder / name).with_suffix(".part")
-        picture.open().save(unfinished, "PNG", compress_level=1)
-        unfinished.replace(folder / name)
+        with replacing(folder / name) as unfinished:
+            picture.open().save(unfinished, "PNG", compress_level=1)
     return name

@@ -1,14 +1,13 @@
 """The limits that a user can set on an audit."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
 
 from groundsight.audit.scoring import WEIGHTS, indicators
 from groundsight.core.errors import InputError, unknown_name
-from groundsight.run.gates import check_gates
+from groundsight.core.strict_json import Json
+from groundsight.run.comparing.gates import check_gates
 from groundsight.settings.audit import AuditSettings
 
-Json = dict[str, Any]
 _SCORE = ("score", "lookagain_score")
 _IN_PER_CENT = (*_SCORE, "visual_reliance", "corruption_robustness")
 

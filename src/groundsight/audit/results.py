@@ -3,15 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import fmean
-from typing import Any
 
 from groundsight.audit.cases import Exchange, Expect, Shown, Trial
 from groundsight.audit.scoring import WEIGHTS, shares_of_score
-from groundsight.core.strict_json import digest
-from groundsight.run.previews import preview_name
-from groundsight.run.results import check_line
+from groundsight.core.strict_json import Json, digest
+from groundsight.run.scoring.results import check_line
+from groundsight.run.storage.previews import preview_name
 
-Json = dict[str, Any]
 _COMPARED = (Expect.ANY, Expect.SAME, Expect.DIFFERENT)
 
 

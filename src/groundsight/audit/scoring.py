@@ -3,13 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from statistics import fmean
-from typing import Any
 
+from groundsight.core.strict_json import Json
 from groundsight.stats.intervals import Interval
 
 WEIGHTS = {"missing_image": 0.35, "wrong_image": 0.30, "corruption": 0.15, "text_bias": 0.20}
 _BANDS = (("LOW", 85), ("MODERATE", 60), ("HIGH", -math.inf))
-Json = dict[str, Any]
 
 
 def risk(score: float) -> str:

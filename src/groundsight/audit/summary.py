@@ -3,14 +3,12 @@
 import inspect
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from groundsight.audit.cases import Trial
 from groundsight.audit.results import lacks_truth
 from groundsight.audit.scenario import Scenario
 from groundsight.audit.scoring import WEIGHTS, bands_between, indicators, risk
-
-Json = dict[str, Any]
+from groundsight.core.strict_json import Json
 
 
 def scenario_summary(name: str, scenario: Scenario, trials: Sequence[Trial], extra: Json) -> Json:

@@ -21,8 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from groundsight.report.agreement import print_agreement
     from groundsight.report.public import publish
-    from groundsight.run import judge_check
-    from groundsight.run.folder import MANIFEST, Run
+    from groundsight.run.labelling import judge_check
+    from groundsight.run.storage.folder import MANIFEST, Run
 
     settings = settings_from(args, CheckJudgeSettings)
     if isinstance(settings.data, Path) and (settings.data / MANIFEST).exists():

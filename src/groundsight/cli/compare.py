@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from groundsight.report.formats import replacing
+    from groundsight.report.formats import report_file
     from groundsight.report.public import compare
     from groundsight.report.terminal import print_comparison
 
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     form = _format(settings.format, settings.out)
     comparison = compare(*args.runs, metrics=settings.metrics)
     if settings.out:
-        with replacing(settings.out) as unfinished:
+        with report_file(settings.out) as unfinished:
             unfinished.write_text(_written(comparison.summary, form), encoding="utf-8")
     if settings.out or form == "terminal":
         print_comparison(comparison.summary)

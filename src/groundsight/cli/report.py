@@ -12,7 +12,7 @@ from groundsight.settings.base import Settings
 from groundsight.settings.reporting import ReportCommandSettings
 
 if TYPE_CHECKING:
-    from groundsight.run.folder import Run
+    from groundsight.run.storage.folder import Run
 
 log = logging.getLogger(__name__)
 
@@ -26,8 +26,8 @@ def run(args: argparse.Namespace) -> int:
     from groundsight.report import formats, wording
     from groundsight.report.public import check_reports, write_wanted
     from groundsight.run.conclusion import reconsider
-    from groundsight.run.folder import Run
-    from groundsight.run.labels import Labels
+    from groundsight.run.labelling.labels import Labels
+    from groundsight.run.storage.folder import Run
 
     settings = settings_from(args, ReportCommandSettings)
     finished = Run(args.run)

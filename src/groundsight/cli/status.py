@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from groundsight.run.folder import Run
+    from groundsight.run.storage.folder import Run
 
 
 class Exit(IntEnum):

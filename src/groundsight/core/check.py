@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
+from groundsight.core.claim import Span
 from groundsight.core.picture import Picture
 from groundsight.core.record import Box, Region
 from groundsight.core.strict_json import digest
@@ -69,11 +70,14 @@ class Check:
     """What the results call this check. No judge reads it."""
     about: int | None = field(default=None, compare=False)
     """The position of the answer's claim under which the results list it. No judge reads it."""
+    lead_in: str | None = None
+    """Earlier words of the answer that the claim leans on. They are neither judged nor evidence."""
 
     @cached_property
     def key(self) -> str:
         """Equal for checks that ask the same thing of the same content."""
-        return digest(self.kind, self.claim, self.context, [piece.key for piece in self.evidence])
+        evidence = [piece.key for piece in self.evidence]
+        return digest(self.kind, self.claim, self.context, evidence, *filter(None, [self.lead_in]))
 
 
 class Status(StrEnum):
@@ -123,6 +127,8 @@ class Verdict:
     """Which judge decided, where a run has more than one."""
     details: dict[str, object] = field(default_factory=dict)
     """JSON values that the results keep beside the verdict, such as an unreadable raw reply."""
+    spans: tuple[Span, ...] = ()
+    """The fewest words at fault, within the check's `claim`."""
 
     @property
     def credit(self) -> float | None:

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+Span = tuple[int, int]
+"""A start and an end, in characters."""
+
 REFUSAL = "refusal"
 """The `unchecked` reason of a claim that declines to answer."""
 
@@ -21,3 +24,15 @@ class Claim:
     """Markers that name no evidence, each once, such as `[9]`."""
     unchecked: str | None = None
     """Why there is nothing to check (`greeting`, `question`, `opinion`, `refusal`, …)."""
+    lead_in: str | None = None
+    """Earlier words of the answer that the statement leans on, where it could not take them in."""
+    origins: tuple[tuple[int, int, int], ...] = ()
+    """Each stretch of `statement` that the answer wrote: its start here and there, and length."""
+
+    def locate(self, start: int, end: int) -> list[Span]:
+        """Where the answer has `statement[start:end]`. Words that it never wrote have no place."""
+        return [
+            (there + max(start - here, 0), there + min(end - here, length))
+            for here, there, length in self.origins
+            if max(start, here) < min(end, here + length)
+        ]

@@ -7,6 +7,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+Json = dict[str, Any]
+"""An object with no fixed keys. Results and summaries have types of their own."""
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 _encode_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode

@@ -93,9 +93,11 @@ class Case:
     def support(self, position: int, evidence: Sequence[Piece], purpose: str) -> Check:
         """The check whether `evidence` supports the claim at `position`."""
         pieces, question = tuple(evidence), self.record.question
+        lead_in = self.claims[position].lead_in
         if self.follows_mavis:
-            pieces, question = tuple(map(_without_caption, pieces)), None
-        return Check(self.wording(position), pieces, question, purpose=purpose, about=position)
+            pieces, question, lead_in = tuple(map(_without_caption, pieces)), None, None
+        claim = self.wording(position)
+        return Check(claim, pieces, question, purpose=purpose, about=position, lead_in=lead_in)
 
 
 def _without_caption(piece: Piece) -> Piece:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from groundsight.core.errors import InputError, RecordError, unknown_name
 from groundsight.core.record import Record
-from groundsight.rag.records import Json
-from groundsight.run.folder import Line, Run
+from groundsight.core.strict_json import Json
+from groundsight.run.storage.folder import Line, Run
 from groundsight.stats.running import RunningMean
 
 _LEADING = ("groundedness", "informativeness", "correctness", "faithfulness", "answer_rate")

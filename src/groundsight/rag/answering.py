@@ -9,10 +9,11 @@ from groundsight.core.check import Piece
 from groundsight.core.errors import Failure, RecordError
 from groundsight.core.estimate import Estimate
 from groundsight.core.record import Record
+from groundsight.core.strict_json import Json
 from groundsight.models import ChatModel, Ending, Reply, Request, open_model
 from groundsight.rag import records
 from groundsight.rag.prompting import answer_request, extraction_request, why_unusable
-from groundsight.rag.records import Item, Json, Outcome, Questions
+from groundsight.rag.records import Item, Outcome, Questions
 from groundsight.rag.supplying import Supplier
 from groundsight.settings.rag import AnswerSettings
 

@@ -7,15 +7,14 @@ the cache, which under `--no-cache` is a checkpoint in the output folder.
 import json
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from groundsight.cache import Cache
 from groundsight.core.errors import InputError, RunStopped, unknown_name
+from groundsight.core.files import locked, write_json
 from groundsight.core.strict_json import digest
 from groundsight.models import open_model
 from groundsight.models.calling.budget import shared_budget
@@ -27,8 +26,7 @@ from groundsight.rag.records import Outcome, Questions
 from groundsight.rag.retrieving import retrieve
 from groundsight.rag.scoring import Scorer
 from groundsight.run.evaluation import run_evaluation
-from groundsight.run.folder import Run
-from groundsight.run.writer import write_json
+from groundsight.run.storage.folder import Run
 from groundsight.settings.base import Settings
 from groundsight.settings.cluster import ClusterSettings
 from groundsight.settings.formats import FormatSettings
@@ -173,14 +171,7 @@ def _claimed(settings: PipelineSettings) -> Iterator[None]:
         for name, value in settings
         if name not in _NO_PART_OF_A_RESULT and value != type(settings).model_fields[name].default
     }
-    with ExitStack() as stack:
-        try:
-            out.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(out / ".lock", timeout=0))
-        except Timeout:
-            raise InputError(f"another run is writing to {out}") from None
-        except OSError as error:
-            raise InputError(f"cannot write to {out}: {error.strerror}") from error
+    with locked(out):
         if not settings.overwrite and (occupant := _occupant(out, digest(chosen))):
             raise InputError(f"{out} holds {occupant}; change --out or pass --overwrite")
         write_json(

@@ -10,9 +10,11 @@ from typing import Any, TextIO
 from groundsight.cache import Cache
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError, RecordError, RunStopped
+from groundsight.core.files import replacing, writing_to
 from groundsight.core.picture import Picture
 from groundsight.core.picture_sources import is_inline
 from groundsight.core.record import Evidence, Record
+from groundsight.core.strict_json import Json
 from groundsight.rag.locations import absolute, is_file_name, seen_from
 from groundsight.readers.catalogue import open_source
 from groundsight.readers.source import Entry, Source
@@ -25,8 +27,6 @@ ERRORS = "rag_errors"
 _STEPS = ("build", "queries", "retrieve", "answer")
 _RECORDS_A_WINDOW = 256
 _ERRORS_KEPT = 20
-
-Json = dict[str, Any]
 
 
 @dataclass
@@ -140,22 +140,16 @@ def refuse_overwriting(out: Path, inputs: Iterable[str | Path | None]) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    """A file that takes the name `path` only once it is whole."""
-    unfinished = path.with_name(f"{path.name}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file = unfinished.open("w", encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise InputError(f"cannot write to {path}: {error.strerror}") from error
-    try:
-        with file:
-            yield file
-        unfinished.replace(path)
-    except OSError as error:
-        raise RunStopped(f"cannot write to {path}: {error.strerror or error}") from error
-    finally:
-        unfinished.unlink(missing_ok=True)
+def text_file(path: Path) -> Iterator[TextIO]:
+    """A file that takes the name `path` only once it is whole. Failing midway stops the step."""
+    with (
+        writing_to(path),
+        replacing(path) as unfinished,
+        unfinished.open("w", encoding="utf-8", newline="\n") as file,
+        writing_to(path, RunStopped),
+    ):
+        yield file
+        file.flush()
 
 
 @contextmanager
@@ -171,7 +165,7 @@ def record_writer(path: Path) -> Iterator[Callable[[Json], None]]:
                 moved[name] = [_with_named_picture(item, folder) for item in fields[name]]
         file.write(strict_json.dumps(moved) + "\n")
 
-    with replacing(path) as file:
+    with text_file(path) as file:
         yield write
 
 
@@ -238,9 +232,8 @@ def _name(picture: Any, folder: Path) -> Any:
     try:
         name = f"pictures/{picture.digest}.png"
         if not (path := folder / name).exists():
-            path.parent.mkdir(exist_ok=True)
-            picture.open().save(unfinished := path.with_suffix(".part"), "PNG")
-            unfinished.replace(path)
+            with replacing(path) as unfinished:
+                picture.open().save(unfinished, "PNG")
     except RecordError:
         return "pictures/unreadable.png"
     return name

@@ -11,14 +11,14 @@ from urllib.parse import quote
 
 from groundsight.cache import Cache
 from groundsight.core.errors import InputError, RecordError
-from groundsight.core.strict_json import valid_unicode
+from groundsight.core.strict_json import Json, valid_unicode
 from groundsight.rag import records
 from groundsight.rag.corpus.documents import Document
 from groundsight.rag.index.fusion import in_turns
 from groundsight.rag.index.searching import Query, Searcher, open_searcher
 from groundsight.rag.lookup import look_up, no_such_documents
 from groundsight.rag.mavis import precomputed
-from groundsight.rag.records import Item, Json, Outcome, Questions, Work
+from groundsight.rag.records import Item, Outcome, Questions, Work
 from groundsight.settings.rag import RetrieveSettings
 
 _TREC_SUFFIXES = (".run", ".trec", ".txt")
@@ -189,5 +189,5 @@ def _trec_writer(outcome: Outcome) -> Iterator[Callable[[Json], None]]:
                 f"{spelled(fields['id'])} Q0 {spelled(item['id'])} {rank} {score} groundsight\n"
             )
 
-    with records.replacing(outcome.out) as file:
+    with records.text_file(outcome.out) as file:
         yield write

@@ -3,8 +3,9 @@
 import random
 
 from groundsight.core.errors import InputError, RecordError
+from groundsight.core.strict_json import Json
 from groundsight.rag.lookup import look_up, no_such_documents
-from groundsight.rag.records import Item, Json, Questions
+from groundsight.rag.records import Item, Questions
 from groundsight.settings.rag import AnswerSettings
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from groundsight.core.errors import InputError, describe, shorten
+from groundsight.core.strict_json import Json
 from groundsight.readers.files import InputFile, is_undecoded
 from groundsight.readers.source import Row, Source
 
-Json = dict[str, Any]
 _RENAMED = {"query": "question", "reference_answer": "references", "grounding_labels": "relevant"}
 
 

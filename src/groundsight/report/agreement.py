@@ -9,11 +9,11 @@ from rich.text import Text
 
 from groundsight.core.errors import shorten
 from groundsight.core.printable import printable
+from groundsight.core.strict_json import Json
 from groundsight.report import wording
 from groundsight.report.terminal import print_section, terminal
-from groundsight.report.wording import Json
-from groundsight.run.folder import Run
-from groundsight.run.judge_check import CALIBRATION
+from groundsight.run.labelling.judge_check import CALIBRATION
+from groundsight.run.storage.folder import Run
 
 _MISTAKES_SHOWN = 8
 _NAMES = {

@@ -1,7 +1,8 @@
 """How the reports read an audit, whose records are cases and hold exchanges in place of claims."""
 
 from groundsight.core.errors import shorten
-from groundsight.report.wording import Json, in_words
+from groundsight.core.strict_json import Json
+from groundsight.report.wording import in_words
 
 CASE_VALUE = "mean over the cases"
 _EXPECTED = {

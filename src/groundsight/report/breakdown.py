@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from groundsight.report.wording import Json
+from groundsight.core.strict_json import Json
 from groundsight.stats.intervals import Interval
 from groundsight.stats.running import RunningMean
 

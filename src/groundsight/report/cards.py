@@ -9,10 +9,11 @@ from pydantic import ValidationError
 
 from groundsight.core.errors import shorten
 from groundsight.core.record import Region
+from groundsight.core.strict_json import Json
 from groundsight.report.causes import family, miscites, missed_ids, relevant_items
-from groundsight.report.wording import FAILING, Json, in_words, number
-from groundsight.run.content import Content, as_text, content_of, listed
-from groundsight.run.folder import Line
+from groundsight.report.wording import FAILING, in_words, number
+from groundsight.run.storage.content import Content, as_text, content_of, listed
+from groundsight.run.storage.folder import Line
 
 _WORST_FIRST = ("contradicted", "unsupported", "partial", "error", "supported", "unchecked")
 

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from posixpath import normpath
 
-from groundsight.report.wording import FAILING, Json, in_words
-from groundsight.run.content import Item, as_text, content_of, listed
-from groundsight.run.folder import Line
+from groundsight.core.strict_json import Json
+from groundsight.report.wording import FAILING, in_words
+from groundsight.run.storage.content import Item, as_text, content_of, listed
+from groundsight.run.storage.folder import Line
 
 
 @dataclass(frozen=True)

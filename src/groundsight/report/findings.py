@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from groundsight.core.strict_json import Json
 from groundsight.report.audits import CASE_VALUE
 from groundsight.report.breakdown import Breakdown
 from groundsight.report.causes import Cause, causes_for, family
-from groundsight.report.wording import Json
-from groundsight.run.folder import Line, Place, Run
+from groundsight.run.storage.folder import Line, Place, Run
 
 _LEADING = (
     "faithfulness",

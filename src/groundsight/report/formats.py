@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import TextIO
 
 from groundsight.core.errors import InputError, unknown_name
+from groundsight.core.files import replacing, writing_to
 from groundsight.report import tables
 from groundsight.report.html import html_of
 from groundsight.report.junit import junit_of
 from groundsight.report.markdown import markdown_of
-from groundsight.run.folder import LABELS, MANIFEST, RECORDS, REPORT, RESULTS, SUMMARY, Run
+from groundsight.run.storage.folder import LABELS, MANIFEST, RECORDS, REPORT, RESULTS, SUMMARY, Run
 
 FILE_NAMES = {
     "html": REPORT,
@@ -54,7 +55,7 @@ def write_as(run: Run, form: str, path: Path, rows: tables.Rows = "records") -> 
         if form in ("parquet", "pdf"):
             raise InputError(f"{form} is not text; name a file with --out")
         return _write_text(run, form, rows, sys.stdout)
-    with replacing(path) as unfinished:
+    with report_file(path) as unfinished:
         if form == "parquet":
             return tables.write_parquet(tables.table_of(run, rows), unfinished)
         if form == "pdf":
@@ -66,22 +67,11 @@ def write_as(run: Run, form: str, path: Path, rows: tables.Rows = "records") -> 
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def report_file(path: Path) -> Iterator[Path]:
     """Gives a file to fill, which then takes the place of `path`."""
     check_destination(path)
-    # A pipe, or /dev/stdout even when it leads to a file, is written to and never replaced.
-    is_stream = path.exists() and (not path.is_file() or path.is_relative_to("/dev"))
-    unfinished = path if is_stream else path.with_name(f"{path.name}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+    with writing_to(path), replacing(path) as unfinished:
         yield unfinished
-        if not is_stream:
-            unfinished.replace(path)
-    except OSError as error:
-        raise InputError(f"cannot write to {path}: {error.strerror or error}") from error
-    finally:
-        if not is_stream and unfinished.is_file():
-            unfinished.unlink()
 
 
 def _write_text(run: Run, form: str, rows: tables.Rows, file: TextIO) -> None:

@@ -2,12 +2,12 @@
 
 from markupsafe import Markup
 
+from groundsight.core.files import write_text
 from groundsight.report.cards import card_of
 from groundsight.report.findings import Findings, Standing
 from groundsight.report.pages import render, render_card
 from groundsight.report.thumbnails import EmbeddedPictures
-from groundsight.run.folder import REPORT, Run
-from groundsight.run.writer import write_text
+from groundsight.run.storage.folder import REPORT, Run
 
 MOST_RECORDS = 1_000
 _MOST_RANKINGS = 100

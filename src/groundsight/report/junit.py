@@ -10,7 +10,7 @@ from groundsight.core.errors import shorten
 from groundsight.core.printable import printable
 from groundsight.report import wording
 from groundsight.report.worst import worst_lines
-from groundsight.run.folder import Run
+from groundsight.run.storage.folder import Run
 
 _MOST_ERRORS = 1_000
 _COUNTED = {"failure": "failures", "error": "errors", "skipped": "skipped"}

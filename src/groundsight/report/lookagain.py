@@ -9,12 +9,12 @@ from rich.text import Text
 
 from groundsight.core.errors import shorten
 from groundsight.core.estimate import Estimate
+from groundsight.core.files import write_json, write_text
 from groundsight.core.printable import printable
+from groundsight.core.strict_json import Json
 from groundsight.report import terminal, wording
 from groundsight.report.markdown import escape
-from groundsight.report.wording import Json
-from groundsight.run.folder import Run
-from groundsight.run.writer import write_json, write_text
+from groundsight.run.storage.folder import Run
 
 JSON_FILE, MARKDOWN_FILE = "lookagain_report.json", "lookagain_report.md"
 _SCORED = {

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 
 from groundsight.core.errors import shorten
 from groundsight.core.printable import printable
+from groundsight.core.strict_json import Json
 from groundsight.report import wording
 from groundsight.report.findings import Findings
-from groundsight.report.wording import Json
 from groundsight.report.worst import worst_lines
-from groundsight.run.folder import Run
+from groundsight.run.storage.folder import Run
 
 # Markup, what would start a block, and what code hosts turn into a link unasked.
 _ACTIVE = re.compile(

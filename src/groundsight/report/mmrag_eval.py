@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from statistics import fmean
-from typing import Any
 
-from groundsight.run.folder import Run
+from groundsight.core.strict_json import Json
+from groundsight.run.storage.folder import Run
 
-Json = dict[str, Any]
 PHASH_THRESHOLD = 10
 _REFERENCE_KEYS = ("reference_fidelity", "relative_fidelity")
 

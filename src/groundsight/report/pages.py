@@ -13,7 +13,7 @@ from groundsight.core.errors import shorten
 from groundsight.core.printable import printable
 from groundsight.report import audits, cards, wording
 from groundsight.report.findings import main_metrics
-from groundsight.run.folder import span_of
+from groundsight.run.storage.folder import span_of
 
 _DICT_METHODS = frozenset(dir(dict))
 

@@ -10,7 +10,8 @@ from groundsight.core.errors import import_extra
 from groundsight.report import formats, tables
 from groundsight.report.html import html_of, write_html
 from groundsight.report.pages import render
-from groundsight.run import comparison, folder
+from groundsight.run.comparing import comparison
+from groundsight.run.storage import folder
 from groundsight.settings.reporting import ReportSettings
 
 _RECORDS_IN_A_NOTEBOOK = 10

@@ -12,8 +12,8 @@ from groundsight.core.errors import InputError, import_extra, unknown_name
 from groundsight.core.printable import printable
 from groundsight.report.cards import claim_grounds
 from groundsight.report.causes import causes_for
-from groundsight.run.content import as_text
-from groundsight.run.folder import Line, Run, span_of
+from groundsight.run.storage.content import as_text
+from groundsight.run.storage.folder import Line, Run, span_of
 
 Rows = Literal["records", "claims"]
 _MOST_TAGS = 200

@@ -9,10 +9,10 @@ from rich.text import Text
 
 from groundsight.core.estimate import Estimate
 from groundsight.core.printable import printable
+from groundsight.core.strict_json import Json
 from groundsight.report import wording
-from groundsight.report.wording import Json
 from groundsight.report.worst import worst_lines
-from groundsight.run.folder import REPORT, Run
+from groundsight.run.storage.folder import REPORT, Run
 
 _CLAIMS_SHOWN = 5
 _ERRORS_SHOWN = 5

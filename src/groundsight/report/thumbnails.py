@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from groundsight.run.previews import preview_name
+from groundsight.run.storage.previews import preview_name
 
 _DIGEST = re.compile("[0-9a-f]{32}")
 _SIDES = ((40, 1024), (130, 640), (350, 420))

@@ -4,9 +4,9 @@ from typing import Any
 
 from groundsight.core import strict_json
 from groundsight.core.errors import shorten
+from groundsight.core.strict_json import Json
 from groundsight.stats.intervals import FEW_CLUSTERS
 
-Json = dict[str, Any]
 VERDICTS = ("supported", "partial", "unsupported", "contradicted", "unchecked", "error")
 VERDICT_MARKS = dict(zip(VERDICTS, "✓◐✗⊘–!", strict=True))
 FAILING = ("contradicted", "unsupported", "partial")

@@ -5,9 +5,10 @@ from collections import defaultdict
 from itertools import chain, zip_longest
 
 from groundsight.core.errors import shorten
+from groundsight.core.strict_json import Json
 from groundsight.report.audits import failure_line
-from groundsight.report.wording import FAILING, Json
-from groundsight.run.folder import Run
+from groundsight.report.wording import FAILING
+from groundsight.run.storage.folder import Run
 
 
 def worst_lines(run: Run, count: int, width: int = 200) -> list[str]:

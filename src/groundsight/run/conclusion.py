@@ -2,14 +2,13 @@
 
 from contextlib import suppress
 
-from filelock import FileLock, Timeout
-
-from groundsight.run.baseline import against_baseline, open_baseline
-from groundsight.run.correction import corrections
-from groundsight.run.folder import LABELS, LOCK, SUMMARY, Run
-from groundsight.run.gates import recheck_gates
-from groundsight.run.results import Json
-from groundsight.run.writer import write_json
+from groundsight.core.errors import InputError
+from groundsight.core.files import locked, write_json
+from groundsight.core.strict_json import Json
+from groundsight.run.comparing.baseline import against_baseline, open_baseline
+from groundsight.run.comparing.gates import recheck_gates
+from groundsight.run.labelling.correction import corrections
+from groundsight.run.storage.folder import LABELS, SUMMARY, Run
 from groundsight.settings.gates import GateSettings
 
 
@@ -48,7 +47,7 @@ def amend(run: Run, changes: Json) -> None:
     """Saves them too, unless the folder is read-only or a new run has taken it."""
     if run.summary | changes == run.summary:
         return
-    with suppress(Timeout, OSError), FileLock(run.path / LOCK, timeout=0):
+    with suppress(InputError, OSError), locked(run.path):
         if Run(run.path).summary == run.summary:
             write_json(run.path / SUMMARY, run.summary | changes)
     run.summary |= changes

@@ -10,22 +10,23 @@ from typing import Any
 
 from groundsight.cache import Cache
 from groundsight.core.estimate import Estimate
+from groundsight.core.strict_json import Json
 from groundsight.judges.catalogue import build_judge
 from groundsight.readers.catalogue import open_source
 from groundsight.readers.source import Source
-from groundsight.run import engine
-from groundsight.run.answering import Answerer
-from groundsight.run.baseline import open_baseline
+from groundsight.run.comparing.baseline import open_baseline
+from groundsight.run.comparing.gates import check_gates
 from groundsight.run.conclusion import conclude
-from groundsight.run.folder import Run
-from groundsight.run.gates import check_gates
-from groundsight.run.plan import Plan, make_plan
 from groundsight.run.progress import progress
-from groundsight.run.remote_judging import on_cluster
-from groundsight.run.results import Json, result_of
-from groundsight.run.stored_records import storable
-from groundsight.run.tally import Tally
-from groundsight.run.writer import RunWriter
+from groundsight.run.scoring import engine
+from groundsight.run.scoring.dispatch import Dispatcher
+from groundsight.run.scoring.plan import Plan, make_plan
+from groundsight.run.scoring.remote_judging import on_cluster
+from groundsight.run.scoring.results import result_of
+from groundsight.run.scoring.tally import Tally
+from groundsight.run.storage.folder import Run
+from groundsight.run.storage.stored_records import storable
+from groundsight.run.storage.writer import RunWriter
 from groundsight.settings.evaluation import EvalSettings
 
 RUNS_FOLDER = Path("groundsight-runs")
@@ -34,7 +35,7 @@ RUNS_FOLDER = Path("groundsight-runs")
 def run_evaluation(data: Any, settings: EvalSettings) -> Run:
     started = time.monotonic()
     with planned(data, settings) as (plan, cache):
-        answerer = Answerer(plan.judge, cache)
+        dispatcher = Dispatcher(plan.judge, cache)
         tally = Tally({name: t.aggregate for name, t in plan.traits.items() if t.aggregate})
         path = settings.out or default_folder(plan.source.name, plan.identity)
         baseline = open_baseline(settings, path, list(plan.metrics))
@@ -43,19 +44,19 @@ def run_evaluation(data: Any, settings: EvalSettings) -> Run:
         )
         with on_cluster(plan.judge, settings) as workers, writer:
             with progress(plan.survey.count) as advance:
-                for task in engine.finished_tasks(plan, answerer, advance, workers):
+                for task in engine.finished_tasks(plan, dispatcher, advance, workers):
                     result = result_of(task, plan)
                     tally.add(result, task.statistics)
                     shown = task.case.record.pictures() if task.case and result["pictures"] else ()
                     writer.add(storable(task.entry.row), result, (picture for _, picture in shown))
-            summary = _summary(plan, tally, answerer)
+            summary = _summary(plan, tally, dispatcher)
             run = writer.finish(summary | {"seconds": round(time.monotonic() - started, 2)})
             return conclude(run, settings, baseline, record_labels=settings.random_labels)
 
 
 def estimate_evaluation(data: Any, settings: EvalSettings) -> Estimate:
     with planned(data, settings) as (plan, cache):
-        return engine.estimate(plan, Answerer(plan.judge, cache))
+        return engine.estimate(plan, Dispatcher(plan.judge, cache))
 
 
 def default_folder(name: str, identity: str) -> Path:
@@ -80,9 +81,9 @@ def _has_only_annotations(source: Source) -> bool:
     return has_labels and not any(record.images or record.evidence for record in records)
 
 
-def _summary(plan: Plan, tally: Tally, answerer: Answerer) -> Json:
+def _summary(plan: Plan, tally: Tally, dispatcher: Dispatcher) -> Json:
     settings, tallied = plan.settings, tally.summary()
-    notices = [*plan.source.notices, *answerer.notices(), *plan.judge.notices()]
+    notices = [*plan.source.notices, *dispatcher.notices(), *plan.judge.notices()]
     if repeats := plan.survey.repeated_ids:
         notices.append(f"{repeats:,} records repeat the id of an earlier one. All were kept.")
     return {

@@ -9,7 +9,7 @@ from groundsight.core.record import Record
 from groundsight.metrics.case import Case
 from groundsight.readers.source import Entry, Source
 from groundsight.run.evaluation import planned
-from groundsight.run.task import unreadable_pictures
+from groundsight.run.scoring.task import unreadable_pictures
 from groundsight.settings.evaluation import EvalSettings
 
 

@@ -10,7 +10,7 @@ from groundsight.cache import Cache
 from groundsight.core.check import Check, Kind, Piece, Status, Verdict
 from groundsight.core.errors import InputError
 from groundsight.judges.base import Judge
-from groundsight.run.answering import Answerer
+from groundsight.run.scoring.dispatch import Dispatcher
 from groundsight.settings.audit import AuditSettings
 from groundsight.text.answers import spoken_part
 
@@ -18,7 +18,7 @@ from groundsight.text.answers import spoken_part
 class Grader:
     def __init__(self, settings: AuditSettings, judge: Judge, cache: Cache) -> None:
         self._settings = settings
-        self._answerer = Answerer(judge, cache)
+        self._dispatcher = Dispatcher(judge, cache)
         self._cache = cache
         self.notices: list[str] = []
 
@@ -38,7 +38,7 @@ class Grader:
 
     def _ask_judge(self, exchanges: list[Exchange]) -> None:
         checks = [_check(exchange) for exchange in exchanges]
-        verdicts = dict(self._answerer.answer(checks))
+        verdicts = dict(self._dispatcher.answer(checks))
         for exchange, check in zip(exchanges, checks, strict=True):
             _follow_verdict(exchange, check, verdicts[check.key])
         if unjudged := sum(exchange.method == "wording" for exchange in exchanges):

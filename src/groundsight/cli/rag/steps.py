@@ -80,7 +80,7 @@ def analyse(settings: rag_pipeline.AnalyseSettings) -> Exit:
     """Break a run's scores down by domain and by modality."""
     from groundsight.cli.rag import tables
     from groundsight.rag import analysis
-    from groundsight.run.folder import Run
+    from groundsight.run.storage.folder import Run
 
     if settings.run is None:
         raise InputError("name a run folder")

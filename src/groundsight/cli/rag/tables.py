@@ -11,7 +11,7 @@ from rich.text import Text
 from groundsight.core import strict_json
 from groundsight.core.printable import printable
 from groundsight.rag.analysis import Table, TableRow
-from groundsight.rag.records import replacing
+from groundsight.rag.records import text_file
 from groundsight.report import wording
 from groundsight.report.markdown import escape
 from groundsight.report.terminal import terminal
@@ -48,7 +48,7 @@ def write_tables(tables: Sequence[Table], path: Path) -> None:
         text = strict_json.dumps({"format": FORMAT, "tables": list(map(asdict, tables))}, indent=2)
     else:
         text = "\n\n".join([*map(_markdown, tables), _LEGEND])
-    with replacing(path) as file:
+    with text_file(path) as file:
         file.write(text + "\n")
 
 

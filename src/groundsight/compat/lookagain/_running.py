@@ -18,7 +18,7 @@ from groundsight.core.check import Check, Kind, Status, Verdict
 from groundsight.core.errors import describe, shorten
 from groundsight.core.estimate import Estimate
 from groundsight.judges.base import Judge
-from groundsight.run.folder import Run
+from groundsight.run.storage.folder import Run
 from groundsight.settings.audit_loading import load_audit_settings
 
 _VERDICTS = {

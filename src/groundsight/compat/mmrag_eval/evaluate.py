@@ -12,12 +12,13 @@ from groundsight.compat.mmrag_eval.metrics.grounding_fidelity import CLIP_MODEL,
 from groundsight.core.errors import InputError, RecordError, RunStopped, describe
 from groundsight.core.record import Record
 from groundsight.core.score import Reason, Score
+from groundsight.core.strict_json import Json
 from groundsight.metrics.case import Case
 from groundsight.metrics.diversity import distinct_share, diversity
 from groundsight.metrics.duplicates.measurements import Content
 from groundsight.metrics.fidelity import NO_REFERENCE, relative
 from groundsight.metrics.retrieval import ndcg, recall
-from groundsight.readers.mmrag_eval import Json, mmrag_records
+from groundsight.readers.mmrag_eval import mmrag_records
 from groundsight.report.mmrag_eval import mmrag_result
 from groundsight.settings.scoring import ScoringSettings
 

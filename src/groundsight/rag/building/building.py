@@ -9,6 +9,7 @@ from itertools import islice
 
 from groundsight.core.errors import Failure, InputError
 from groundsight.core.record import Record
+from groundsight.core.strict_json import Json
 from groundsight.judges.catalogue import build_judge
 from groundsight.judges.chat.replies import entries
 from groundsight.models import Reply, open_model
@@ -19,9 +20,9 @@ from groundsight.rag.corpus.documents import Document
 from groundsight.rag.index.fusion import in_turns
 from groundsight.rag.index.searching import open_searcher
 from groundsight.rag.prompting import question_request
-from groundsight.rag.records import Item, Json, Outcome, Questions
-from groundsight.run.answering import Answerer
+from groundsight.rag.records import Item, Outcome, Questions
 from groundsight.run.progress import progress
+from groundsight.run.scoring.dispatch import Dispatcher
 from groundsight.settings.rag import BuildSettings
 
 _GIVEN_SIZE, _GIVEN_FACTS = 1000, 3
@@ -56,7 +57,7 @@ def build(settings: BuildSettings) -> Built:
         for fields in kept:
             write(fields)
         outcome.usage = labeller.model.usage()
-        for noticer in (labeller.model, labeller.answerer, labeller.judge):
+        for noticer in (labeller.model, labeller.dispatcher, labeller.judge):
             outcome.notices += noticer.notices()
     dropped = {**labeller.dropped, "not drawn": len(passed) - len(kept)}
     return Built(outcome, dropped, len(kept))
@@ -76,7 +77,7 @@ def _labeller(settings: BuildSettings, min_facts: int) -> Iterator[Labeller]:
         judge = stack.enter_context(closing(build_judge(settings.for_judge(), cache)))
         searcher = stack.enter_context(open_searcher(settings, cache))
         yield Labeller(
-            *(model, blind, judge, Answerer(judge, cache), searcher),
+            *(model, blind, judge, Dispatcher(judge, cache), searcher),
             *(settings.k, min_facts, settings.allow_urls),
         )
 

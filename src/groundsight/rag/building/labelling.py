@@ -16,7 +16,7 @@ from groundsight.rag.corpus.documents import Document
 from groundsight.rag.index.searching import Query, Searcher
 from groundsight.rag.prompting import answer_request, facts_request, why_unusable
 from groundsight.rag.records import Item
-from groundsight.run.answering import Answerer
+from groundsight.run.scoring.dispatch import Dispatcher
 from groundsight.text import is_refusal, split_claims
 
 MODEL_LABELLED = "model-labelled"
@@ -38,7 +38,7 @@ class Labeller:
     model: ChatModel
     blind_models: Sequence[ChatModel]
     judge: Judge
-    answerer: Answerer
+    dispatcher: Dispatcher
     searcher: Searcher
     k: int
     min_facts: int
@@ -74,7 +74,7 @@ class Labeller:
                 elif not is_refusal(split_claims(reply.text, it.question)):
                     references = tuple(Piece("reference", text) for text in it.references)
                     checks[at] = Check(reply.text, references, it.question, kind)
-            verdicts = dict(self.answerer.answer(checks.values()))
+            verdicts = dict(self.dispatcher.answer(checks.values()))
             right = {at for at, it in checks.items() if _holds(verdicts[it.key], candidates[at])}
             candidates = [
                 c for at, c in enumerate(candidates) if not (at in right or c.item.errors)
@@ -105,7 +105,7 @@ class Labeller:
                         places.append((candidate, fact, document, check.key))
             except RecordError as error:  # a picture has gone since it was indexed
                 candidate.item.fail(str(error))
-        verdicts = dict(self.answerer.answer(checks.values()))
+        verdicts = dict(self.dispatcher.answer(checks.values()))
         for candidate, fact, document, key in places:
             if not _holds(verdicts[key], candidate):
                 candidate.facts[fact].remove(document)

@@ -12,12 +12,12 @@ from zipfile import BadZipFile
 
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError, RunStopped
+from groundsight.core.files import write_text
 from groundsight.rag.corpus.documents import Skipped
 from groundsight.rag.index.library import Library
 from groundsight.rag.index.manifest import LIBRARY, SKIPPED, VERSION_PREFIX
 from groundsight.rag.index.parts import Part, Rows
 from groundsight.rag.index.vectors import TableWriter
-from groundsight.run.writer import write_text
 
 PARTS = "encoded-parts"
 

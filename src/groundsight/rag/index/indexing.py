@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, field
 from pathlib import Path
 
-from filelock import FileLock
-
 from groundsight.cache import Cache
 from groundsight.core.errors import InputError, RunStopped
+from groundsight.core.files import locked, writing_to
 from groundsight.core.strict_json import digest
 from groundsight.rag.corpus.documents import Document, Skipped
 from groundsight.rag.corpus.reading import read_corpus
@@ -59,13 +58,11 @@ def build_index(settings: IndexSettings) -> Indexed:
         if settings.faiss_factory:
             for vector in encoder.fingerprints().values():
                 check_factory(settings.faiss_factory, len(vector))
-        try:
+        with writing_to(folder):
             (folder / assembly.PARTS).mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot write to {folder}: {error.strerror}") from error
         try:
             encoded = _encode(encoder, _own_share(batches, settings), settings)
-            with FileLock(folder / ".lock"):
+            with locked(folder, wait=True):
                 manifest = read_manifest(folder)
                 if not (manifest and _is_current(manifest, identity, folder)):
                     if awaited := sum(len(b) for path, b in batches.items() if not path.exists()):

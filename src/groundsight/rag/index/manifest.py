@@ -9,8 +9,8 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from groundsight.core.errors import InputError
+from groundsight.core.files import write_json
 from groundsight.rag.index.encoders import Space
-from groundsight.run.writer import write_json
 
 FORMAT = 1
 MANIFEST = "index.json"

@@ -1,7 +1,6 @@
 """A batch of documents with its vectors: the unit of work that a stopped `index` keeps."""
 
 import json
-import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
@@ -9,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from groundsight.core.files import replacing
 from groundsight.rag.corpus.documents import Document, Skipped
 
 FORMAT = 1
@@ -36,10 +36,8 @@ class Part:
         }
         for name, rows in self.tables.items():
             arrays |= {f"vectors.{name}": rows.vectors, f"owners.{name}": rows.owners}
-        unfinished = path.with_suffix(f".{os.getpid()}.part")
-        with unfinished.open("wb") as file:
+        with replacing(path, shared=True) as unfinished, unfinished.open("wb") as file:
             np.savez(file, allow_pickle=False, **arrays)
-        unfinished.replace(path)
 
     @classmethod
     def load(cls, path: Path) -> Self:

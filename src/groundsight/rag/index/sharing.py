@@ -15,7 +15,7 @@ from groundsight.rag.index.encoders import Encoder, EncoderSpec
 from groundsight.rag.index.encoding import encode_batch
 from groundsight.rag.index.parts import Part
 from groundsight.rag.locations import is_file_name
-from groundsight.run.cluster import Workers
+from groundsight.run.scoring.cluster import Workers
 from groundsight.settings.cluster import ClusterSettings
 
 Parcel = tuple[Sequence[Document], dict[str, bytes]]

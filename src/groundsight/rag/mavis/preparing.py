@@ -10,6 +10,7 @@ from typing import Any
 
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError, RunStopped, shorten
+from groundsight.core.strict_json import Json
 from groundsight.rag import records
 from groundsight.rag.corpus.reading import CORPUS_FILE
 from groundsight.rag.locations import seen_from
@@ -17,7 +18,6 @@ from groundsight.rag.lookup import no_such_documents
 from groundsight.rag.mavis.precomputed import is_distractor, read_results
 from groundsight.rag.mavis.sources import Mavis, Stored, json_objects, open_mavis
 from groundsight.rag.mavis.webqa import WebQa
-from groundsight.rag.records import Json
 from groundsight.readers.trec import read_qrels
 from groundsight.settings.rag import PrepareSettings
 
@@ -59,11 +59,11 @@ class _Folder:
         """The document ids that each source names."""
 
     def lines(self, name: str, rows: Iterable[Json]) -> None:
-        file = self._stack.enter_context(records.replacing(self._path / name))
+        file = self._stack.enter_context(records.text_file(self._path / name))
         self.counts[name] = sum(bool(file.write(strict_json.dumps(row) + "\n")) for row in rows)
 
     def text(self, name: str, text: str) -> None:
-        self._stack.enter_context(records.replacing(self._path / name)).write(text + "\n")
+        self._stack.enter_context(records.text_file(self._path / name)).write(text + "\n")
 
     def picture(self, stored: Stored, folder: str, name: str) -> str:
         """A file stays where it is. Bytes are written unchanged."""

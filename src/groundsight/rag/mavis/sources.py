@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from groundsight.core.errors import GroundsightError, InputError, describe, import_extra, shorten
+from groundsight.core.strict_json import Json
 from groundsight.rag.corpus.reading import MAVIS_CAPTIONS, MAVIS_TEXTS
-from groundsight.rag.records import Json
 from groundsight.readers.files import InputFile
 from groundsight.readers.json_files import read_json
 from groundsight.settings.rag import PrepareSettings

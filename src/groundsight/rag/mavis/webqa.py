@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from groundsight.core.errors import InputError
+from groundsight.core.strict_json import Json
 from groundsight.rag.mavis.sources import json_objects
-from groundsight.rag.records import Json
 
 _TEXTS, _CAPTIONS, _PICTURES, _OFFSETS = _FILES = (
     *("all_docs.json", "all_imgs.json", "imgs.tsv", "imgs.lineidx.new"),

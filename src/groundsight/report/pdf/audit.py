@@ -6,10 +6,10 @@ from pathlib import Path
 from reportlab.platypus import Flowable, KeepTogether, Spacer
 
 from groundsight.core.errors import shorten
+from groundsight.core.strict_json import Json
 from groundsight.report import audits, wording
 from groundsight.report.pdf import layout
 from groundsight.report.thumbnails import thumbnail
-from groundsight.report.wording import Json
 
 _COLUMNS = 3
 

@@ -9,6 +9,7 @@ from reportlab.lib.pagesizes import A4
 from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepTogether, PageTemplate
 
 from groundsight.core.errors import shorten
+from groundsight.core.strict_json import Json
 from groundsight.report import wording
 from groundsight.report.findings import Findings
 from groundsight.report.html import MOST_RECORDS
@@ -16,8 +17,7 @@ from groundsight.report.pdf import audit, frameworks, layout
 from groundsight.report.pdf.failures import FAILURES_SHOWN, failures
 from groundsight.report.pdf.layout import MARGIN, WIDTH, bullets, heading, table, text
 from groundsight.report.pdf.lettering import REGULAR
-from groundsight.report.wording import Json
-from groundsight.run.folder import RECORDS, RESULTS, Run, span_of
+from groundsight.run.storage.folder import RECORDS, RESULTS, Run, span_of
 
 _METHOD = (
     "Each answer is cut into claims. A judge decides for each claim whether the pictures and "

@@ -15,7 +15,7 @@ from groundsight.report.findings import Findings, Standing
 from groundsight.report.pdf import audit, layout
 from groundsight.report.thumbnails import thumbnail
 from groundsight.report.worst import verdict_of
-from groundsight.run.content import Item
+from groundsight.run.storage.content import Item
 
 FAILURES_SHOWN = 12
 _CLAIMS_SHOWN = 4

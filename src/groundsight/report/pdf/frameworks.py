@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from groundsight.report.wording import Json
+from groundsight.core.strict_json import Json
 
 DISCLAIMER = (
     "This record claims no compliance or conformity. It shows where a reviewer may find it useful "

@@ -20,12 +20,12 @@ from groundsight.report.viewer.index import Index, Memory
 from groundsight.report.viewer.labelling import Labelling
 from groundsight.report.viewer.library import Library, Listed
 from groundsight.report.viewer.trends import trends
-from groundsight.run.comparison import Contrast, check_comparable, summarise
-from groundsight.run.correction import FEWEST_LABELS
-from groundsight.run.draw import Draw
-from groundsight.run.folder import Line, Run
-from groundsight.run.labels import VERDICTS, Labels, claim_keys
-from groundsight.run.pairing import Table
+from groundsight.run.comparing.comparison import Contrast, check_comparable, summarise
+from groundsight.run.comparing.pairing import Table
+from groundsight.run.labelling.correction import FEWEST_LABELS
+from groundsight.run.labelling.draw import Draw
+from groundsight.run.labelling.labels import VERDICTS, Labels, claim_keys
+from groundsight.run.storage.folder import Line, Run
 from groundsight.stats.intervals import Indices
 
 RECORDS_A_PAGE = 25

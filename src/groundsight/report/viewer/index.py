@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from groundsight.report.findings import OTHER_FILTERS, Findings
-from groundsight.run.content import content_of
-from groundsight.run.folder import RESULTS, Line, Run
+from groundsight.run.storage.content import content_of
+from groundsight.run.storage.folder import RESULTS, Line, Run
 from groundsight.stats.intervals import Indices
 
 Value = TypeVar("Value")

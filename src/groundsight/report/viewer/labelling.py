@@ -12,10 +12,10 @@ from groundsight.core.errors import InputError
 from groundsight.report.html import write_html
 from groundsight.report.viewer.index import Memory
 from groundsight.run.conclusion import amend
-from groundsight.run.correction import corrections
-from groundsight.run.draw import Draw
-from groundsight.run.folder import Line, Run
-from groundsight.run.labels import Labels, claim_keys
+from groundsight.run.labelling.correction import corrections
+from groundsight.run.labelling.draw import Draw
+from groundsight.run.labelling.labels import Labels, claim_keys
+from groundsight.run.storage.folder import Line, Run
 
 _STALE = "This run has changed since the page was loaded. Reload it."
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError
+from groundsight.core.strict_json import Json
 from groundsight.report import formats
 from groundsight.report.findings import leading_metrics
 from groundsight.report.pages import render
 from groundsight.report.viewer.library import Library, Listed
-from groundsight.report.wording import Json
-from groundsight.run.comparison import signature_changes
+from groundsight.run.comparing.comparison import signature_changes
 
 FORMAT = 1
 _DATA = "leaderboard.json"
@@ -107,5 +107,5 @@ def _published(listed: Listed) -> Json:
 
 
 def _write(path: Path, text: str) -> None:
-    with formats.replacing(path) as unfinished:
+    with formats.report_file(path) as unfinished:
         unfinished.write_text(text, encoding="utf-8")

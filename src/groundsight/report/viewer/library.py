@@ -7,7 +7,7 @@ from pathlib import Path
 
 from groundsight.core.errors import InputError
 from groundsight.core.strict_json import digest
-from groundsight.run.folder import LABELS, MANIFEST, RECORDS, RESULTS, SUMMARY, Run
+from groundsight.run.storage.folder import LABELS, MANIFEST, RECORDS, RESULTS, SUMMARY, Run
 
 _DEEPEST = 4
 _NEVER_RUNS = {"pictures", "node_modules", "site-packages", "__pycache__"}

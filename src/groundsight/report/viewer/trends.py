@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from groundsight.core.strict_json import Json
 from groundsight.report.viewer.leaderboard import metric_names
 from groundsight.report.viewer.library import Listed
-from groundsight.report.wording import Json
 
 MOST_RUNS = 60
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from groundsight.compat.lookagain._running import audit_into
 from groundsight.compat.lookagain.scenarios.base import BaseScenario, TestResult
+from groundsight.core.files import write_json
 from groundsight.report.lookagain import finding_of
-from groundsight.run.writer import write_json
 
 __all__ = [
     "BaseScenario",

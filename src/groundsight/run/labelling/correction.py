@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from groundsight.core.errors import RecordError
 from groundsight.core.labels import read_label
-from groundsight.run.draw import METRIC, Draw, Sample
-from groundsight.run.folder import Run
-from groundsight.run.labels import Labels
-from groundsight.run.results import Json
+from groundsight.core.strict_json import Json
+from groundsight.run.labelling.draw import METRIC, Draw, Sample
+from groundsight.run.labelling.labels import Labels
+from groundsight.run.storage.folder import Run
 from groundsight.stats.corrected import corrected_mean
 from groundsight.stats.intervals import clustered_mean
 

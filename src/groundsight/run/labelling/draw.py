@@ -12,8 +12,8 @@ from statistics import fmean
 import numpy as np
 
 from groundsight.core.check import Status
-from groundsight.run.folder import Line, Place, Run
-from groundsight.run.labels import Labels, claim_keys, content_key
+from groundsight.run.labelling.labels import Labels, claim_keys, content_key
+from groundsight.run.storage.folder import Line, Place, Run
 
 METRIC = "faithfulness"
 _MOST_SKIPPED = 0.1

@@ -21,7 +21,7 @@ from groundsight.metrics.catalogue import (
 from groundsight.models.backends import BACKENDS
 from groundsight.readers.formats import READERS
 from groundsight.readers.source import Source
-from groundsight.run.survey import Survey, survey_records
+from groundsight.run.scoring.survey import Survey, survey_records
 from groundsight.settings.evaluation import EvalSettings
 from groundsight.settings.scoring import ScoringSettings
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from groundsight.core.errors import InputError
+from groundsight.core.strict_json import Json
 from groundsight.judges.base import Accuracy
 from groundsight.judges.calibrated import Calibration
-from groundsight.run.results import Json
 from groundsight.stats.agreement import FIGURES, Ratings, reliability
 from groundsight.stats.calibration import cross_validated, fit_curve
 from groundsight.stats.intervals import Indices, cluster_bootstrap

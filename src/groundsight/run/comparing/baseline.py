@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from groundsight.core.errors import InputError
-from groundsight.run.comparison import check_comparable, compare_runs
-from groundsight.run.folder import Run
-from groundsight.run.gates import gate
-from groundsight.run.results import Json
+from groundsight.core.strict_json import Json
+from groundsight.run.comparing.comparison import check_comparable, compare_runs
+from groundsight.run.comparing.gates import gate
+from groundsight.run.storage.folder import Run
 from groundsight.settings.gates import GateSettings
 
 

@@ -12,14 +12,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self, TextIO
 
-from filelock import FileLock, Timeout
-
 from groundsight.cache import Cache
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError, RunStopped
+from groundsight.core.files import locked, write_json, writing_to
 from groundsight.core.picture import Picture
-from groundsight.run import previews
-from groundsight.run.folder import FORMAT, LOCK, MANIFEST, RECORDS, REPORT, RESULTS, SUMMARY, Run
+from groundsight.run.storage import previews
+from groundsight.run.storage.folder import FORMAT, MANIFEST, RECORDS, REPORT, RESULTS, SUMMARY, Run
 
 _OWN_FILES = (MANIFEST, SUMMARY, RESULTS, RECORDS, REPORT)
 _CHECKPOINT = ".checkpoint"
@@ -47,15 +46,9 @@ class RunWriter:
         self._pictures: set[str] = set()
 
     def __enter__(self) -> Self:
-        try:
+        with writing_to(self.path), self._resources as resources:
             self._open()
-        except BaseException as error:
-            self._resources.close()
-            if isinstance(error, Timeout):
-                raise InputError(f"another run is writing to {self.path}") from None
-            if isinstance(error, OSError):
-                raise InputError(f"cannot write to {self.path}: {error.strerror}") from error
-            raise
+            self._resources = resources.pop_all()
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
@@ -91,8 +84,7 @@ class RunWriter:
     def _open(self) -> None:
         if clash := self._inputs & {(self.path / name).resolve() for name in _OWN_FILES}:
             raise InputError(f"the run would write over its input {clash.pop()}; change --out")
-        self.path.mkdir(parents=True, exist_ok=True)
-        self._resources.enter_context(FileLock(self.path / LOCK, timeout=0))
+        self._resources.enter_context(locked(self.path))
         if not self._overwrite and (occupant := self._occupant()):
             raise InputError(f"{self.path} holds {occupant}; change --out or pass --overwrite")
         # A finished run stays whole until the one that replaces it is.
@@ -117,14 +109,3 @@ class RunWriter:
 
     def _write_manifest(self) -> None:
         write_json(self.path / MANIFEST, {"format": FORMAT, "identity": self._identity})
-
-
-def write_json(path: Path, value: Any) -> None:
-    write_text(path, strict_json.dumps(value, indent=2) + "\n")
-
-
-def write_text(path: Path, text: str) -> None:
-    """A reader sees the old file or the new one, never half of either."""
-    unfinished = path.with_name(f"{path.name}.part")
-    unfinished.write_text(text, encoding="utf-8", errors="replace", newline="\n")
-    unfinished.replace(path)

@@ -14,7 +14,7 @@ from groundsight.metrics.base import Asking
 from groundsight.metrics.case import Case
 from groundsight.metrics.measurement import Measurement
 from groundsight.readers.source import Entry
-from groundsight.run.plan import Plan
+from groundsight.run.scoring.plan import Plan
 
 Need = Check | Measurement
 

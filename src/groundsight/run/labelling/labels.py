@@ -13,9 +13,9 @@ from pathlib import Path
 
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError
-from groundsight.run.content import content_of
-from groundsight.run.folder import LABELS, Line, Run
-from groundsight.run.results import Json
+from groundsight.core.strict_json import Json
+from groundsight.run.storage.content import content_of
+from groundsight.run.storage.folder import LABELS, Line, Run
 
 FORMAT = 1
 VERDICTS = ("supported", "partial", "unsupported", "contradicted", "unchecked")

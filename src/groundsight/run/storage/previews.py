@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from groundsight.core.files import replacing
 from groundsight.core.picture import Picture
 
 FOLDER = "pictures"
@@ -19,7 +20,5 @@ def save_preview(picture: Picture, run_folder: Path) -> None:
         return
     image = picture.open()
     image.thumbnail((_LONG_SIDE, _LONG_SIDE))
-    path.parent.mkdir(exist_ok=True)
-    unfinished = path.with_suffix(".part")
-    image.save(unfinished, "JPEG", quality=82)
-    unfinished.replace(path)
+    with replacing(path) as unfinished:
+        image.save(unfinished, "JPEG", quality=82)

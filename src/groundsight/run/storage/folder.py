@@ -18,7 +18,6 @@ RESULTS = "results.jsonl"
 RECORDS = "records.jsonl"
 REPORT = "report.html"
 LABELS = "labels.jsonl"
-LOCK = ".lock"
 _SUMMARY_KEYS = ("kind", "created", "source", "signature", "records", "metrics", "errors", "gates")
 Place = tuple[int, int]
 """Where a record's lines start in `results.jsonl` and `records.jsonl`, in bytes."""

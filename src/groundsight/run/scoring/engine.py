@@ -9,9 +9,9 @@ from typing import Any
 from groundsight.core.claim import Claim
 from groundsight.core.errors import Failure
 from groundsight.core.estimate import Estimate
-from groundsight.run.answering import Answerer
-from groundsight.run.plan import Plan
-from groundsight.run.task import Task
+from groundsight.run.scoring.dispatch import Dispatcher
+from groundsight.run.scoring.plan import Plan
+from groundsight.run.scoring.task import Task
 
 # A wider window shares more work between records, and holds more of them in memory.
 _WINDOW_RECORDS = 1000
@@ -20,7 +20,7 @@ _WINDOW_BYTES = 64 * 2**20
 
 
 def finished_tasks(
-    plan: Plan, answerer: Answerer, advance: Callable[[float], None], workers: int = 1
+    plan: Plan, dispatcher: Dispatcher, advance: Callable[[float], None], workers: int = 1
 ) -> Iterator[Task]:
     """Yields the records in input order. `advance` hears of progress, counted in records."""
     # Each worker of a cluster needs many batches in a window, or it idles at the window's end.
@@ -32,13 +32,13 @@ def finished_tasks(
         advance(sum(task.finished for task in window))
         queue, report = deque(window), advance
         while queue:
-            for _ in _round([task for task in queue if not task.finished], answerer, report):
+            for _ in _round([task for task in queue if not task.finished], dispatcher, report):
                 while queue and queue[0].finished:
                     yield queue.popleft()
             report = _ignore  # the first round is nearly all of the work
 
 
-def estimate(plan: Plan, answerer: Answerer) -> Estimate:
+def estimate(plan: Plan, dispatcher: Dispatcher) -> Estimate:
     """Counts the first round, in which built-in metrics ask all that does not hang on a verdict."""
     total, seen = Estimate(), set[str]()
     for window in _windows(plan):
@@ -48,7 +48,7 @@ def estimate(plan: Plan, answerer: Answerer) -> Estimate:
             task.start()
         needs = [need for task in window for need in task.needs if need.key not in seen]
         seen.update(need.key for need in needs)
-        total += answerer.estimate(needs)
+        total += dispatcher.estimate(needs)
     if plan.settings.claims == "atomic":
         caveat = "The atomic facts are not known yet, so their sentences were counted instead."
         total = replace(total, caveats=(*total.caveats, caveat))
@@ -72,7 +72,7 @@ def _windows(plan: Plan, scale: int = 1) -> Iterator[list[Task]]:
 
 
 def _round(
-    tasks: list[Task], answerer: Answerer, advance: Callable[[float], None]
+    tasks: list[Task], dispatcher: Dispatcher, advance: Callable[[float], None]
 ) -> Iterator[None]:
     """Answers all that `tasks` now need, and pauses whenever one of them may have finished."""
     yield
@@ -85,7 +85,7 @@ def _round(
         for key in keys:
             askers[key].append(task)
     open_needs, answers = dict(asked), dict[str, Any]()
-    for key, answer in answerer.answer(needs):
+    for key, answer in dispatcher.answer(needs):
         answers[key] = answer
         advance(sum(1 / asked[task] for task in askers[key]))
         for task in askers[key]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from groundsight.core import strict_json
-from groundsight.run.folder import Line
+from groundsight.run.storage.folder import Line
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,11 @@ from typing import Any
 from groundsight.core.check import Check, Ground, Status, Verdict
 from groundsight.core.claim import Claim
 from groundsight.core.record import Record
-from groundsight.core.strict_json import digest
+from groundsight.core.strict_json import Json, digest
 from groundsight.metrics.case import Case
 from groundsight.metrics.faithfulness import PURPOSE
-from groundsight.run.plan import Plan
-from groundsight.run.task import Task
-
-Json = dict[str, Any]
+from groundsight.run.scoring.plan import Plan
+from groundsight.run.scoring.task import Task
 
 
 def result_of(task: Task, plan: Plan) -> Json:

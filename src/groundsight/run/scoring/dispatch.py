@@ -12,12 +12,12 @@ from groundsight.core.estimate import Estimate
 from groundsight.core.score import Reason
 from groundsight.judges.base import Judge
 from groundsight.metrics.measurement import Measurement
-from groundsight.run.task import Need
+from groundsight.run.scoring.task import Need
 
 _UNREAD = {Modality.TEXT: "passages", Modality.IMAGE: "pictures"}
 
 
-class Answerer:
+class Dispatcher:
     def __init__(self, judge: Judge, cache: Cache) -> None:
         self._judge = judge
         self._cache = cache

@@ -8,10 +8,10 @@ from typing import Any
 
 from groundsight.core.errors import InputError, RunStopped, describe
 from groundsight.core.score import Reason
+from groundsight.core.strict_json import Json
 from groundsight.judges.base import Judge
 from groundsight.metrics.base import Aggregate
-from groundsight.run.results import Json
-from groundsight.run.task import as_score
+from groundsight.run.scoring.task import as_score
 from groundsight.stats.intervals import (
     FEW_CLUSTERS,
     Indices,

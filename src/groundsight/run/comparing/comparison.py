@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from groundsight.core.errors import InputError, shorten, unknown_name
-from groundsight.run.content import content_of
-from groundsight.run.folder import Line, Run, span_of
-from groundsight.run.pairing import Pairs, Table, pair, why_unpaired
-from groundsight.run.results import Json
+from groundsight.core.strict_json import Json
+from groundsight.run.comparing.pairing import Pairs, Table, pair, why_unpaired
+from groundsight.run.storage.content import content_of
+from groundsight.run.storage.folder import Line, Run, span_of
 from groundsight.stats.intervals import FEW_CLUSTERS, Indices
 from groundsight.stats.paired import NOISE, Differences, Outcome, count_tests, judge_together
 

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from groundsight.core.check import Status
 from groundsight.core.errors import InputError, RecordError
+from groundsight.core.files import write_json
 from groundsight.core.labels import read_label
+from groundsight.core.strict_json import Json
 from groundsight.metrics.faithfulness import PURPOSE
 from groundsight.readers.catalogue import open_source
 from groundsight.readers.source import Row, Source
-from groundsight.run.agreement import Labelled, agreement, fit_calibration
 from groundsight.run.evaluation import run_evaluation
-from groundsight.run.folder import SUMMARY, Run
-from groundsight.run.labels import labelled_claims
-from groundsight.run.results import Json
-from groundsight.run.writer import write_json
+from groundsight.run.labelling.agreement import Labelled, agreement, fit_calibration
+from groundsight.run.labelling.labels import labelled_claims
+from groundsight.run.storage.folder import SUMMARY, Run
 from groundsight.settings.checking import CheckJudgeSettings
 
 CALIBRATION = "calibration.json"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from groundsight.core.errors import InputError, unknown_name
-from groundsight.run.results import Json
+from groundsight.core.strict_json import Json
 
 
 def check_gates(

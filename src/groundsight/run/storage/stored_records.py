@@ -9,7 +9,7 @@ from PIL import Image
 from groundsight.core.errors import RecordError
 from groundsight.core.picture import Picture
 from groundsight.readers.source import Row
-from groundsight.run.previews import preview_name
+from groundsight.run.storage.previews import preview_name
 
 _JSON_SCALARS = (str, int, float, type(None))
 

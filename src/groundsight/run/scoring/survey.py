@@ -13,7 +13,7 @@ from groundsight.core.record import Record
 from groundsight.metrics.base import Condition
 from groundsight.metrics.case import Case
 from groundsight.readers.source import Row, Source, row_id
-from groundsight.run.stored_records import storable
+from groundsight.run.storage.stored_records import storable
 from groundsight.settings.evaluation import EvalSettings
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from groundsight.run.content import as_text, content_of
-from groundsight.run.folder import Line, Place, Run
+from groundsight.run.storage.content import as_text, content_of
+from groundsight.run.storage.folder import Line, Place, Run
 from groundsight.stats.intervals import Indices
 
 Keys = NDArray[np.int64]

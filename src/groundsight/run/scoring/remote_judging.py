@@ -21,7 +21,7 @@ from groundsight.core.version import __version__
 from groundsight.judges.base import Judge, ReadingJudge
 from groundsight.judges.catalogue import build_judge
 from groundsight.plugins.user_functions import load_function
-from groundsight.run.cluster import Workers
+from groundsight.run.scoring.cluster import Workers
 from groundsight.settings.evaluation import EvalSettings
 
 _CHECKS_A_BATCH = 32

@@ -1,0 +1,1 @@
+"""Compares runs, and holds a run to its gates."""

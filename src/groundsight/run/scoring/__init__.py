@@ -1,0 +1,1 @@
+"""Turns records into results, with no folder involved."""
