@@ -10,7 +10,9 @@ from groundsight.documents.scales import CURRENCY, scale_in, unit_in
 
 Grid = Sequence[Sequence[Cell]]
 
-_FIGURE = re.compile(rf"\W{{0,4}}(?:{CURRENCY}\W{{0,2}})?\d[\d.,\s]*(?:[a-zA-Z]{{1,3}}|\W{{0,4}})\)?")
+_FIGURE = re.compile(
+    rf"\W{{0,4}}(?:{CURRENCY}\W{{0,2}})?\d[\d.,\s]*(?:[a-zA-Z]{{1,3}}|\W{{0,4}})\)?"
+)
 _YEAR = re.compile(r"(?:F?Y? ?(?:19|20)\d\d(?:[-/–]\d{2,4})?|FY ?\d\d|[QH][1-4].*)\W?(?:\(\d\))?")
 _PERIOD = re.compile(r"\b(?:19|20)\d\d\b|\bFY ?\d\d")
 _DERIVED = re.compile(r"change|increase|decrease|varia|growth|%|percent|\bvs\b", re.I)
