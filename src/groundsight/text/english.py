@@ -88,7 +88,7 @@ PEOPLE = word_set(
     individual"""
 )
 PICTURE_WORDS = word_set("image picture photo photograph scene figure screenshot frame")
-_SINGULARS = {
+IRREGULAR_PLURALS = {
     "people": "person", "men": "man", "women": "woman", "children": "child", "feet": "foot",
     "teeth": "tooth", "geese": "goose", "mice": "mouse", "knives": "knife", "leaves": "leaf",
     "shelves": "shelf", "calves": "calf", "wolves": "wolf", "loaves": "loaf", "halves": "half",
@@ -97,7 +97,7 @@ _SINGULARS = {
     "tomatoes": "tomato", "potatoes": "potato", "scarves": "scarf", "gentlemen": "gentleman",
 }  # fmt: skip
 _BEFORE_NOUNS = ADJECTIVES | {"and", ","}
-_TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|\w+(?:['’-]\w+)*|[^\w\s]")
+TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|\w+(?:['’-]\w+)*|[^\w\s]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,12 +113,12 @@ class NounPhrase:
 
 
 def tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text.replace("’", "'"))
+    return TOKEN.findall(text.replace("’", "'"))
 
 
 def singular(noun: str) -> str:
-    if noun in _SINGULARS:
-        return _SINGULARS[noun]
+    if noun in IRREGULAR_PLURALS:
+        return IRREGULAR_PLURALS[noun]
     if len(noun) < 3 or not noun.endswith("s") or noun.endswith(("ss", "us", "is", "'s")):
         return noun
     if noun.endswith("ies"):
@@ -136,6 +136,11 @@ def is_number(word: str) -> bool:
 
 def is_participle(word: str) -> bool:
     return len(word) > 3 and word.endswith(("ing", "ed")) and word not in _NOT_PARTICIPLES
+
+
+def is_finite(word: str) -> bool:
+    """Whether a word looks like a verb in the past or the third person, whatever is around it."""
+    return word in _THIRD_PERSONS or word in _PAST or (word.endswith("ed") and is_participle(word))
 
 
 def capitalised(text: str) -> str:

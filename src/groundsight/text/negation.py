@@ -1,0 +1,31 @@
+"""What a sentence denies."""
+
+import re
+
+NOT = r"(?:\b(?:not|never|cannot)|n['’]t)"
+"""A pattern for what denies a verb."""
+NEGATOR = rf"(?:{NOT}|\b(?:no|none|nothing|nobody|neither|nor|without))"
+"""A pattern for any word that denies."""
+REJECTOR = rf"(?:{NEGATOR}|\b(?:rather than|instead of|unlike))"
+"""The same, with the words that set one thing aside for another."""
+
+_NEGATION = re.compile(
+    rf"{NEGATOR}\b(?! (?:only|just|doubt|(?:more|less|fewer) than)\b|\. ?\d)", re.I
+)
+_DENIAL = re.compile(
+    rf"{REJECTOR}\b(?:[ \"'*$]+(?:a|an|the|to|on|in|of|at|any|be|see|say|show|read|cost|move|get"
+    r"|moving|exactly|really|actually|even|quite|look|like|appear|have|contain|picture|image)s?\b)"
+    r"{0,4}[ \"'*$]*\Z",
+    re.I,
+)
+_DISMISSAL = re.compile(r"[\"'*]* (?:is|was|would be) (?:wrong|incorrect|not|a mistake)\b", re.I)
+
+
+def find_negations(text: str) -> list[tuple[int, int]]:
+    """Where `text` denies something. "Not only" and "no more than" deny nothing."""
+    return [match.span() for match in _NEGATION.finditer(text)]
+
+
+def is_denied(text: str, start: int, end: int) -> bool:
+    """Whether `text` names what stands there only to reject it: "not a dog", "5 is wrong"."""
+    return bool(_DENIAL.search(text, max(start - 60, 0), start) or _DISMISSAL.match(text, end))
