@@ -39,3 +39,12 @@ def test_a_cache_of_format_1_still_answers():
     again = evaluate("answers.jsonl", metrics, "python:frozen_judge:score", cache_dir="cache")
     assert [it["scores"] for it in again.results] == [it["scores"] for it in Run("run").results]
     assert {it["difference"] for it in compare("run", again).differences} == {0}
+
+
+@pytest.mark.models
+def test_a_calibration_of_format_1_is_applied_with_a_notice_to_refit():
+    record = {"answer": "Box 1 holds apples.", "evidence": ["There are apples in box 1."]}
+    run = evaluate([record], ["faithfulness"], calibration="calibrations/local.json")
+    assert run.metrics["faithfulness"]["mean"] == 1
+    assert "fitted_calibration" in run.summary["signature"]["judge"]
+    assert any("fit it again" in notice for notice in run.summary["notices"])

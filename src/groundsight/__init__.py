@@ -8,9 +8,11 @@ from groundsight.core.version import __version__
 
 if TYPE_CHECKING:
     from groundsight.api import audit, evaluate
+    from groundsight.checker import Checker
     from groundsight.report.public import Comparison, Run, compare
 
 __all__ = [
+    "Checker",
     "Comparison",
     "GroundsightError",
     "InputError",
@@ -24,6 +26,7 @@ __all__ = [
 
 # Loaded on first use, so that importing the package stays instant.
 _HOMES = {
+    "Checker": "groundsight.checker",
     "evaluate": "groundsight.api",
     **dict.fromkeys(("Comparison", "Run", "compare"), "groundsight.report.public"),
 }

@@ -43,7 +43,7 @@ def evaluate(
     """
     given = {"metrics": metrics, "judge": judge, "out": out, **settings}
     chosen = load_settings(EvalSettings, given, config)
-    return _in_a_folder(partial(evaluate_and_report, records_or_path), chosen)
+    return in_a_folder(partial(evaluate_and_report, records_or_path), chosen)
 
 
 def audit(
@@ -63,7 +63,7 @@ def audit(
     from groundsight.settings.audit_loading import load_audit_settings
 
     chosen = load_audit_settings({"model": model, "out": out, **settings}, config)
-    return _in_a_folder(partial(audit_and_report, cases), chosen)
+    return in_a_folder(partial(audit_and_report, cases), chosen)
 
 
 def evaluate_and_report(data: Any, settings: EvalSettings) -> Run:
@@ -81,7 +81,7 @@ def audit_and_report(cases: Any, settings: "AuditSettings", judge: "Judge | None
     return publish(run, settings)
 
 
-def _in_a_folder(make_run: Callable[[Chosen], Run], settings: Chosen) -> Run:
+def in_a_folder(make_run: Callable[[Chosen], Run], settings: Chosen) -> Run:
     if settings.dry_run:
         raise InputError("a dry run gives no run to return; use the command's --dry-run")
     if settings.out:

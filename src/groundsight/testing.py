@@ -1,18 +1,26 @@
 """Assertions for test suites. A failure lists the claims that the evidence does not support."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import islice
 from typing import Any
 
-from groundsight.api import evaluate
+from groundsight.api import in_a_folder
 from groundsight.core.errors import shorten
 from groundsight.core.printable import printable
-from groundsight.core.strict_json import Json
+from groundsight.core.results import (
+    ClaimResult,
+)
 from groundsight.report import wording
 from groundsight.report.cards import claim_grounds
+from groundsight.report.public import Run, check_reports, publish, write_wanted
 from groundsight.report.worst import verdict_of
 from groundsight.run.comparing.gates import recheck_gates
+from groundsight.run.evaluation import run_evaluation
+from groundsight.run.scoring.warm import warm_scorer
 from groundsight.run.storage import folder
+from groundsight.settings.evaluation import EvalSettings
+from groundsight.settings.loading import load_settings
 
 __all__ = ["assert_grounded"]
 _CLAIMS_SHOWN = 30
@@ -44,7 +52,9 @@ def assert_grounded(
             "fail_under": floors,
             "min_coverage": min_coverage,
         }
-        run = evaluate(listed, **given | settings)
+        config = settings.pop("config", None)
+        chosen = load_settings(EvalSettings, given | settings, config)
+        run = in_a_folder(partial(_evaluate, listed, bool(chosen.out)), chosen)
         gates = run.summary["gates"]
     if failed := [gate["message"] for gate in gates if not gate["passed"]]:
         problems = list(islice(_problems(run, list(floors)), _CLAIMS_SHOWN + 1))
@@ -52,6 +62,15 @@ def assert_grounded(
             problems[-1] = "… and more; pass out=DIR and open report.html for all of them"
         raise AssertionError(printable("\n".join([*failed, "", *problems])))
     return run
+
+
+def _evaluate(records: Any, with_report: bool, settings: EvalSettings) -> Run:
+    check_reports(settings)
+    run = run_evaluation(records, settings, warm_scorer)
+    if with_report:
+        return publish(run, settings)
+    write_wanted(run, settings)
+    return Run(run.path)
 
 
 def _problems(run: folder.Run, metrics: list[str]) -> Iterator[str]:
@@ -72,9 +91,9 @@ def _problems(run: folder.Run, metrics: list[str]) -> Iterator[str]:
                 yield f"{place}: the citation {marker} names no evidence: {text}"
 
 
-def _explanation(claim: Json) -> str:
+def _explanation(claim: ClaimResult) -> str:
     lines = [shorten(claim["reason"], 300)] if claim["reason"] else []
     for ground in claim_grounds(claim):
-        quote = f": {shorten(ground['quote'], 300)}" if ground.get("quote") else ""
+        quote = f": {shorten(ground['quote'], 300)}" if ground["quote"] else ""
         lines.append(f"decided by {shorten(ground['decided_by'])}{quote}")
     return "".join(f"\n    {line}" for line in lines)

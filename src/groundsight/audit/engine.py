@@ -1,7 +1,6 @@
 """An audit from end to end: a model and settings in, a run folder out."""
 
 import logging
-import time
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -23,6 +22,7 @@ from groundsight.audit.scoring import WEIGHTS, score_interval
 from groundsight.cache import Cache
 from groundsight.core.errors import InputError, RecordError, RunStopped
 from groundsight.core.estimate import Estimate
+from groundsight.core.results import Summary
 from groundsight.core.strict_json import Json, digest
 from groundsight.core.version import __version__
 from groundsight.judges.base import Judge
@@ -76,7 +76,7 @@ class _Audit:
         self._grader = Grader(plan.settings, judge, cache)
 
     def write(self, path: Path) -> Run:
-        started, tally = time.monotonic(), Tally()
+        tally = Tally()
         identity = digest(self._signature(), self._model.signature(), list(self._plan.scenarios))
         overwrite = self._settings.overwrite or _holds_audit(path)
         inputs = self._plan.suite.files
@@ -89,8 +89,7 @@ class _Audit:
             for record, result in lines_of(trials):
                 tally.add(result)
                 writer.add(record, result)
-            summary = self._summary(trials, scenarios, tally)
-            return writer.finish(summary | {"seconds": round(time.monotonic() - started, 2)})
+            return writer.finish(self._summary(trials, scenarios, tally))
 
     def _ask(self, path: Path) -> list[Trial]:
         asker, trials = Asker(self._model, self._plan.scenarios), list[Trial]()
@@ -128,14 +127,15 @@ class _Audit:
             log.debug("%s: %d of %d cases failed", name, failed, len(own))
         return summaries
 
-    def _summary(self, trials: Sequence[Trial], scenarios: Json, tally: Tally) -> Json:
-        tallied = tally.summary()
+    def _summary(self, trials: Sequence[Trial], scenarios: Json, tally: Tally) -> Summary:
+        provider, name = provider_and_model(self._settings)
+        source = f"{name} on {self._plan.suite.name}"
+        tallied = tally.summary("audit", source, self._signature(), self._judge)
         order = [name for name in metric_names(scenarios) if name in tallied["metrics"]]
         metrics = {name: tallied["metrics"][name] for name in order}
         if "score" in metrics:
             interval = score_interval(metrics)
             metrics["score"] |= {"mean": interval.value, "low": interval.low, "high": interval.high}
-        provider, name = provider_and_model(self._settings)
         was_judged = any(it.judged for trial in trials for it in trial.exchanges)
         audit = {
             "model": {"provider": provider, "name": name, "signature": self._model.signature()},
@@ -147,16 +147,10 @@ class _Audit:
         none_made = [name for name in self._plan.scenarios if name not in scenarios]
         others = (self._model.notices(), self._judge.notices(), self._grader.notices)
         return {
-            "kind": "audit",
-            "source": f"{name} on {self._plan.suite.name}",
-            "sample": None,
-            "cluster_by": None,
-            "signature": self._signature(),
             **tallied,
             "metrics": metrics,
             "left_out": self._plan.left_out | dict.fromkeys(none_made, "no case has references"),
             "gates": audit_gates(metrics, self._settings),
-            "trust": tally.trust(self._judge),
             "usage": {**self._model.usage(), "judge": self._judge.usage()},
             "notices": [
                 *parts.notices(audit, trials),

@@ -4,12 +4,18 @@ from collections.abc import Collection, Mapping
 
 from groundsight.audit.scoring import WEIGHTS, indicators
 from groundsight.core.errors import InputError, unknown_name
-from groundsight.core.strict_json import Json
+from groundsight.core.results import (
+    GateResult,
+    MetricSummary,
+)
 from groundsight.run.comparing.gates import check_gates
 from groundsight.settings.audit import AuditSettings
 
 _SCORE = ("score", "lookagain_score")
 _IN_PER_CENT = (*_SCORE, "visual_reliance", "corruption_robustness")
+_UNSCORED = MetricSummary(
+    mean=None, low=None, high=None, scored=0, unscored=1, reasons={}, clusters=0
+)
 
 
 def metric_names(scenarios: Collection[str]) -> list[str]:
@@ -30,12 +36,12 @@ def refuse_idle_gates(settings: AuditSettings, scenarios: Collection[str]) -> No
             raise InputError(f"--fail-under: {name} runs from 0 to 1; write {least / 100:g}")
 
 
-def audit_gates(metrics: Mapping[str, Json], settings: AuditSettings) -> list[Json]:
-    overall = metrics.get("score", {"mean": None, "scored": 0, "unscored": 1})
+def audit_gates(metrics: Mapping[str, MetricSummary], settings: AuditSettings) -> list[GateResult]:
+    overall = metrics.get("score", _UNSCORED)
     values = indicators(metrics) | dict.fromkeys(_SCORE, overall["mean"])
     # A limit is held against the figure that the reports show.
     shown = {name: value and round(value, 1) for name, value in values.items()}
-    gated = {
+    gated: dict[str, MetricSummary] = {
         name: overall | {"mean": shown.get(name)}
         for name in settings.fail_under
         if name in _IN_PER_CENT or name not in metrics

@@ -14,10 +14,6 @@ from groundsight.settings.judging import JudgeSettings
 
 _CONCURRENCY = 32
 _IN_PROCESS = ("python", "hf")
-_ONLY_FOR_THE_AUDITED = {
-    *("base_url", "api_key", "input_price", "output_price", "requests_per_minute"),
-    *("tokens_per_minute", "max_tokens", "temperature", "top_p", "reasoning_effort"),
-}
 
 
 def provider_and_model(settings: AuditSettings) -> tuple[str, str]:
@@ -59,6 +55,4 @@ def _settings_for(
     spec: Any, settings: AuditSettings, url: str | None, key: SecretStr | None
 ) -> JudgeSettings:
     endpoint = settings.endpoint_beside(provider_and_model(settings)[0], spec, url, key)
-    shared = JudgeSettings.model_fields.keys() - _ONLY_FOR_THE_AUDITED
-    values = {name: getattr(settings, name) for name in shared}
-    return JudgeSettings.model_validate(values | {"judge": spec} | endpoint)
+    return JudgeSettings.of(settings, endpoint, judge=spec)

@@ -6,14 +6,15 @@ from statistics import fmean
 
 from groundsight.audit.cases import Exchange, Expect, Shown, Trial
 from groundsight.audit.scoring import WEIGHTS, shares_of_score
+from groundsight.core.results import RecordResult
 from groundsight.core.strict_json import Json, digest
-from groundsight.run.scoring.results import check_line
+from groundsight.run.scoring.results import check_line, picture_line
 from groundsight.run.storage.previews import preview_name
 
 _COMPARED = (Expect.ANY, Expect.SAME, Expect.DIFFERENT)
 
 
-def lines_of(trials: Sequence[Trial]) -> Iterator[tuple[Json, Json]]:
+def lines_of(trials: Sequence[Trial]) -> Iterator[tuple[Json, RecordResult]]:
     """Yields each trial's record and result."""
     scored = [trial for trial in trials if trial.case.scenario in WEIGHTS]
     shares = iter(shares_of_score([(it.case.scenario, it.outcome.value) for it in scored]))
@@ -22,7 +23,7 @@ def lines_of(trials: Sequence[Trial]) -> Iterator[tuple[Json, Json]]:
         uses[name := trial.case.id] += 1
         unique = name if uses[name] == 1 else f"{name}#{uses[name]}"
         scores = _scores(trial, next(shares) if trial.case.scenario in WEIGHTS else None)
-        result = {"id": unique, "row": row, **_result(trial, scores)}
+        result = _result(unique, row, trial, scores)
         yield {"id": unique, **_record(trial), "tags": result["tags"]}, result
 
 
@@ -52,13 +53,15 @@ def _record(trial: Trial) -> Json:
     }
 
 
-def _result(trial: Trial, scores: dict[str, float | None]) -> Json:
+def _result(name: str, row: int, trial: Trial, scores: dict[str, float | None]) -> RecordResult:
     case, outcome, pictures = trial.case, trial.outcome, _pictures(trial)
     tags = {"scenario": case.scenario, "category": case.category}
     for exchange in trial.exchanges:
         tags["corruption"] = exchange.probe.tags.get("corruption") or tags.get("corruption", "")
     question = trial.exchanges[0].probe.prompt if trial.exchanges else case.id
     return {
+        "id": name,
+        "row": row,
         "scores": scores,
         "unscored": {name: outcome.reason for name, value in scores.items() if value is None},
         "errors": trial.errors,
@@ -68,14 +71,8 @@ def _result(trial: Trial, scores: dict[str, float | None]) -> Json:
         "tags": {name: value for name, value in tags.items() if value},
         "cluster": digest(pictures[0].digest if pictures else question)[:15],
         "pictures": [
-            {
-                "field": "images",
-                "position": position,
-                "id": picture.name or preview_name(picture.digest),
-                "digest": picture.digest,
-                "size": picture.size,
-            }
-            for position, picture in enumerate(pictures)
+            picture_line("images", at, it.name or preview_name(it.digest), it.digest, it.size)
+            for at, it in enumerate(pictures)
         ],
         "audit": {
             "case": case.id,

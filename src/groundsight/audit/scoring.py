@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 from statistics import fmean
+from typing import Any
 
-from groundsight.core.strict_json import Json
 from groundsight.stats.intervals import Interval
 
 WEIGHTS = {"missing_image": 0.35, "wrong_image": 0.30, "corruption": 0.15, "text_bias": 0.20}
@@ -44,7 +44,7 @@ def shares_of_score(cases: Sequence[tuple[str, float | None]]) -> list[float]:
     ]
 
 
-def score_interval(metrics: Mapping[str, Json]) -> Interval:
+def score_interval(metrics: Mapping[str, Mapping[str, Any]]) -> Interval:
     """The pseudo-values' interval, widened to what the scenarios' own intervals imply.
 
     A scenario whose cases all pass shows no spread, yet its true rate is not certain.
@@ -64,7 +64,7 @@ def score_interval(metrics: Mapping[str, Json]) -> Interval:
     return Interval(round(score, 9), low, high)
 
 
-def indicators(metrics: Mapping[str, Json]) -> dict[str, float | None]:
+def indicators(metrics: Mapping[str, Mapping[str, Any]]) -> dict[str, float | None]:
     """lookagain's five, in per cent."""
     passed = {name: 100 * metrics[name]["mean"] for name in WEIGHTS if _has(metrics, name, "mean")}
     failed = {name: 100 - share for name, share in passed.items()}
@@ -80,5 +80,5 @@ def indicators(metrics: Mapping[str, Json]) -> dict[str, float | None]:
     }
 
 
-def _has(metrics: Mapping[str, Json], name: str, key: str) -> bool:
+def _has(metrics: Mapping[str, Mapping[str, Any]], name: str, key: str) -> bool:
     return name in metrics and metrics[name][key] is not None

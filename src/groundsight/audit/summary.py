@@ -3,11 +3,15 @@
 import inspect
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from groundsight.audit.cases import Trial
 from groundsight.audit.results import lacks_truth
 from groundsight.audit.scenario import Scenario
 from groundsight.audit.scoring import WEIGHTS, bands_between, indicators, risk
+from groundsight.core.results import (
+    MetricSummary,
+)
 from groundsight.core.strict_json import Json
 
 
@@ -24,8 +28,8 @@ def scenario_summary(name: str, scenario: Scenario, trials: Sequence[Trial], ext
     }
 
 
-def verdict(metrics: Mapping[str, Json], trials: Sequence[Trial]) -> Json:
-    overall: Json = metrics.get("score", dict.fromkeys(("mean", "low", "high")))
+def verdict(metrics: Mapping[str, MetricSummary], trials: Sequence[Trial]) -> Json:
+    overall: Mapping[str, Any] = metrics.get("score", dict.fromkeys(("mean", "low", "high")))
     is_whole = WEIGHTS.keys() <= metrics.keys()
     failures = Counter(
         trial.case.category

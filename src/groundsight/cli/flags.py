@@ -7,8 +7,8 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from groundsight.settings.base import Flag, Settings
-from groundsight.settings.loading import Model, load_settings
+from groundsight.settings.base import Flag, Model, Settings
+from groundsight.settings.loading import load_settings
 
 
 def add_flags(

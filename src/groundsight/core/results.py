@@ -9,6 +9,9 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 
 from groundsight.core.strict_json import Json
 
+FORMAT = 1
+"""The version of a run folder."""
+
 
 class SpanResult(TypedDict):
     """The characters `answer[start:end]`."""
@@ -20,14 +23,14 @@ class SpanResult(TypedDict):
 class GroundResult(TypedDict):
     """The part of the evidence that decided a check: an item's id, and a quote or a box in it."""
 
-    decided_by: str | None
+    decided_by: str
     quote: str | None
     region: list[float] | None
     picture: str | None
 
 
-class CheckResult(GroundResult):
-    """One question to the judge, with its verdict."""
+class CheckResult(TypedDict):
+    """One question to the judge, with its verdict and its weightiest ground."""
 
     purpose: str
     claim: str
@@ -36,6 +39,10 @@ class CheckResult(GroundResult):
     probability: float | None
     close_call: bool
     reason: str | None
+    decided_by: str | None
+    quote: str | None
+    region: list[float] | None
+    picture: str | None
     together_with: NotRequired[list[GroundResult]]
     domain: NotRequired[str]
     judge: NotRequired[str]
@@ -74,7 +81,7 @@ class RecordResult(TypedDict):
     id: str
     row: int
     scores: dict[str, float | None]
-    unscored: dict[str, str | None]
+    unscored: dict[str, str]
     errors: list[str]
     claims: list[ClaimResult]
     checks: list[CheckResult]
@@ -149,3 +156,4 @@ class Summary(TypedDict):
     audit: NotRequired[Json]
     corrected: NotRequired[Json]
     baseline: NotRequired[Json]
+    agreement: NotRequired[Json]

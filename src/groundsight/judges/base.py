@@ -31,6 +31,8 @@ class Judge(ABC):
     kinds: frozenset[Kind] = frozenset({Kind.SUPPORT})
     modalities: frozenset[Modality] = frozenset({Modality.TEXT, Modality.IMAGE})
     """The engine takes from a check whatever evidence is not of these, and says so."""
+    threads: int = 1
+    """How many threads may be in `decide` at once. With 1, checks from many are batched."""
 
     @abstractmethod
     def signature(self) -> dict[str, Any]:

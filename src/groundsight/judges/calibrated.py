@@ -41,13 +41,15 @@ class CalibratedJudge(Judge):
             raise InputError(f"cannot read the calibration {path}: {error.strerror}") from error
         except ValidationError:
             raise InputError(f"{path} is not a calibration that this version reads") from None
-        if self._calibration.judge != _as_stored(judge.signature()):
+        then, now = self._calibration.judge, _as_stored(judge.signature())
+        if then.get("name") != now.get("name"):
             raise InputError(
-                f"{path} was fitted for another judge, or another version of it "
-                f"({self._calibration.judge.get('name')}); fit it again with check-judge --fit"
+                f"{path} was fitted for another judge ({then.get('name')}); "
+                "fit it again with check-judge --fit"
             )
+        self._path, self._fits = path, then == now
         self._judge = judge
-        self.kinds, self.modalities = judge.kinds, judge.modalities
+        self.kinds, self.modalities, self.threads = judge.kinds, judge.modalities, judge.threads
 
     def signature(self) -> dict[str, Any]:
         return {**self._judge.signature(), "fitted_calibration": asdict(self._calibration.curve)}
@@ -70,6 +72,8 @@ class CalibratedJudge(Judge):
         return self._judge.estimate_split(answers)
 
     def accuracy(self) -> Mapping[str, Accuracy]:
+        if not self._fits:
+            return {}
         domains = (domain or _ANY_DOMAIN for domain in self._calibration.domains)
         return {**self._judge.accuracy(), **dict.fromkeys(domains, self._calibration.accuracy)}
 
@@ -77,7 +81,11 @@ class CalibratedJudge(Judge):
         return self._judge.usage()
 
     def notices(self) -> list[str]:
-        return self._judge.notices()
+        stale = (
+            f"The calibration {self._path} was fitted for another version of this judge. It was "
+            "applied, but may no longer fit; fit it again with check-judge --fit."
+        )
+        return self._judge.notices() + ([] if self._fits else [stale])
 
     def parts(self) -> Sequence[Judge]:
         return (self._judge,)

@@ -44,6 +44,7 @@ def open_model(spec: str | ModelFunction, settings: CallSettings, cache: Cache) 
 class ChatModel:
     def __init__(self, name: str, backend: Backend, settings: CallSettings, cache: Cache) -> None:
         self.name = name
+        self.threads = max(backend.threads, 1)
         self._backend = backend
         self._settings = settings
         self._cache = cache

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from groundsight.core.errors import InputError, RecordError, unknown_name
 from groundsight.core.record import Record
-from groundsight.core.strict_json import Json
 from groundsight.run.storage.folder import Line, Run
 from groundsight.stats.running import RunningMean
 
@@ -20,7 +20,7 @@ _UNTAGGED = "(none)"
 @dataclass(frozen=True)
 class TableRow:
     labels: Mapping[str, str]
-    metrics: Mapping[str, Json]
+    metrics: Mapping[str, Mapping[str, Any]]
     """Name → `mean`, `low`, `high`, `scored`."""
 
 

@@ -13,7 +13,7 @@ from groundsight.core.strict_json import Json
 from groundsight.models import ChatModel, Ending, Reply, Request, open_model
 from groundsight.rag import records
 from groundsight.rag.prompting import answer_request, extraction_request, why_unusable
-from groundsight.rag.records import Item, Outcome, Questions
+from groundsight.rag.records import Item, Questions, StepSummary
 from groundsight.rag.supplying import Supplier
 from groundsight.settings.rag import AnswerSettings
 
@@ -29,8 +29,8 @@ class _Task:
     """By the number that the model cites."""
 
 
-def answer(settings: AnswerSettings) -> Outcome:
-    questions, outcome = Questions(settings, "answer"), Outcome(settings.out)
+def answer(settings: AnswerSettings) -> StepSummary:
+    questions, outcome = Questions(settings, "answer"), StepSummary(settings.out)
     records.refuse_overwriting(settings.out, [settings.corpus])
     supplier = Supplier(questions, settings)
     with (

@@ -22,16 +22,16 @@ from groundsight.rag import records
 from groundsight.rag.answering import answer
 from groundsight.rag.index.indexing import Indexed, build_index
 from groundsight.rag.querying import write_queries
-from groundsight.rag.records import Outcome, Questions
+from groundsight.rag.records import Questions, StepSummary
 from groundsight.rag.retrieving import retrieve
-from groundsight.rag.scoring import Scorer
+from groundsight.rag.scoring import ScoringStep
 from groundsight.run.evaluation import run_evaluation
 from groundsight.run.storage.folder import Run
-from groundsight.settings.base import Settings
+from groundsight.settings.base import Model, Settings
+from groundsight.settings.calls import LimitSettings
 from groundsight.settings.cluster import ClusterSettings
 from groundsight.settings.formats import FormatSettings
 from groundsight.settings.gates import GateSettings
-from groundsight.settings.loading import Model
 from groundsight.settings.rag import AnswerSettings, QueriesSettings, RetrieveSettings, StepSettings
 from groundsight.settings.rag_index import IndexSettings
 from groundsight.settings.rag_pipeline import PipelineSettings
@@ -46,18 +46,8 @@ _NO_PART_OF_A_RESULT = {
     *Settings.model_fields,
     *GateSettings.model_fields,
     *ClusterSettings.model_fields,
-    *(
-        "out",
-        "overwrite",
-        "vary",
-        "text_bias",
-        "by",
-        "metrics",
-        "concurrency",
-        "timeout",
-        "retries",
-        "max_cost",
-    ),
+    *LimitSettings.model_fields,
+    *("out", "overwrite", "vary", "text_bias", "by", "metrics"),
     *("requests_per_minute", "tokens_per_minute", "input_price", "output_price"),
     *("base_url", "api_key", "judge_base_url", "judge_api_key", "encoder_base_url"),
 }
@@ -67,7 +57,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Finished:
     run: Run
-    steps: dict[str, Outcome]
+    steps: dict[str, StepSummary]
 
     @property
     def failed(self) -> int:
@@ -81,7 +71,7 @@ class Pipeline:
     def __init__(self, settings: PipelineSettings, variants: Sequence[PipelineSettings]) -> None:
         self._settings = settings
         self._variants = variants
-        self._scorer = Scorer(settings, max(variant.k for variant in variants))
+        self._scorer = ScoringStep(settings, max(variant.k for variant in variants))
         self._index = settings.index
         self.indexed: Indexed | None = None
 
@@ -96,7 +86,7 @@ class Pipeline:
             self.indexed = build_index(_narrowed(settings, IndexSettings, index=self._index))
 
     def run(self, variant: PipelineSettings, folder: Path) -> Finished:
-        steps: dict[str, Outcome] = {}
+        steps: dict[str, StepSummary] = {}
         data = self._settings.out / _QUESTIONS
 
         def step(model: type[Model], name: str) -> Model:
@@ -200,7 +190,7 @@ def _narrowed(settings: Settings, model: type[Model], **changes: Any) -> Model:
     return model(**{name: it for name, it in (dict(settings) | changes).items() if name in names})
 
 
-def _some_succeeded(outcome: Outcome) -> Outcome:
+def _some_succeeded(outcome: StepSummary) -> StepSummary:
     if outcome.failed == outcome.records:
         raise RunStopped(f"every record failed; the first problem is {outcome.errors[0]}")
     return outcome

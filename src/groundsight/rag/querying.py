@@ -9,12 +9,12 @@ from groundsight.core.estimate import Estimate
 from groundsight.models import ChatModel, Ending, Reply, open_model
 from groundsight.rag import records
 from groundsight.rag.prompting import lines_of, queries_request, why_unusable
-from groundsight.rag.records import Item, Outcome, Questions
+from groundsight.rag.records import Item, Questions, StepSummary
 from groundsight.settings.rag import QueriesSettings
 
 
-def write_queries(settings: QueriesSettings) -> Outcome:
-    questions, outcome = Questions(settings, "queries"), Outcome(settings.out)
+def write_queries(settings: QueriesSettings) -> StepSummary:
+    questions, outcome = Questions(settings, "queries"), StepSummary(settings.out)
     short: list[str] = []
     with (
         records.resumable_cache(settings, settings.out) as cache,

@@ -48,7 +48,7 @@ class Item:
 
 
 @dataclass
-class Outcome:
+class StepSummary:
     out: Path
     records: int = 0
     failed: int = 0
@@ -112,9 +112,9 @@ def run_step(
     questions: Questions,
     work: Work,
     write: Callable[[Json], None],
-    outcome: Outcome,
+    outcome: StepSummary,
     drop: Iterable[str],
-) -> Outcome:
+) -> StepSummary:
     """`drop` names what the step writes, so that a failure leaves no earlier value standing."""
     with progress(questions.count) as advance:
         for window in questions.windows():

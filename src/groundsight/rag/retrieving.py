@@ -18,7 +18,7 @@ from groundsight.rag.index.fusion import in_turns
 from groundsight.rag.index.searching import Query, Searcher, open_searcher
 from groundsight.rag.lookup import look_up, no_such_documents
 from groundsight.rag.mavis import precomputed
-from groundsight.rag.records import Item, Outcome, Questions, Work
+from groundsight.rag.records import Item, Questions, StepSummary, Work
 from groundsight.settings.rag import RetrieveSettings
 
 _TREC_SUFFIXES = (".run", ".trec", ".txt")
@@ -26,12 +26,12 @@ _SEEK_FOR = {"text": "text", "picture": "picture", "mixed": "fused"}
 _ITEMS_A_SEARCH = 64
 
 
-def retrieve(settings: RetrieveSettings) -> Outcome:
+def retrieve(settings: RetrieveSettings) -> StepSummary:
     if settings.documents not in _SEEK_FOR:
         raise InputError(f"--documents {settings.documents} needs no retrieval; run `rag answer`")
     questions = Questions(settings, "retrieve", pictures_do=True)
     records.refuse_overwriting(settings.out, (settings.corpus, settings.precomputed))
-    outcome = Outcome(settings.out)
+    outcome = StepSummary(settings.out)
     is_trec = settings.format == "trec" or (
         settings.format is None and settings.out.suffix.lower() in _TREC_SUFFIXES
     )
@@ -171,7 +171,7 @@ def _refuse_repeated_ids(questions: Questions) -> None:
 
 
 @contextmanager
-def _trec_writer(outcome: Outcome) -> Iterator[Callable[[Json], None]]:
+def _trec_writer(outcome: StepSummary) -> Iterator[Callable[[Json], None]]:
     notice = "TREC runs cannot hold white space in ids, so it is written as %20."
 
     def spelled(name: str) -> str:

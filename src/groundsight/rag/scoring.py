@@ -21,7 +21,7 @@ _OF_MODALITIES = {
 }
 
 
-class Scorer:
+class ScoringStep:
     """Raises `InputError` at once for a judge or metric that would fail after hours of work."""
 
     def __init__(self, settings: PipelineSettings, k: int) -> None:
@@ -35,17 +35,14 @@ class Scorer:
         self, answers: Path, out: Path, documents: str, fields: set[str], modalities: set[str]
     ) -> EvalSettings:
         own = self._settings
-        shared: tuple[str, ...] = (
-            "protocol",
-            "cluster_by",
-            "fail_under",
-            "min_coverage",
-            "allow_urls",
-        )
-        shared += tuple(ClusterSettings.own_fields())
-        return EvalSettings(
-            **dict(own.for_judge()),
-            **{name: getattr(own, name) for name in shared},
+        return EvalSettings.of(
+            own.for_judge(),
+            own.part(ClusterSettings),
+            protocol=own.protocol,
+            cluster_by=own.cluster_by,
+            fail_under=own.fail_under,
+            min_coverage=own.min_coverage,
+            allow_urls=own.allow_urls,
             data=answers,
             out=out,
             overwrite=True,

@@ -71,8 +71,8 @@ def _grid(settings: SweepSettings) -> dict[str, list[Any]]:
 
 
 def _variant(settings: SweepSettings, changes: dict[str, Any]) -> PipelineSettings:
-    own = {name: value for name, value in settings if name in PipelineSettings.model_fields}
-    own |= settings.endpoint_for(changes.get("model", settings.model))
+    endpoint = settings.endpoint_for(changes.get("model", settings.model))
+    own = dict(settings.part(PipelineSettings)) | endpoint.model_dump(exclude_unset=True)
     layer = {name: Given(value, f"--vary {name}") for name, value in (own | changes).items()}
     return merge(PipelineSettings, [layer])
 

@@ -1,6 +1,7 @@
 """How the reports read an audit, whose records are cases and hold exchanges in place of claims."""
 
 from groundsight.core.errors import shorten
+from groundsight.core.results import RecordResult, Summary
 from groundsight.core.strict_json import Json
 from groundsight.report.wording import in_words
 
@@ -42,11 +43,11 @@ def expected(exchange: Json) -> str:
     return _EXPECTED.get(exchange["expects"]) or "; ".join(exchange["references"][:3])
 
 
-def curves(summary: Json) -> dict[str, Json]:
+def curves(summary: Summary) -> dict[str, Json]:
     return dict(summary["audit"]["scenarios"].get("corruption", {}).get("curves", {}))
 
 
-def failure_line(result: Json, width: int) -> str:
+def failure_line(result: RecordResult, width: int) -> str:
     case = result["audit"]
     wrong = [it for it in case["exchanges"] if tone(it) != "supported"] or case["exchanges"]
     reply = f" It said: {shorten(wrong[0]['reply'], width)}" if wrong and wrong[0]["reply"] else ""

@@ -3,12 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from pydantic import ValidationError
 
 from groundsight.core.errors import shorten
 from groundsight.core.record import Region
+from groundsight.core.results import (
+    CheckResult,
+    ClaimResult,
+    GroundResult,
+    RecordResult,
+)
 from groundsight.core.strict_json import Json
 from groundsight.report.causes import family, miscites, missed_ids, relevant_items
 from groundsight.report.wording import FAILING, in_words, number
@@ -23,7 +29,7 @@ class Span:
     """A stretch of the answer. Atomic facts from one sentence share one."""
 
     text: str
-    claims: dict[int, Json] = field(default_factory=dict)
+    claims: dict[int, ClaimResult] = field(default_factory=dict)
     """By their position among the answer's claims."""
 
     @property
@@ -45,7 +51,7 @@ class Card:
     """How many characters of the answer are not in `spans`."""
 
     @property
-    def result(self) -> Json:
+    def result(self) -> RecordResult:
         return self.line.result
 
     def name(self, evidence_id: str) -> str:
@@ -145,12 +151,12 @@ def card_of(line: Line, longest_answer: int | None = None, most_items: int | Non
     return Card(line, content, spans, len(content.answer) - len(shown))
 
 
-def own_check(claim: Json) -> Json | None:
+def own_check(claim: ClaimResult) -> CheckResult | None:
     """The check that gave the claim its verdict."""
     return next((check for check in claim["checks"] if check["purpose"] == "faithfulness"), None)
 
 
-def other_checks(claim: Json) -> list[Json]:
+def other_checks(claim: ClaimResult) -> list[CheckResult]:
     """A step agrees with most others, which is not worth a line each."""
     idle = ("chain_consistency", "supported")
     own = own_check(claim)
@@ -159,19 +165,19 @@ def other_checks(claim: Json) -> list[Json]:
     ]
 
 
-def grounds(check: Json | None) -> list[Json]:
+def grounds(check: CheckResult | None) -> list[GroundResult]:
     """The pieces of evidence that decided a check."""
     if not check or check.get("decided_by") is None:
         return []
-    return [check, *check.get("together_with", ())]
+    return [cast(GroundResult, check), *check.get("together_with", ())]
 
 
-def claim_grounds(claim: Json) -> list[Json]:
+def claim_grounds(claim: ClaimResult) -> list[GroundResult]:
     return grounds(own_check(claim) or next(iter(claim["checks"]), None))
 
 
-def _spans(answer: str, claims: list[Json]) -> Iterator[Span]:
-    stretches: list[tuple[int, int, dict[int, Json]]] = []
+def _spans(answer: str, claims: list[ClaimResult]) -> Iterator[Span]:
+    stretches: list[tuple[int, int, dict[int, ClaimResult]]] = []
     for position, claim in sorted(enumerate(claims), key=lambda pair: pair[1]["start"]):
         if claim["start"] >= len(answer):
             break

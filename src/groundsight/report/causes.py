@@ -4,7 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from posixpath import normpath
 
-from groundsight.core.strict_json import Json
+from groundsight.core.results import (
+    ClaimResult,
+    RecordResult,
+    Summary,
+)
 from groundsight.report.wording import FAILING, in_words
 from groundsight.run.storage.content import Item, as_text, content_of, listed
 from groundsight.run.storage.folder import Line
@@ -25,7 +29,7 @@ def family(metric: str) -> str:
     return metric.partition("@")[0]
 
 
-def _scores(result: Json, name: str) -> list[float]:
+def _scores(result: RecordResult, name: str) -> list[float]:
     return [v for key, v in result["scores"].items() if v is not None and family(key) == name]
 
 
@@ -96,10 +100,10 @@ def _ignored(line: Line) -> bool:
     return (went_wrong or cites) and not used & at_hand
 
 
-def _rests_on(claim: Json) -> list[str]:
+def _rests_on(claim: ClaimResult) -> list[str]:
     held = [check for check in claim["checks"] if check["verdict"] in ("supported", "partial")]
     grounds = [ground for check in held for ground in (check, *check.get("together_with", ()))]
-    return [*claim["citations"], *(ground.get("decided_by") for ground in grounds)]
+    return [*claim["citations"], *(ground["decided_by"] or "" for ground in grounds)]
 
 
 def _unsupported(line: Line) -> bool:
@@ -110,7 +114,7 @@ def _wrong_citation(line: Line) -> bool:
     return any(map(miscites, line.result["claims"]))
 
 
-def miscites(claim: Json) -> bool:
+def miscites(claim: ClaimResult) -> bool:
     """Whether a claim cites what does not exist or gives it no support."""
     alone = [check for check in claim["checks"] if check["purpose"] == "citation_precision"]
     asked = alone or [check for check in claim["checks"] if check["purpose"] == "citation_recall"]
@@ -194,7 +198,7 @@ def _failed(scenario: str, about: str) -> Cause:
     return Cause(f"failed:{scenario}", f"Failed {in_words(scenario)}", about, "", (), holds)
 
 
-def causes_for(summary: Json) -> list[Cause]:
+def causes_for(summary: Summary) -> list[Cause]:
     """Those that this run's metrics can reveal."""
     if "audit" in summary:
         return [_failed(name, it["about"]) for name, it in summary["audit"]["scenarios"].items()]

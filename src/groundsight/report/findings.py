@@ -5,6 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from groundsight.core.results import (
+    RecordResult,
+    Summary,
+)
 from groundsight.core.strict_json import Json
 from groundsight.report.audits import CASE_VALUE
 from groundsight.report.breakdown import Breakdown
@@ -100,11 +104,11 @@ class Findings:
         return {key: title for key, title in titles.items() if self.counts[key]}
 
 
-def _scores(result: Json) -> Json:
+def _scores(result: RecordResult) -> Json:
     return {CASE_VALUE: result["audit"]["value"]} if "audit" in result else result["scores"]
 
 
-def leading_metrics(summary: Json) -> list[str]:
+def leading_metrics(summary: Summary) -> list[str]:
     """Up to three that order the records and are charted."""
     scored = [name for name, metric in summary["metrics"].items() if metric["mean"] is not None]
     scored = [name for name in scored if name not in summary.get("lower_is_better", ())]
@@ -113,7 +117,7 @@ def leading_metrics(summary: Json) -> list[str]:
     return (known or scored or list(summary["metrics"]))[:3]
 
 
-def main_metrics(summary: Json) -> list[str]:
+def main_metrics(summary: Summary) -> list[str]:
     """Those that a page shows unasked: all if they are few, else the usual and the gated."""
     gated = {gate["metric"] for gate in summary["gates"] if gate["gate"] == "fail_under"}
     usual = {*_LEADING, "answer_rate", "citation_recall", "citation_precision"}

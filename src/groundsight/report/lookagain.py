@@ -11,6 +11,10 @@ from groundsight.core.errors import shorten
 from groundsight.core.estimate import Estimate
 from groundsight.core.files import write_json, write_text
 from groundsight.core.printable import printable
+from groundsight.core.results import (
+    MetricSummary,
+    Summary,
+)
 from groundsight.core.strict_json import Json
 from groundsight.report import terminal, wording
 from groundsight.report.markdown import escape
@@ -174,14 +178,14 @@ def _headline(audit: Json) -> str:
     return f"LookAgain Score: {audit['score']:.1f}/100, {band} ({interval})"
 
 
-def _beside_the_score(summary: Json) -> Iterator[str]:
+def _beside_the_score(summary: Summary) -> Iterator[str]:
     if clean := summary["metrics"].get("clean_accuracy"):
         yield f"Accuracy on clean pictures: {_per_cent(clean['mean'])} ({_interval(clean)})."
     elif summary["audit"]["score"] is not None:
         yield "Accuracy on clean pictures: unknown, as no such case has a known answer."
 
 
-def _tables(summary: Json) -> list[tuple[str, list[Row]]]:
+def _tables(summary: Summary) -> list[tuple[str, list[Row]]]:
     audit, metrics = summary["audit"], summary["metrics"]
     owners = {indicator: name for name, indicator in _SCORED.items()}
     indicators = []
@@ -212,7 +216,7 @@ def _tables(summary: Json) -> list[tuple[str, list[Row]]]:
     return [(title, rows) for title, rows in tables if rows]
 
 
-def _remark(scenario: Json, metric: Json) -> str:
+def _remark(scenario: Json, metric: MetricSummary) -> str:
     used = scenario.get("counted", metric["scored"])
     remark = f"{used} of {scenario['cases']} cases" if used < scenario["cases"] else f"{used} cases"
     if (followed := scenario.get("followed_text", {}).get("share")) is not None:
@@ -224,8 +228,8 @@ def _per_cent(share: float | None) -> str:
     return "–" if share is None else f"{100 * share:.1f}%"
 
 
-def _interval(metric: Json, of_failure: bool = False) -> str:
-    if metric["low"] is None:
+def _interval(metric: MetricSummary, of_failure: bool = False) -> str:
+    if metric["low"] is None or metric["high"] is None:
         return "–"
     low, high = (
         (1 - metric["high"], 1 - metric["low"]) if of_failure else (metric["low"], metric["high"])
@@ -238,12 +242,12 @@ def _categories(audit: Json) -> list[str]:
     return [f"{name}: {wording.counted(count, 'failure')}" for name, count in worst]
 
 
-def _accounts(summary: Json) -> list[str]:
+def _accounts(summary: Summary) -> list[str]:
     methods = ", ".join(f"{n:,} by {name}" for name, n in summary["audit"]["graded_by"].items())
-    return [f"Replies graded: {methods}.", wording.usage_sentence(summary) or ""]
+    return [f"Replies graded: {methods}.", wording.usage_sentence(summary["usage"]) or ""]
 
 
-def _markdown(report: Json, summary: Json) -> str:
+def _markdown(report: Json, summary: Summary) -> str:
     audit = summary["audit"]
     blocks = [
         "# LookAgain Report",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from statistics import fmean
+from typing import Any
 
 from groundsight.core.strict_json import Json
 from groundsight.run.storage.folder import Run
@@ -27,7 +28,10 @@ def result_of_run(run: Run, k: int, threshold: int | None) -> Json:
 
 
 def mmrag_result(
-    results_and_records: Iterable[tuple[Json, Json]], method: str, k: int, threshold: int | None
+    results_and_records: Iterable[tuple[Mapping[str, Any], Json]],
+    method: str,
+    k: int,
+    threshold: int | None,
 ) -> Json:
     """On clean input the keys are exactly mmrag-eval's; others appear when they have news."""
     keys = _metrics_by_key(k)
@@ -53,7 +57,7 @@ def mmrag_result(
     return {"aggregated": aggregated | {"num_samples": len(samples)}, "per_sample": samples}
 
 
-def _sample(result: Json, record: Json, keys: Mapping[str, str]) -> Json:
+def _sample(result: Mapping[str, Any], record: Json, keys: Mapping[str, str]) -> Json:
     scores, details = result["scores"], result["details"]
     has_reference = record.get("references") is not None
     shown = {

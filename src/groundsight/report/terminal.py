@@ -9,6 +9,9 @@ from rich.text import Text
 
 from groundsight.core.estimate import Estimate
 from groundsight.core.printable import printable
+from groundsight.core.results import (
+    Summary,
+)
 from groundsight.core.strict_json import Json
 from groundsight.report import wording
 from groundsight.report.worst import worst_lines
@@ -44,7 +47,7 @@ def print_summary(run: Run) -> None:
     console, summary = terminal(), run.summary
     console.print(printable(wording.provenance(summary)), style="bold")
     print_table(console, _scores(summary))
-    sentences = [*wording.score_sentences(summary), wording.usage_sentence(summary)]
+    sentences = [*wording.score_sentences(summary), wording.usage_sentence(summary["usage"])]
     for sentence in filter(None, sentences):
         console.print(f"\n  {printable(sentence)}", soft_wrap=True)
     print_section(console, "Why unscored", _why_unscored(summary))
@@ -87,7 +90,7 @@ def print_estimate(estimate: Estimate) -> None:
     print_section(terminal(), "Dry run", [*lines, *estimate.caveats])
 
 
-def _why_unscored(summary: Json) -> list[str]:
+def _why_unscored(summary: Summary) -> list[str]:
     by_reasons: dict[str, list[str]] = {}
     for name, metric in summary["metrics"].items():
         if metric["unscored"]:
@@ -98,12 +101,12 @@ def _why_unscored(summary: Json) -> list[str]:
     ]
 
 
-def _left_out(summary: Json) -> list[str]:
+def _left_out(summary: Summary) -> list[str]:
     counted = wording.counted(len(summary["left_out"]), "metric")
     return [f"Left out: {counted}; summary.json says why."] if summary["left_out"] else []
 
 
-def _scores(summary: Json) -> Table:
+def _scores(summary: Summary) -> Table:
     table = Table(box=None, padding=(0, 2, 0, 0), header_style="dim")
     table.add_column("metric", overflow="fold")
     table.add_column("mean", justify="right", no_wrap=True, style="bold")

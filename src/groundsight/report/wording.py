@@ -4,6 +4,11 @@ from typing import Any
 
 from groundsight.core import strict_json
 from groundsight.core.errors import shorten
+from groundsight.core.results import (
+    MetricSummary,
+    Summary,
+    Trust,
+)
 from groundsight.core.strict_json import Json
 from groundsight.stats.intervals import FEW_CLUSTERS
 
@@ -44,11 +49,11 @@ _MEANINGS = {
 }
 
 
-def unit(summary: Json) -> str:
+def unit(summary: Summary) -> str:
     return "case" if "audit" in summary else "record"
 
 
-def meaning(metric: str, summary: Json) -> str:
+def meaning(metric: str, summary: Summary) -> str:
     if audit := summary.get("audit"):
         return _OF_AUDITS.get(metric) or str(audit["scenarios"].get(metric, {}).get("about", ""))
     name, _, modality = metric.rpartition("_")
@@ -68,11 +73,11 @@ def share(value: float) -> str:
     return f"{value:.0%}"
 
 
-def when(summary: Json) -> str:
+def when(summary: Summary) -> str:
     return f"{summary['created'][:16].replace('T', ' ')} UTC"
 
 
-def headline(summary: Json) -> str:
+def headline(summary: Summary) -> str:
     """The run in one sentence."""
     if (audit := summary.get("audit")) and audit["score"] is not None:
         band = f": {audit['risk'].lower()} risk" if audit["risk"] else " on part of the audit"
@@ -93,7 +98,7 @@ def number(value: float | None) -> str:
     return "–" if value is None else f"{value:.{1 if abs(value) >= 10 else 3}f}"
 
 
-def interval(metric: Json) -> str:
+def interval(metric: MetricSummary | Json) -> str:
     return "–" if metric["low"] is None else f"{number(metric['low'])} to {number(metric['high'])}"
 
 
@@ -101,18 +106,18 @@ def in_words(reason: str) -> str:
     return reason.replace("_", " ")
 
 
-def why_unscored(metric: Json) -> str:
+def why_unscored(metric: MetricSummary) -> str:
     return ", ".join(f"{count:,} {in_words(reason)}" for reason, count in metric["reasons"].items())
 
 
-def judge_name(summary: Json) -> str | None:
+def judge_name(summary: Summary) -> str | None:
     if "audit" in summary and not summary["audit"]["judge"]:
         return None  # rules graded every reply
     judge = summary["signature"].get("judge")
     return judge and str(judge.get("name"))
 
 
-def claims_sentence(summary: Json) -> str | None:
+def claims_sentence(summary: Summary) -> str | None:
     claims = summary["claims"]
     counts = claims["verdicts"]
     if not counts:
@@ -126,11 +131,11 @@ def claims_sentence(summary: Json) -> str | None:
     return sentence
 
 
-def domain(entry: Json, summary: Json) -> str:
+def domain(entry: Trust, summary: Summary) -> str:
     return entry["domain"] or f"{'other' if summary['trust'][1:] else 'this'} evidence"
 
 
-def trust_sentences(summary: Json) -> list[str]:
+def trust_sentences(summary: Summary) -> list[str]:
     sentences = []
     for entry in summary["trust"]:
         who = f"{entry['judge']} on" if entry["judge"] else "On"
@@ -149,10 +154,10 @@ def trust_sentences(summary: Json) -> list[str]:
     return sentences
 
 
-def usage_sentence(summary: Json) -> str | None:
+def usage_sentence(usage: Json) -> str | None:
     parts = [
         f"{in_words(name)} {_amount(name, value)}"
-        for name, value in summary["usage"].items()
+        for name, value in usage.items()
         if not isinstance(value, dict | list)
     ]
     return f"Usage: {', '.join(parts)}." if parts else None
@@ -166,7 +171,7 @@ def _amount(name: str, value: Any) -> str:
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 
-def left_out_sentence(summary: Json) -> str | None:
+def left_out_sentence(summary: Summary) -> str | None:
     by_reason: dict[str, list[str]] = {}
     for name, reason in summary["left_out"].items():
         by_reason.setdefault(reason.replace("`", ""), []).append(name)
@@ -225,7 +230,7 @@ def flattened(value: Any, prefix: str = "") -> dict[str, str]:
     }
 
 
-def grading_sentences(summary: Json) -> list[str]:
+def grading_sentences(summary: Summary) -> list[str]:
     """What an audit found beside its scores."""
     if not (audit := summary.get("audit")):
         return []
@@ -259,7 +264,7 @@ def corrected_sentence(estimate: Json) -> str:
     return sentence
 
 
-def corrected_sentences(summary: Json) -> list[str]:
+def corrected_sentences(summary: Summary) -> list[str]:
     return [corrected_sentence(estimate) for estimate in summary.get("corrected", {}).values()]
 
 
@@ -314,19 +319,19 @@ def change_sentence(change: Json) -> str:
     return f"{shorten(change['id'], 40)}: {scores}  {shorten(change['question'], 70)}"
 
 
-def subject(summary: Json) -> str:
+def subject(summary: Summary) -> str:
     judge = judge_name(summary)
     return str(summary["source"]) + (f", judged by {judge}" if judge else "")
 
 
-def provenance(summary: Json) -> str:
+def provenance(summary: Summary) -> str:
     judge = judge_name(summary)
     drawn = " drawn at random" if summary.get("sample") else ""
     judged = f", judged by {judge}" if judge else ""
     return f"{summary['source']}: {counted(summary['records'], unit(summary))}{drawn}{judged}"
 
 
-def score_sentences(summary: Json) -> list[str]:
+def score_sentences(summary: Summary) -> list[str]:
     """What stands under the table of scores."""
     return list(
         filter(
@@ -336,14 +341,14 @@ def score_sentences(summary: Json) -> list[str]:
     )
 
 
-def gate_lines(summary: Json) -> list[str]:
+def gate_lines(summary: Summary) -> list[str]:
     return [f"{'passed' if it['passed'] else 'FAILED'}: {it['message']}" for it in summary["gates"]]
 
 
-def errors_title(summary: Json) -> str:
+def errors_title(summary: Summary) -> str:
     among = counted(summary["records"], unit(summary))
     return f"Errors in {summary['errors']['records']:,} of {among}"
 
 
-def notes(summary: Json) -> list[str]:
+def notes(summary: Summary) -> list[str]:
     return list(filter(None, [*summary["notices"], left_out_sentence(summary)]))

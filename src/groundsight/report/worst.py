@@ -5,7 +5,10 @@ from collections import defaultdict
 from itertools import chain, zip_longest
 
 from groundsight.core.errors import shorten
-from groundsight.core.strict_json import Json
+from groundsight.core.results import (
+    CheckResult,
+    ClaimResult,
+)
 from groundsight.report.audits import failure_line
 from groundsight.report.wording import FAILING
 from groundsight.run.storage.folder import Run
@@ -38,10 +41,10 @@ def _failed_cases(run: Run, count: int, width: int) -> list[str]:
     return list(filter(None, chain(*zip_longest(*by_scenario.values()))))[:count]
 
 
-def verdict_of(claim: Json) -> str:
+def verdict_of(claim: ClaimResult | CheckResult) -> str:
     probability = claim["probability"]
     return str(claim["verdict"]) + ("" if probability is None else f" {probability:.2f}")
 
 
-def _badness(claim: Json) -> tuple[float, int]:
+def _badness(claim: ClaimResult) -> tuple[float, int]:
     return claim["probability"] or 0.0, FAILING.index(claim["verdict"])

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from groundsight.core.errors import InputError
 from groundsight.core.files import locked, write_json
-from groundsight.core.strict_json import Json
+from groundsight.core.results import Summary
 from groundsight.run.comparing.baseline import against_baseline, open_baseline
 from groundsight.run.comparing.gates import recheck_gates
 from groundsight.run.labelling.correction import corrections
@@ -16,11 +16,11 @@ def conclude(
     run: Run, settings: GateSettings, baseline: Run | None, *, record_labels: bool = False
 ) -> Run:
     """Adds the corrected estimates and the baseline's gates. The caller holds the folder's lock."""
-    before = dict(run.summary)
+    before = run.summary
     if record_labels or (run.path / LABELS).exists():
-        run.summary |= corrections(run, record_labels=record_labels)
+        run.summary = corrections(run, record_labels=record_labels)
     if baseline:
-        run.summary |= against_baseline(run, baseline, settings.baseline_metrics)
+        run.summary = against_baseline(run, baseline, settings.baseline_metrics)
     if run.summary != before:
         write_json(run.path / SUMMARY, run.summary)
     return run
@@ -39,15 +39,15 @@ def reconsider(run: Run, settings: GateSettings, *, record_labels: bool = False)
     if gates or baseline:
         run.summary["gates"] = gates
     if baseline:
-        run.summary |= against_baseline(run, baseline, settings.baseline_metrics)
+        run.summary = against_baseline(run, baseline, settings.baseline_metrics)
     return bool(gates or baseline)
 
 
-def amend(run: Run, changes: Json) -> None:
-    """Saves them too, unless the folder is read-only or a new run has taken it."""
-    if run.summary | changes == run.summary:
+def amend(run: Run, amended: Summary) -> None:
+    """Saves it too, unless the folder is read-only or a new run has taken it."""
+    if amended == run.summary:
         return
     with suppress(InputError, OSError), locked(run.path):
         if Run(run.path).summary == run.summary:
-            write_json(run.path / SUMMARY, run.summary | changes)
-    run.summary |= changes
+            write_json(run.path / SUMMARY, amended)
+    run.summary = amended

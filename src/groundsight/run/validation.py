@@ -35,8 +35,8 @@ class Validation:
 
     def metrics(self) -> tuple[list[str], dict[str, str]]:
         """Those that a run would compute, and why it would not compute the rest."""
-        with planned(self.source, self.settings) as (plan, _):
-            return list(plan.metrics), plan.left_out
+        with planned(self.source, self.settings) as evaluation:
+            return list(evaluation.plan.metrics), evaluation.plan.left_out
 
     def _inspect(self, entry: Entry) -> Iterator[tuple[bool, str]]:
         place = entry.row.place

@@ -7,7 +7,7 @@ and a Python keyword all at once. Its docstring is its help.
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
@@ -50,6 +50,9 @@ Pairs = BeforeValidator(_split_pairs)
 """Lets a mapping be written `a=1,b=2`."""
 
 
+Model = TypeVar("Model", bound="Settings")
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(
         extra="forbid",
@@ -71,6 +74,15 @@ class Settings(BaseModel):
     def from_file_keys(cls, values: Mapping[str, Any], path: Path) -> Mapping[str, Any]:
         """Lets a model read a file's sections as its own fields."""
         return values
+
+    @classmethod
+    def of(cls, *parts: "Settings", **values: Any) -> Self:
+        """Takes each of its fields from `values`, else from the last of `parts` that has it."""
+        found = {name: it for part in parts for name, it in part if name in cls.model_fields}
+        return cls(**found | values)
+
+    def part(self, model: type[Model]) -> Model:
+        return model.of(self)
 
     @classmethod
     def own_fields(cls) -> set[str]:

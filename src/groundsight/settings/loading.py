@@ -4,16 +4,15 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 
 from groundsight.core.errors import InputError, shorten, unknown_name
-from groundsight.settings.base import Settings
+from groundsight.settings.base import Model, Settings
 from groundsight.settings.files import read_settings_file
 
 PREFIX = "GROUNDSIGHT_"
-Model = TypeVar("Model", bound=Settings)
 
 
 @dataclass(frozen=True)

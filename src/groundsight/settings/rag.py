@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, SecretStr, model_validator
 
 from groundsight.settings.base import CommaSeparated, Flag, Settings
-from groundsight.settings.calls import CallSettings
+from groundsight.settings.calls import CallSettings, EndpointSettings, LimitSettings
 from groundsight.settings.judging import JudgeSettings
 from groundsight.settings.rag_index import SearchSettings
 from groundsight.settings.reading import Location, ReadingSettings
@@ -54,13 +54,12 @@ class SecondModelSettings(ModelSettings):
 
     def endpoint_for(
         self, spec: object, url: str | None = None, key: SecretStr | None = None
-    ) -> dict[str, Any]:
+    ) -> EndpointSettings:
         return self.endpoint_beside(str(self.model).partition(":")[0], spec, url, key)
 
     def for_judge(self) -> JudgeSettings:
-        shared = (*Settings.model_fields, "concurrency", "timeout", "retries", "max_cost", "judge")
         endpoint = self.endpoint_for(self.judge, self.judge_base_url, self.judge_api_key)
-        return JudgeSettings(**{name: getattr(self, name) for name in shared}, **endpoint)
+        return JudgeSettings.of(self.part(LimitSettings), endpoint, judge=self.judge)
 
 
 class DocumentSettings(Settings):

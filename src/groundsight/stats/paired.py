@@ -50,7 +50,7 @@ class Differences:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Significance:
     low: float | None
     high: float | None
     p_value: float
@@ -68,7 +68,7 @@ def count_tests(family: Sequence[Differences]) -> int:
     return max(sum(bool(it.changed) for it in family), 1)
 
 
-def judge_together(family: Sequence[Differences]) -> list[Outcome]:
+def judge_together(family: Sequence[Differences]) -> list[Significance]:
     """Holm's correction for the p-values, and Bonferroni's for the intervals."""
     tests = count_tests(family)
     p_values = [differences.p_value for differences in family]
@@ -78,9 +78,9 @@ def judge_together(family: Sequence[Differences]) -> list[Outcome]:
     return [_outcome(it, p, LEVEL / tests) for it, p in zip(family, adjusted, strict=True)]
 
 
-def _outcome(it: Differences, adjusted: float, level: float) -> Outcome:
+def _outcome(it: Differences, adjusted: float, level: float) -> Significance:
     if it.clusters < 2:
-        return Outcome(None, None, it.p_value, adjusted, None)
+        return Significance(None, None, it.p_value, adjusted, None)
     critical = t_quantile(1 - level / 2, it.clusters - 1)
     must_change = math.floor(1 - math.log2(level)) + 1
     margin = critical * it.error
@@ -91,6 +91,6 @@ def _outcome(it: Differences, adjusted: float, level: float) -> Outcome:
         margin *= 2 * abs(it.mean) or it.span
         detectable = must_change / it.clusters * (abs(it.mean) or it.span)
     enough = it.clusters >= must_change
-    return Outcome(
+    return Significance(
         it.mean - margin, it.mean + margin, it.p_value, adjusted, detectable if enough else None
     )

@@ -12,7 +12,7 @@ from groundsight.report.wording import counted
 if TYPE_CHECKING:
     from groundsight.rag.building.building import Built
     from groundsight.rag.index.indexing import Indexed
-    from groundsight.rag.records import Outcome
+    from groundsight.rag.records import StepSummary
     from groundsight.rag.sweeping import Swept
 
 _LINES_SHOWN = 10
@@ -41,7 +41,7 @@ def print_indexed(indexed: "Indexed") -> None:
         print_section(terminal(), f"{verb}: {len(lines):,}", lines[:_LINES_SHOWN] + more, style)
 
 
-def print_outcome(outcome: "Outcome", *, with_errors: bool = True) -> Exit:
+def print_outcome(outcome: "StepSummary", *, with_errors: bool = True) -> Exit:
     say(f"Wrote {counted(outcome.records, 'record')} to {outcome.out}.")
     return _print_remarks(outcome, with_errors=with_errors)
 
@@ -77,8 +77,8 @@ def print_prepared(out: Path, counts: dict[str, int], notices: list[str]) -> Non
     print_section(terminal(), "Notes", notices)
 
 
-def _print_remarks(outcome: "Outcome", *, with_errors: bool) -> Exit:
-    for line in filter(None, (wording.usage_sentence({"usage": outcome.usage}), *outcome.notices)):
+def _print_remarks(outcome: "StepSummary", *, with_errors: bool) -> Exit:
+    for line in filter(None, (wording.usage_sentence(outcome.usage), *outcome.notices)):
         say(f"  {line}")
     title = f"Errors in {outcome.failed:,} of {counted(outcome.records, 'record')}"
     print_section(terminal(), title, outcome.errors[:_LINES_SHOWN] if with_errors else (), "red")

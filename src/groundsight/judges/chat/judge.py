@@ -40,6 +40,7 @@ class ChatJudge(ReadingJudge):
         super().__init__(cache)
         self._model = model
         self.portable = model.name.startswith("hf:")
+        self.threads = model.threads
         is_gemini = "gemini" in model.name.lower()
         self._box_order = grounds.DOWN_FIRST if is_gemini else grounds.ACROSS_FIRST
         self._checks = 0

@@ -20,7 +20,7 @@ from groundsight.rag.corpus.documents import Document
 from groundsight.rag.index.fusion import in_turns
 from groundsight.rag.index.searching import open_searcher
 from groundsight.rag.prompting import question_request
-from groundsight.rag.records import Item, Outcome, Questions
+from groundsight.rag.records import Item, Questions, StepSummary
 from groundsight.run.progress import progress
 from groundsight.run.scoring.dispatch import Dispatcher
 from groundsight.settings.rag import BuildSettings
@@ -34,7 +34,7 @@ _CANDIDATES_A_ROUND = 64
 
 @dataclass(frozen=True)
 class Built:
-    outcome: Outcome
+    outcome: StepSummary
     """Its `records` are all that were tried."""
     dropped: dict[str, int]
     kept: int
@@ -45,7 +45,7 @@ def build(settings: BuildSettings) -> Built:
     if questions and not any(map(_references, questions)):
         raise InputError(f"no record in {questions.source.name} has `references` or `answer`")
     records.refuse_overwriting(settings.out, ())
-    outcome = Outcome(settings.out)
+    outcome = StepSummary(settings.out)
     size = settings.size or (_GIVEN_SIZE if questions else _WRITTEN_SIZE)
     min_facts = settings.min_facts or (_GIVEN_FACTS if questions else _WRITTEN_FACTS)
     with _labeller(settings, min_facts) as labeller, records.record_writer(settings.out) as write:
@@ -72,7 +72,8 @@ def _labeller(settings: BuildSettings, min_facts: int) -> Iterator[Labeller]:
         blind = [] if settings.blind_models else [model]
         for spec in settings.blind_models or ():
             if spec != "none":
-                own = settings.model_copy(update=settings.endpoint_for(spec))
+                endpoint = settings.endpoint_for(spec).model_dump(exclude_unset=True)
+                own = settings.model_copy(update=endpoint)
                 blind.append(stack.enter_context(open_model(spec, own, cache)))
         judge = stack.enter_context(closing(build_judge(settings.for_judge(), cache)))
         searcher = stack.enter_context(open_searcher(settings, cache))
@@ -82,7 +83,7 @@ def _labeller(settings: BuildSettings, min_facts: int) -> Iterator[Labeller]:
         )
 
 
-def _from_questions(questions: Questions, labeller: Labeller, outcome: Outcome) -> list[Json]:
+def _from_questions(questions: Questions, labeller: Labeller, outcome: StepSummary) -> list[Json]:
     passed: list[Json] = []
     items = iter(questions)
     with progress(questions.count, "questions") as advance:
@@ -99,7 +100,7 @@ def _from_questions(questions: Questions, labeller: Labeller, outcome: Outcome) 
     return passed
 
 
-def _from_corpus(size: int, seed: int, labeller: Labeller, outcome: Outcome) -> list[Json]:
+def _from_corpus(size: int, seed: int, labeller: Labeller, outcome: StepSummary) -> list[Json]:
     passed: list[Json] = []
     searcher = labeller.searcher
     numbers = list(range(searcher.manifest.documents))

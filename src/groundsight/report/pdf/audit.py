@@ -6,6 +6,10 @@ from pathlib import Path
 from reportlab.platypus import Flowable, KeepTogether, Spacer
 
 from groundsight.core.errors import shorten
+from groundsight.core.results import (
+    RecordResult,
+    Summary,
+)
 from groundsight.core.strict_json import Json
 from groundsight.report import audits, wording
 from groundsight.report.pdf import layout
@@ -14,7 +18,7 @@ from groundsight.report.thumbnails import thumbnail
 _COLUMNS = 3
 
 
-def method(summary: Json) -> str:
+def method(summary: Summary) -> str:
     weights = ", ".join(
         f"{wording.in_words(name)} {scenario['weight']:.0%}"
         for name, scenario in summary["audit"]["scenarios"].items()
@@ -28,7 +32,7 @@ def method(summary: Json) -> str:
     )
 
 
-def curves(summary: Json) -> Iterator[Flowable]:
+def curves(summary: Summary) -> Iterator[Flowable]:
     if not (found := audits.curves(summary)):
         return
     cells = [
@@ -44,7 +48,7 @@ def curves(summary: Json) -> Iterator[Flowable]:
     yield layout.table((), [cells], [1] * len(cells))
 
 
-def case(result: Json, run_folder: Path) -> Flowable:
+def case(result: RecordResult, run_folder: Path) -> Flowable:
     """Its first exchange, and those that went wrong."""
     exchanges = result["audit"]["exchanges"]
     later = sorted(exchanges[1:], key=lambda exchange: audits.tone(exchange) == "supported")

@@ -9,6 +9,9 @@ from reportlab.lib.pagesizes import A4
 from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepTogether, PageTemplate
 
 from groundsight.core.errors import shorten
+from groundsight.core.results import (
+    Summary,
+)
 from groundsight.core.strict_json import Json
 from groundsight.report import wording
 from groundsight.report.findings import Findings
@@ -98,7 +101,7 @@ def _tested(run: Run) -> Iterator[Flowable]:
     yield table((), ((text(name, "strong"), fact) for name, fact in facts.items()), (1, 4.6))
 
 
-def _results(summary: Json) -> Iterator[Flowable]:
+def _results(summary: Summary) -> Iterator[Flowable]:
     rows = [
         (
             [text(name, "strong"), text(wording.meaning(name, summary), "small")],
@@ -117,19 +120,19 @@ def _results(summary: Json) -> Iterator[Flowable]:
     yield from map(text, wording.score_sentences(summary))
 
 
-def _gates(summary: Json) -> Iterator[Flowable]:
+def _gates(summary: Summary) -> Iterator[Flowable]:
     if summary["gates"]:
         yield from heading("Gates")
         yield from bullets(wording.gate_lines(summary))
 
 
-def _judge(summary: Json) -> Iterator[Flowable]:
+def _judge(summary: Summary) -> Iterator[Flowable]:
     if summary["trust"]:
         yield from heading("The judge")
         yield from bullets(wording.trust_sentences(summary))
 
 
-def _method(summary: Json) -> Iterator[Flowable]:
+def _method(summary: Summary) -> Iterator[Flowable]:
     yield from heading("Method")
     if "audit" in summary:
         yield text(audit.method(summary))
@@ -162,7 +165,7 @@ def _failures(findings: Findings) -> Iterator[Flowable]:
         yield from bullets(errors)
 
 
-def _frameworks(summary: Json) -> Iterator[Flowable]:
+def _frameworks(summary: Summary) -> Iterator[Flowable]:
     yield from heading("Evidence for risk frameworks")
     yield text(frameworks.DISCLAIMER)
     for name, headings in frameworks.headings(summary).items():

@@ -56,7 +56,7 @@ def _account(card: Card) -> Iterator[Flowable]:
         verdict = verdict_of(claim) if claim["verdict"] in wording.FAILING else "wrong citation"
         yield layout.judged(verdict, shorten(claim["text"], 240))
         for ground in claim_grounds(claim)[:1]:
-            if ground.get("quote"):
+            if ground["quote"]:
                 source = card.name(ground["decided_by"])
                 yield layout.text(f"{source} says: {shorten(ground['quote'], 200)}", "small")
     if more := len(wrong[_CLAIMS_SHOWN:]):

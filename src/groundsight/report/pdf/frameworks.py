@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from groundsight.core.strict_json import Json
+from groundsight.core.results import (
+    Summary,
+)
 
 DISCLAIMER = (
     "This record claims no compliance or conformity. It shows where a reviewer may find it useful "
@@ -19,7 +21,7 @@ class Heading:
     """The sections of this record, or why it has nothing to offer."""
 
 
-def headings(summary: Json) -> dict[str, list[Heading]]:
+def headings(summary: Summary) -> dict[str, list[Heading]]:
     none = "None in this run: "
     gates = "Gates" if summary["gates"] else f"{none}it was given no thresholds"
     measured = summary.get("corrected") or any(it["accuracy"] for it in summary["trust"])

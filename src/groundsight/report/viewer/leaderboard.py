@@ -7,12 +7,16 @@ from pathlib import Path
 
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError
+from groundsight.core.results import (
+    MetricSummary,
+)
 from groundsight.core.strict_json import Json
 from groundsight.report import formats
 from groundsight.report.findings import leading_metrics
 from groundsight.report.pages import render
 from groundsight.report.viewer.library import Library, Listed
 from groundsight.run.comparing.comparison import signature_changes
+from groundsight.run.storage.folder import mean_of
 
 FORMAT = 1
 _DATA = "leaderboard.json"
@@ -22,7 +26,7 @@ _DATA = "leaderboard.json"
 class Entry:
     rank: int
     listed: Listed
-    score: Json
+    score: MetricSummary
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ def metric_names(runs: Sequence[Listed]) -> list[str]:
 def boards(runs: Sequence[Listed], metric: str) -> list[Board]:
     groups = defaultdict(list)
     for listed in runs:
-        if listed.run.summary["metrics"].get(metric, {}).get("mean") is not None:
+        if mean_of(metric, listed.run.summary) is not None:
             groups[strict_json.digest(listed.run.summary["signature"])].append(listed)
     ordered = sorted(groups.values(), key=len, reverse=True)
     signatures = [group[0].run.summary["signature"] for group in ordered]
@@ -59,7 +63,7 @@ def boards(runs: Sequence[Listed], metric: str) -> list[Board]:
 
 def _ranked(group: list[Listed], metric: str) -> list[Entry]:
     sign = 1 if metric in group[0].run.summary.get("lower_is_better", ()) else -1
-    keys = [round(sign * listed.run.metrics[metric]["mean"], 12) for listed in group]
+    keys = [round(sign * (mean_of(metric, listed.run.summary) or 0), 12) for listed in group]
     entries = [
         Entry(1 + sum(other < key for other in keys), listed, listed.run.metrics[metric])
         for key, listed in zip(keys, group, strict=True)
@@ -101,7 +105,8 @@ def _published(listed: Listed) -> Json:
         "name": listed.name,
         **{key: summary[key] for key in ("kind", "created", "records", "signature")},
         "metrics": {
-            name: {key: score[key] for key in numbers} for name, score in summary["metrics"].items()
+            name: {key: it for key, it in score.items() if key in numbers}
+            for name, score in summary["metrics"].items()
         },
     }
 

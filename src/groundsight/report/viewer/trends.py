@@ -4,9 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from groundsight.core.strict_json import Json
+from groundsight.core.results import (
+    MetricSummary,
+)
 from groundsight.report.viewer.leaderboard import metric_names
 from groundsight.report.viewer.library import Listed
+from groundsight.run.storage.folder import mean_of
 
 MOST_RUNS = 60
 
@@ -14,7 +17,7 @@ MOST_RUNS = 60
 @dataclass(frozen=True)
 class Point:
     listed: Listed
-    score: Json
+    score: MetricSummary
     x: float
     """From 0 at the left to 1. Runs stand evenly, however far apart in time."""
     comparable: bool
@@ -37,7 +40,7 @@ def trends(newest_first: Sequence[Listed]) -> list[Trend]:
 
 
 def _trend(metric: str, newest_first: Sequence[Listed]) -> Trend:
-    scored = [it for it in newest_first if it.run.metrics.get(metric, {}).get("mean") is not None]
+    scored = [it for it in newest_first if mean_of(metric, it.run.summary) is not None]
     runs = scored[:MOST_RUNS][::-1]
     points = [
         Point(

@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from groundsight.core.errors import InputError
+from groundsight.core.results import (
+    GateResult,
+    Summary,
+)
 from groundsight.core.strict_json import Json
 from groundsight.run.comparing.comparison import check_comparable, compare_runs
 from groundsight.run.comparing.gates import gate
-from groundsight.run.storage.folder import Run
+from groundsight.run.storage.folder import Run, mean_of
 from groundsight.settings.gates import GateSettings
 
 
@@ -31,8 +35,8 @@ def open_baseline(
     return baseline
 
 
-def against_baseline(run: Run, baseline: Run, metrics: Sequence[str] | None = None) -> Json:
-    """The summary's `gates`, `notices` and `baseline` once this gate is added."""
+def against_baseline(run: Run, baseline: Run, metrics: Sequence[str] | None = None) -> Summary:
+    """The run's summary once this gate is added."""
     comparison = compare_runs([baseline, run], metrics).summary
     found, name = comparison["runs"][0], comparison["baseline"]
     gates = [_gate(metric, change, name) for metric, change in found["metrics"].items()]
@@ -47,7 +51,7 @@ def against_baseline(run: Run, baseline: Run, metrics: Sequence[str] | None = No
     notices = [f"Against the baseline: {warning}" for warning in found["warnings"]]
     if unpaired := [side["records"] for side in found["unpaired"].values() if side["records"]]:
         notices.append(f"Records with no partner, here or in the baseline: {sum(unpaired):,}.")
-    return {
+    return run.summary | {
         "gates": [it for it in run.summary["gates"] if it["gate"] != "baseline"] + gates,
         "notices": list(dict.fromkeys(run.summary["notices"] + notices)),
         "baseline": comparison,
@@ -56,11 +60,11 @@ def against_baseline(run: Run, baseline: Run, metrics: Sequence[str] | None = No
 
 def _was_scored(baseline: Run, metric: str, run: Run, named: bool) -> bool:
     """A metric of the whole data set has a mean and no pairs; it is gated only by name."""
-    before = baseline.summary["metrics"].get(metric, {}).get("mean")
+    before = mean_of(metric, baseline.summary)
     return named or (before is not None and run.summary["metrics"][metric]["mean"] is None)
 
 
-def _gate(metric: str, change: Json, baseline: str) -> Json:
+def _gate(metric: str, change: Json, baseline: str) -> GateResult:
     loss = change["difference"] if change["lower_is_better"] else -change["difference"]
     undecided = change["verdict"] == "too few" and loss > 0
     found = f"it went from {change['before']:.3f} to {change['after']:.3f}"

@@ -15,7 +15,7 @@ from groundsight.run.comparing.pairing import Pairs, Table, pair, why_unpaired
 from groundsight.run.storage.content import content_of
 from groundsight.run.storage.folder import Line, Run, span_of
 from groundsight.stats.intervals import FEW_CLUSTERS, Indices
-from groundsight.stats.paired import NOISE, Differences, Outcome, count_tests, judge_together
+from groundsight.stats.paired import NOISE, Differences, Significance, count_tests, judge_together
 
 FORMAT = 1
 _CHANGES_KEPT = 10
@@ -147,7 +147,7 @@ def run_names(runs: Sequence[Run]) -> list[str]:
     return [os.path.relpath(run.path, shared) for run in runs]
 
 
-def _metric(contrast: Contrast, name: str, outcome: Outcome) -> Json:
+def _metric(contrast: Contrast, name: str, outcome: Significance) -> Json:
     found, (before, after) = contrast.differences[name], contrast.values(name)
     scored = ~np.isnan(before - after)
     both = np.concatenate([before[scored], after[scored]])
@@ -200,7 +200,7 @@ def _changed_most(contrast: Contrast) -> list[Json]:
             (name, before.result["scores"].get(name), after.result["scores"].get(name))
             for name in contrast.of_records
         ]
-        scored = [row for row in scores if None not in row]
+        scored = [(it, old, new) for it, old, new in scores if old is not None and new is not None]
         name, old, new = max(scored, key=lambda row: abs(row[2] - row[1]))
         content = content_of(after)
         changes.append(

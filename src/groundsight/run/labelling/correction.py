@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from groundsight.core.errors import RecordError
 from groundsight.core.labels import read_label
+from groundsight.core.results import Summary
 from groundsight.core.strict_json import Json
 from groundsight.run.labelling.draw import METRIC, Draw, Sample
 from groundsight.run.labelling.labels import Labels
@@ -20,8 +21,8 @@ FEWEST_LABELS = 10
 WHOLE_ANSWERS = "fully_supported"
 
 
-def corrections(run: Run, *, record_labels: bool = False, draw: Draw | None = None) -> Json:
-    """What the summary gains from the viewer's labels and, if asked, from the records' own."""
+def corrections(run: Run, *, record_labels: bool = False, draw: Draw | None = None) -> Summary:
+    """The summary, corrected by the viewer's labels and, if asked, by the records' own."""
     labels, notices = Labels(run.path), []
     found = dict(run.summary.get("corrected", {}))
     found.pop(METRIC, None)
@@ -37,7 +38,10 @@ def corrections(run: Run, *, record_labels: bool = False, draw: Draw | None = No
             )
     if labels.unreadable:
         notices.append(f"Lines of labels.jsonl that could not be read: {labels.unreadable:,}.")
-    return {"corrected": found, "notices": list(dict.fromkeys(run.summary["notices"] + notices))}
+    return run.summary | {
+        "corrected": found,
+        "notices": list(dict.fromkeys(run.summary["notices"] + notices)),
+    }
 
 
 def _from_sample(draw: Draw, sample: Sample) -> Json:

@@ -9,6 +9,9 @@ from groundsight.core.check import Status
 from groundsight.core.errors import InputError, RecordError
 from groundsight.core.files import write_json
 from groundsight.core.labels import read_label
+from groundsight.core.results import (
+    ClaimResult,
+)
 from groundsight.core.strict_json import Json
 from groundsight.metrics.faithfulness import PURPOSE
 from groundsight.readers.catalogue import open_source
@@ -62,7 +65,7 @@ def check_labelled_run(run: Run, *, fit: bool) -> Run:
     return _add_agreement(run, items, {"unit": "claims", "unjudged": {}, "picked": picked}, fit)
 
 
-def _support(claim: Json) -> float:
+def _support(claim: ClaimResult) -> float:
     probability = claim["probability"]
     return float((Status(claim["verdict"]).credit or 0) if probability is None else probability)
 
@@ -120,6 +123,6 @@ def _labelled_answers(run: Run, unjudged: Counter[str]) -> Iterator[Labelled]:
         )
 
 
-def _domains(claims: list[Json]) -> frozenset[str | None]:
+def _domains(claims: list[ClaimResult]) -> frozenset[str | None]:
     checks = (check for claim in claims for check in claim["checks"])
     return frozenset(check.get("domain") for check in checks if check["purpose"] == PURPOSE)

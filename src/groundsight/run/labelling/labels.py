@@ -13,6 +13,10 @@ from pathlib import Path
 
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError
+from groundsight.core.results import (
+    ClaimResult,
+    RecordResult,
+)
 from groundsight.core.strict_json import Json
 from groundsight.run.storage.content import content_of
 from groundsight.run.storage.folder import LABELS, Line, Run
@@ -30,8 +34,8 @@ class Label:
 
 @dataclass(frozen=True, slots=True)
 class LabelledClaim:
-    result: Json
-    claim: Json
+    result: RecordResult
+    claim: ClaimResult
     """As in `results.jsonl`, with the judge's `verdict` and `probability`."""
     label: Label
 

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from groundsight.core.check import Kind, Modality
 from groundsight.core.errors import InputError, shorten, unknown_name
-from groundsight.core.strict_json import digest
+from groundsight.core.strict_json import Json, digest
 from groundsight.core.version import __version__
 from groundsight.judges.base import Judge
 from groundsight.judges.catalogue import JUDGES
@@ -28,9 +27,7 @@ from groundsight.settings.scoring import ScoringSettings
 
 @dataclass(frozen=True)
 class Plan:
-    source: Source
     settings: EvalSettings
-    survey: Survey
     metrics: dict[str, Metric]
     left_out: dict[str, str]
     judge: Judge
@@ -54,12 +51,18 @@ class Plan:
             bool(kinds & {Kind.SUPPORT, Kind.RELEVANCE}) and Modality.IMAGE in self.judge.modalities
         )
 
-    @cached_property
-    def signature(self) -> dict[str, Any]:
+    def signature(self, source: Source) -> Json:
         """Two runs' numbers are comparable when their signatures are equal."""
         scoring = ScoringSettings.own_fields()
         is_judged = any(metric.may_ask_judge for metric in self.metrics.values())
-        plugins = self._plugins(is_judged)
+        judges = [str(self.settings.judge).strip().partition(":")[0]] if is_judged else []
+        suffixes = [it[1:].lower() for file in source.files for it in file.suffixes[-2:]]
+        plugins = {
+            **{f"metric {name}": it.version for name, it in self.metrics.items() if it.version},
+            **JUDGES.versions(judges),
+            **BACKENDS.versions(judges),
+            **READERS.versions(suffixes),
+        }
         return {
             "version": __version__,
             "judge": self.judge.signature() if is_judged else None,
@@ -67,51 +70,58 @@ class Plan:
             **({"plugins": plugins} if plugins else {}),
         }
 
-    def _plugins(self, is_judged: bool) -> dict[str, Any]:
-        judges = [str(self.settings.judge).strip().partition(":")[0]] if is_judged else []
-        suffixes = [it[1:].lower() for file in self.source.files for it in file.suffixes[-2:]]
-        versions = {f"metric {name}": it.version for name, it in self.metrics.items() if it.version}
-        return {
-            **versions,
-            **JUDGES.versions(judges),
-            **BACKENDS.versions(judges),
-            **READERS.versions(suffixes),
-        }
-
-    @cached_property
-    def identity(self) -> str:
+    def identity(self, source: Source, survey: Survey) -> str:
         """Equal for two starts of one run: the same records, metrics and signature."""
         metrics = {name: it.version or repr(it.kwargs) for name, it in self.metrics.items()}
-        return digest(self.survey.digest, metrics, self.signature, self.settings.cluster_by)
+        return digest(survey.digest, metrics, self.signature(source), self.settings.cluster_by)
 
 
-def make_plan(source: Source, settings: EvalSettings, judge: Judge) -> Plan:
-    if settings.metrics == []:
-        raise InputError("--metrics names no metric")
-    named, floors = _named(settings)
-    optional = {} if settings.metrics else _defaults(settings)
-    for name, config in named.items():
-        if reason := _beyond_judge(config.get_traits(), judge):
-            raise InputError(f"metric {name!r} cannot be computed: {reason}")
-    conditions = [when for config in optional.values() for when in config.get_traits().when]
-    survey = survey_records(source, settings, conditions)
-    if settings.cluster_by and settings.cluster_by not in survey.tags:
-        hint = unknown_name("tag", settings.cluster_by, survey.tags)
+class Planner:
+    """Loads the metrics once, and chooses among them for each set of records."""
+
+    def __init__(self, settings: EvalSettings, judge: Judge) -> None:
+        if settings.metrics == []:
+            raise InputError("--metrics names no metric")
+        self._settings, self._judge = settings, judge
+        self._named, self._floors = _named(settings)
+        self._optional = {} if settings.metrics else _defaults(settings)
+        for name, config in self._named.items():
+            if reason := _beyond_judge(config.get_traits(), judge):
+                raise InputError(f"metric {name!r} cannot be computed: {reason}")
+
+    def survey(self, source: Source) -> Survey:
+        conditions = [when for it in self._optional.values() for when in it.get_traits().when]
+        return survey_records(source, self._settings, conditions)
+
+    def plan(self, survey: Survey) -> Plan:
+        left_out = {
+            name: reason
+            for name, config in self._optional.items()
+            if name not in self._named
+            and (reason := _why_left_out(config.get_traits(), survey, self._judge))
+        }
+        offered = self._optional | self._named
+        metrics = {name: config for name, config in offered.items() if name not in left_out}
+        if not metrics and not survey.readable:  # so that each record says why it has no score
+            metrics = {"faithfulness": registry().built_in("faithfulness")}
+        for name in metrics.keys() - self._named.keys():
+            registry().find(name.partition("@")[0])  # raises if a plugin has taken the name too
+        if "faithfulness" in metrics:
+            metrics.setdefault("answer_rate", registry().built_in("answer_rate"))
+        return Plan(self._settings, metrics, left_out, self._judge, self._floors)
+
+
+def refuse_unusable(source: Source, survey: Survey, plan: Plan) -> None:
+    """Stops a run whose records could give it nothing."""
+    if not survey.count:
+        raise InputError(f"{source.name} holds no records")
+    if not survey.readable:
+        raise InputError(f"no record could be read; the first problem is {survey.first_error}")
+    if (tag := plan.settings.cluster_by) and tag not in survey.tags:
+        hint = unknown_name("tag", tag, survey.tags)
         raise InputError(f"--cluster-by: {hint if survey.tags else 'no record has tags'}")
-
-    left_out = {
-        name: reason
-        for name, config in optional.items()
-        if name not in named and (reason := _why_left_out(config.get_traits(), survey, judge))
-    }
-    metrics = {name: config for name, config in (optional | named).items() if name not in left_out}
-    if all(_missing_field(config.get_traits(), survey) for config in metrics.values()):
-        raise InputError(_nothing_to_compute(source, survey, metrics))
-    for name in metrics.keys() - named.keys():
-        registry().find(name.partition("@")[0])  # raises if a plugin has taken the name too
-    if "faithfulness" in metrics:
-        metrics.setdefault("answer_rate", registry().built_in("answer_rate"))
-    return Plan(source, settings, survey, metrics, left_out, judge, floors)
+    if all(_missing_field(traits, survey) for traits in plan.traits.values()):
+        raise InputError(_nothing_to_compute(source, survey, plan.metrics))
 
 
 def _named(settings: EvalSettings) -> tuple[dict[str, Metric], dict[str, float]]:

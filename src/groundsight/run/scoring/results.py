@@ -1,21 +1,30 @@
 """A finished record as a line of `results.jsonl`."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from groundsight.core.check import Check, Ground, Status, Verdict
 from groundsight.core.claim import Claim
 from groundsight.core.record import Record
-from groundsight.core.strict_json import Json, digest
+from groundsight.core.results import (
+    CheckResult,
+    ClaimResult,
+    GroundResult,
+    PictureResult,
+    RecordResult,
+)
+from groundsight.core.strict_json import digest
 from groundsight.metrics.case import Case
 from groundsight.metrics.faithfulness import PURPOSE
 from groundsight.run.scoring.plan import Plan
 from groundsight.run.scoring.task import Task
 
 
-def result_of(task: Task, plan: Plan) -> Json:
+def result_of(task: Task) -> RecordResult:
+    plan = task.plan
     scores = {name: task.scores[name] for name in plan.metrics}
-    checks: dict[int | None, list[Json]] = defaultdict(list)
+    checks: dict[int | None, list[CheckResult]] = defaultdict(list)
     for check, verdict in task.judged.values():
         checks[check.about].append(check_line(check, verdict))
     case, record = task.case, task.entry.record
@@ -25,7 +34,7 @@ def result_of(task: Task, plan: Plan) -> Json:
         "id": task.entry.id,
         "row": task.entry.number,
         "scores": {name: score.value for name, score in scores.items()},
-        "unscored": {name: score.reason for name, score in scores.items() if score.value is None},
+        "unscored": {name: str(it.reason) for name, it in scores.items() if it.value is None},
         "errors": task.errors,
         "claims": [_claim(claim, checks[at], case) for at, claim in claims if case],
         "checks": checks[None],
@@ -36,32 +45,25 @@ def result_of(task: Task, plan: Plan) -> Json:
     }
 
 
-def _claim(claim: Claim, checks: list[Json], case: Case) -> Json:
-    unjudged = {"verdict": Status.UNCHECKED, "reason": claim.unchecked or "not_asked"}
-    own = next((check for check in checks if check["purpose"] == PURPOSE), unjudged)
+def _claim(claim: Claim, checks: list[CheckResult], case: Case) -> ClaimResult:
+    own = next((check for check in checks if check["purpose"] == PURPOSE), None)
     return {
         "text": claim.text,
         "start": claim.start,
         "end": claim.end,
         "citations": list(dict.fromkeys(case.record.evidence[at].id for at in claim.cited)),
         "dangling": list(claim.dangling),
-        "verdict": own["verdict"],
-        "probability": own.get("probability"),
-        "close_call": own.get("close_call", False),
-        "reason": own["reason"],
+        "verdict": own["verdict"] if own else Status.UNCHECKED,
+        "probability": own["probability"] if own else None,
+        "close_call": own["close_call"] if own else False,
+        "reason": own["reason"] if own else claim.unchecked or "not_asked",
         "checks": checks,
     }
 
 
-def check_line(check: Check, verdict: Verdict) -> Json:
+def check_line(check: Check, verdict: Verdict) -> CheckResult:
     grounds = [_ground(ground, check) for ground in verdict.grounds]
-    optional = {
-        "together_with": grounds[1:],
-        "domain": verdict.domain,
-        "judge": verdict.judge,
-        "details": verdict.details,
-    }
-    return {
+    line: CheckResult = {
         "purpose": check.purpose or check.kind,
         "claim": check.claim,
         "evidence": [piece.id for piece in check.evidence],
@@ -69,30 +71,43 @@ def check_line(check: Check, verdict: Verdict) -> Json:
         "probability": verdict.probability,
         "close_call": verdict.close_call,
         "reason": verdict.reason,
-        **(grounds[0] if grounds else dict.fromkeys(("decided_by", "quote", "region", "picture"))),
-        **{name: value for name, value in optional.items() if value},
+        "decided_by": None,
+        "quote": None,
+        "region": None,
+        "picture": None,
     }
+    if grounds:
+        line.update(grounds[0])  # type: ignore[typeddict-item]
+    if grounds[1:]:
+        line["together_with"] = grounds[1:]
+    if verdict.domain:
+        line["domain"] = verdict.domain
+    if verdict.judge:
+        line["judge"] = verdict.judge
+    if verdict.details:
+        line["details"] = verdict.details
+    return line
 
 
-def _ground(ground: Ground, check: Check) -> Json:
+def picture_line(
+    field: str, position: int, name: str, digest: str, size: Sequence[int]
+) -> PictureResult:
+    return {"field": field, "position": position, "id": name, "digest": digest, "size": list(size)}
+
+
+def _ground(ground: Ground, check: Check) -> GroundResult:
     piece = check.evidence[ground.piece]
     return {
         "decided_by": piece.id,
         "quote": ground.quote,
-        "region": ground.region and [round(side, 1) for side in ground.region],
-        "picture": piece.picture and piece.picture.digest,
+        "region": [round(side, 1) for side in ground.region] if ground.region else None,
+        "picture": piece.picture.digest if piece.picture else None,
     }
 
 
-def _pictures(case: Case) -> list[Json]:
+def _pictures(case: Case) -> list[PictureResult]:
     return [
-        {
-            "field": field,
-            "position": at,
-            "id": piece.id,
-            "digest": picture.digest,
-            "size": picture.size,
-        }
+        picture_line(field, at, piece.id, picture.digest, picture.size)
         for field, pieces in (("images", case.images), ("evidence", case.evidence))
         for at, piece in enumerate(pieces)
         if (picture := piece.picture)

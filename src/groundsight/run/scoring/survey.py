@@ -1,4 +1,4 @@
-"""A first pass over the records, which costs no model call and stops an unusable run early."""
+"""A first pass over the records, which costs no model call."""
 
 import hashlib
 from array import array
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from groundsight.core import strict_json
-from groundsight.core.errors import InputError, RecordError
+from groundsight.core.errors import RecordError
 from groundsight.core.record import Record
 from groundsight.metrics.base import Condition
 from groundsight.metrics.case import Case
@@ -28,6 +28,8 @@ class Survey:
     tags: set[str] = field(default_factory=set)
     conditions: set[Condition] = field(default_factory=set)
     repeated_ids: int = 0
+    readable: bool = False
+    first_error: str | None = None
 
 
 def survey_records(
@@ -35,26 +37,21 @@ def survey_records(
 ) -> Survey:
     survey = Survey(source.sample(settings.limit, settings.seed))
     unmet, content, ids = set(conditions), hashlib.sha256(), array("q")
-    first_error, readable = None, False
     for number, row in source.numbered_rows(survey.sample):
         survey.count += 1
         content.update(strict_json.dumps(storable(row)).encode())
         ids.append(hash(row_id(number, row)))
-        if readable and not unmet and _has_nothing_new(row, survey):
+        if survey.readable and not unmet and _has_nothing_new(row, survey):
             continue  # validating is most of this pass's cost
         entry = source.entry(number, row)
         if entry.record is None:
-            first_error = first_error or entry.error
+            survey.first_error = survey.first_error or entry.error
             continue
-        readable = True
+        survey.readable = True
         survey.fields.update(entry.record.model_fields_set)
         survey.tags.update(entry.record.tags)
         survey.conditions |= _met(unmet, entry.record, settings)
         unmet -= survey.conditions
-    if not survey.count:
-        raise InputError(f"{source.name} holds no records")
-    if not readable:
-        raise InputError(f"no record could be read; the first problem is {first_error}")
     survey.digest = content.hexdigest()[:32]
     survey.repeated_ids = len(ids) - len(np.unique(ids))
     return survey

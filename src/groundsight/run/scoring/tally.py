@@ -1,12 +1,15 @@
 """Sums results up as they pass, keeping a few bytes of each."""
 
+import time
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
 from typing import Any
 
 from groundsight.core.errors import InputError, RunStopped, describe
+from groundsight.core.results import FORMAT, MetricSummary, RecordResult, Summary, Trust
 from groundsight.core.score import Reason
 from groundsight.core.strict_json import Json
 from groundsight.judges.base import Judge
@@ -35,6 +38,7 @@ class _Column:
 
 class Tally:
     def __init__(self, aggregates: Mapping[str, Aggregate] | None = None) -> None:
+        self._started = time.monotonic()
         self._aggregates = aggregates or {}
         self._columns: dict[str, _Column] = defaultdict(_Column)
         self._counts: Counter[str] = Counter()
@@ -44,7 +48,7 @@ class Tally:
         self.domains: Counter[tuple[str | None, str | None]] = Counter()
         """How many checks each judge decided on each kind of evidence."""
 
-    def add(self, result: Json, statistics: Mapping[str, Any] | None = None) -> None:
+    def add(self, result: RecordResult, statistics: Mapping[str, Any] | None = None) -> None:
         cluster = int(result["cluster"], 16)
         for name, value in result["scores"].items():
             column = self._columns[name]
@@ -71,9 +75,17 @@ class Tally:
                 if check["verdict"] not in ("error", "unchecked")
             )
 
-    def summary(self) -> Json:
+    def summary(self, kind: str, source: str, signature: Json, judge: Judge) -> Summary:
+        """What every kind of run has. It has no gates yet."""
         metrics = {name: self._metric(name, column) for name, column in self._columns.items()}
         return {
+            "format": FORMAT,
+            "created": datetime.now(UTC).isoformat(timespec="seconds"),
+            "kind": kind,
+            "source": source,
+            "sample": None,
+            "cluster_by": None,
+            "signature": signature,
             "records": self._counts["records"],
             "metrics": metrics,
             "claims": {
@@ -91,9 +103,14 @@ class Tally:
                 ),
                 *_few_clusters(metrics),
             ],
+            "left_out": {},
+            "gates": [],
+            "trust": self._trust(judge),
+            "usage": judge.usage(),
+            "seconds": round(time.monotonic() - self._started, 2),
         }
 
-    def trust(self, judge: Judge) -> list[Json]:
+    def _trust(self, judge: Judge) -> list[Trust]:
         """The judge's measured accuracy on each kind of evidence that the run met, where known."""
         known = judge.accuracy() if self.domains else {}
         return [
@@ -110,13 +127,13 @@ class Tally:
         self._counts["errors"] += bool(errors)
         self._errors += errors[: _ERRORS_SHOWN - len(self._errors)]
 
-    def _metric(self, name: str, column: _Column) -> Json:
-        extra: Json = {}
+    def _metric(self, name: str, column: _Column) -> MetricSummary:
+        details = None
         if column.statistics:
-            interval, extra = self._aggregate(name, column)
+            interval, details = self._aggregate(name, column)
         else:
             interval = clustered_mean(column.values, column.clusters)
-        return {
+        summary: MetricSummary = {
             "mean": interval.value,
             "low": interval.low,
             "high": interval.high,
@@ -124,10 +141,12 @@ class Tally:
             "unscored": column.reasons.total(),
             "reasons": dict(column.reasons.most_common()),
             "clusters": interval.clusters,
-            **extra,
         }
+        if details is not None:
+            summary["details"] = details
+        return summary
 
-    def _aggregate(self, name: str, column: _Column) -> tuple[Interval, Json]:
+    def _aggregate(self, name: str, column: _Column) -> tuple[Interval, Any]:
         aggregate, statistics = self._aggregates[name], column.statistics
 
         def resampled(rows: Indices) -> float | None:
@@ -145,18 +164,18 @@ class Tally:
             self._note_errors([f"metric {name}: {describe(error)}"])
             column.reasons[str(Reason.METRIC_ERROR)] += len(statistics)
             del column.clusters[:]
-            return Interval(None), {}
+            return Interval(None), None
         if score.value is None:
             column.reasons[str(score.reason)] += len(statistics)
             del column.clusters[:]
-        return interval, {} if score.details is None else {"details": score.details}
+        return interval, score.details
 
 
 def _notice(details: Any) -> str | None:
     return str(details["notice"]) if isinstance(details, dict) and "notice" in details else None
 
 
-def _few_clusters(metrics: Mapping[str, Json]) -> list[str]:
+def _few_clusters(metrics: Mapping[str, MetricSummary]) -> list[str]:
     counts = [metric["clusters"] for metric in metrics.values() if metric["mean"] is not None]
     if not counts or min(counts) >= FEW_CLUSTERS:
         return []

@@ -37,7 +37,7 @@ class Task:
         self.statistics: dict[str, Any] = {}
         """What metrics of the whole data set take from this record."""
         self.judged: dict[tuple[int | None, str, str], tuple[Check, Verdict]] = {}
-        self._plan = plan
+        self.plan = plan
         self._waiting: dict[str, _Waiting] = {}
         if self.case:
             self._read(self.case)
@@ -55,10 +55,10 @@ class Task:
         self.case = None
 
     def start(self) -> None:
-        for name, config in self._plan.metrics.items():
+        for name, config in self.plan.metrics.items():
             if self.case is None:
                 self.scores[name] = Score.unscored(Reason.RECORD_ERROR)
-            elif missing := _missing(self.case, self._plan.traits[name].fields):
+            elif missing := _missing(self.case, self.plan.traits[name].fields):
                 self.scores[name] = Score.unscored(f"no_{missing}")
             else:
                 steps = _steps(config.get_metric_func(), self.case, config.get_metric_kwargs())
@@ -79,9 +79,9 @@ class Task:
 
     def _read(self, case: Case) -> None:
         """Finds now whatever is wrong with the record itself, so that it is reported once."""
-        for problem in unreadable_pictures(case.record) if self._plan.needs_pictures else ():
+        for problem in unreadable_pictures(case.record) if self.plan.needs_pictures else ():
             self.fail(problem)
-        if self._plan.reads_answers:
+        if self.plan.reads_answers:
             try:
                 _ = case.claims
             except RecordError as error:
@@ -103,7 +103,7 @@ class Task:
     def _finish(self, name: str, result: Any) -> None:
         if result is None:
             result = Score.unscored("not_applicable")
-        if self._plan.traits[name].aggregate and not isinstance(result, Score):
+        if self.plan.traits[name].aggregate and not isinstance(result, Score):
             self.statistics[name] = result
             result = Score.unscored("scored_over_the_data_set")
         try:

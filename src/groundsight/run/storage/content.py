@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from groundsight.core import strict_json
+from groundsight.core.results import PictureResult
 from groundsight.run.storage.folder import Line
 
 
@@ -61,7 +62,7 @@ def listed(value: Any) -> list[Any]:
     return [] if value is None or value == "" else [value]
 
 
-def _item(given: Any, position: int, rank: int | None, picture: dict[str, Any] | None) -> Item:
+def _item(given: Any, position: int, rank: int | None, picture: PictureResult | None) -> Item:
     if not isinstance(given, dict):
         given = {"image" if picture else "text": given}
     source = as_text(given.get("image"))

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from functools import cached_property
 from itertools import accumulate, takewhile, zip_longest
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from groundsight.core.errors import InputError, describe
+from groundsight.core.results import FORMAT, MetricSummary, RecordResult, Summary
 
-FORMAT = 1
 MANIFEST = "run.json"
 SUMMARY = "summary.json"
 RESULTS = "results.jsonl"
@@ -33,11 +33,11 @@ class Line:
         self.raw_record = raw_record
 
     @cached_property
-    def result(self) -> dict[str, Any]:
+    def result(self) -> RecordResult:
         result = self._parse(RESULTS, self.place[0], self.raw_result)
         if "id" not in result or not isinstance(result.get("scores"), dict):
             raise self._damaged(RESULTS, self.place[0], "it has no `id` and `scores`")
-        return result
+        return cast(RecordResult, result)
 
     @cached_property
     def record(self) -> dict[str, Any]:
@@ -64,7 +64,7 @@ class Run:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).absolute()
         try:
-            self.summary: dict[str, Any] = json.loads((self.path / SUMMARY).read_bytes())
+            self.summary: Summary = json.loads((self.path / SUMMARY).read_bytes())
             version = int(self.summary["format"])
         except (FileNotFoundError, NotADirectoryError):
             unfinished = (self.path / MANIFEST).exists()
@@ -85,12 +85,12 @@ class Run:
         return f"<Run of {self.summary['records']} records: {', '.join(scores)}>"
 
     @property
-    def metrics(self) -> dict[str, dict[str, Any]]:
+    def metrics(self) -> dict[str, MetricSummary]:
         """Name → `mean`, `low`, `high`, `scored`, `unscored`."""
         return dict(self.summary["metrics"])
 
     @cached_property
-    def results(self) -> list[dict[str, Any]]:
+    def results(self) -> list[RecordResult]:
         """Every record's result, in input order. `iter_results` holds one at a time."""
         return list(self.iter_results())
 
@@ -99,7 +99,7 @@ class Run:
         """Whether every gate passed."""
         return all(gate["passed"] for gate in self.summary["gates"])
 
-    def iter_results(self) -> Iterator[dict[str, Any]]:
+    def iter_results(self) -> Iterator[RecordResult]:
         return (line.result for line in self.lines())
 
     def iter_records(self) -> Iterator[dict[str, Any]]:
@@ -133,6 +133,12 @@ class Run:
             raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
 
 
-def span_of(metric: str, summary: dict[str, Any]) -> int:
+def mean_of(metric: str, summary: Summary) -> float | None:
+    """None if the run lacks the metric, or scored no record on it."""
+    found = summary["metrics"].get(metric)
+    return found["mean"] if found else None
+
+
+def span_of(metric: str, summary: Summary) -> int:
     """The top of a metric's usual range. Only an audit's score is in points."""
     return 100 if metric == "score" and summary["kind"] == "audit" else 1

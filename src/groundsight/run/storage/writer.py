@@ -8,7 +8,6 @@ import json
 import shutil
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self, TextIO
 
@@ -17,8 +16,9 @@ from groundsight.core import strict_json
 from groundsight.core.errors import InputError, RunStopped
 from groundsight.core.files import locked, write_json, writing_to
 from groundsight.core.picture import Picture
+from groundsight.core.results import FORMAT, RecordResult, Summary
 from groundsight.run.storage import previews
-from groundsight.run.storage.folder import FORMAT, MANIFEST, RECORDS, REPORT, RESULTS, SUMMARY, Run
+from groundsight.run.storage.folder import MANIFEST, RECORDS, REPORT, RESULTS, SUMMARY, Run
 
 _OWN_FILES = (MANIFEST, SUMMARY, RESULTS, RECORDS, REPORT)
 _CHECKPOINT = ".checkpoint"
@@ -57,7 +57,7 @@ class RunWriter:
         if isinstance(error, OSError):
             raise RunStopped(f"cannot write to {self.path}: {error.strerror or error}") from error
 
-    def add(self, record: Any, result: dict[str, Any], pictures: Iterable[Picture] = ()) -> None:
+    def add(self, record: Any, result: RecordResult, pictures: Iterable[Picture] = ()) -> None:
         for picture in pictures:
             if picture.digest not in self._pictures:
                 previews.save_preview(picture, self.path)
@@ -66,7 +66,7 @@ class RunWriter:
             self._files[name].write(strict_json.dumps(line) + "\n")
             self._files[name].flush()
 
-    def finish(self, summary: dict[str, Any]) -> Run:
+    def finish(self, summary: Summary) -> Run:
         for file in self._files.values():
             file.close()
         for name in (SUMMARY, REPORT):
@@ -74,8 +74,7 @@ class RunWriter:
         self._write_manifest()
         for name, file in self._files.items():
             Path(file.name).replace(self.path / name)
-        created = datetime.now(UTC).isoformat(timespec="seconds")
-        write_json(self.path / SUMMARY, {"format": FORMAT, "created": created, **summary})
+        write_json(self.path / SUMMARY, summary)
         if not self._cache.persistent:
             self._cache.close()
         shutil.rmtree(self.path / _CHECKPOINT, ignore_errors=True)
