@@ -2,7 +2,17 @@
 
 from groundsight.audit.cases import Exchange, Expect, Outcome, Pair, Probe
 from groundsight.audit.scenario import Scenario
-from groundsight.core.check import Check, Ground, Kind, Modality, Piece, Status, Verdict
+from groundsight.core.check import (
+    Assessment,
+    Check,
+    Decision,
+    Ground,
+    Kind,
+    Modality,
+    Piece,
+    Status,
+    Verdict,
+)
 from groundsight.core.errors import Failure
 from groundsight.core.estimate import Estimate
 from groundsight.core.picture import Picture
@@ -25,8 +35,9 @@ from groundsight.models.calling.errors import CallError, Trouble
 from groundsight.models.messages import Reply, Request
 
 __all__ = [
-    "Aggregate", "Backend", "BaseGenerationMetricConfig", "BaseMetricConfig",
-    "BaseRetrievalMetricConfig", "CallError", "Case", "Check", "Estimate", "Exchange", "Expect",
+    "Aggregate", "Assessment", "Backend", "BaseGenerationMetricConfig", "BaseMetricConfig",
+    "BaseRetrievalMetricConfig", "CallError", "Case", "Check", "Decision", "Estimate", "Exchange",
+    "Expect",
     "Failure", "Ground", "Judge", "Kind", "MetricType", "Modality", "Outcome", "Pair", "Picture",
     "Piece", "Probe", "ReadingJudge", "Record", "Reply", "Request", "Scenario", "Score", "Status",
     "Traits", "Trouble", "Verdict", "mean_credit", "metric",

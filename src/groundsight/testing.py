@@ -6,16 +6,18 @@ from itertools import islice
 from typing import Any
 
 from groundsight.api import in_a_folder
-from groundsight.core.errors import shorten
+from groundsight.core.errors import InputError, shorten
 from groundsight.core.printable import printable
 from groundsight.core.results import (
     ClaimResult,
+    GateResult,
+    Summary,
 )
 from groundsight.report import wording
 from groundsight.report.cards import claim_grounds
 from groundsight.report.public import Run, check_reports, publish, write_wanted
 from groundsight.report.worst import verdict_of
-from groundsight.run.comparing.gates import recheck_gates
+from groundsight.run.comparing.gates import gate, recheck_gates
 from groundsight.run.evaluation import run_evaluation
 from groundsight.run.scoring.warm import warm_scorer
 from groundsight.run.storage import folder
@@ -31,15 +33,20 @@ def assert_grounded(
     at_least: float | Mapping[str, float] = 1.0,
     *,
     min_coverage: float = 1.0,
+    allow_review: bool = False,
     **settings: Any,
 ) -> folder.Run:
     """Evaluates a record, a list of them or a file, or takes a finished run, and returns the run.
 
     It fails if mean faithfulness, or each metric that `at_least` names, is below its limit, or was
-    scored on less than `min_coverage` of the records. `settings` are those of `evaluate`.
+    scored on less than `min_coverage` of the records. With `allow_review`, a bare limit is the
+    share of answers whose verdict must not be `fail`. `settings` are those of `evaluate`.
     """
     __tracebackhide__ = True
     floors = dict(at_least) if isinstance(at_least, Mapping) else {"faithfulness": at_least}
+    least_unfailed = floors.get("faithfulness") if allow_review else None
+    if least_unfailed is not None:
+        floors["faithfulness"] = 0
     if isinstance(records, folder.Run):
         if settings:
             raise TypeError(f"a finished run takes no settings, such as {next(iter(settings))!r}")
@@ -56,12 +63,29 @@ def assert_grounded(
         chosen = load_settings(EvalSettings, given | settings, config)
         run = in_a_folder(partial(_evaluate, listed, bool(chosen.out)), chosen)
         gates = run.summary["gates"]
+    if least_unfailed is not None:
+        gates = [*gates, _few_fail(run.summary, least_unfailed)]
+    gates = [*gates, _few_errors(run.summary, min_coverage)]
     if failed := [gate["message"] for gate in gates if not gate["passed"]]:
         problems = list(islice(_problems(run, list(floors)), _CLAIMS_SHOWN + 1))
         if problems[_CLAIMS_SHOWN:]:
             problems[-1] = "… and more; pass out=DIR and open report.html for all of them"
         raise AssertionError(printable("\n".join([*failed, "", *problems])))
     return run
+
+
+def _few_fail(summary: Summary, least: float) -> GateResult:
+    if "verdicts" not in summary:
+        raise InputError("allow_review needs verdicts on whole answers; make this run again")
+    failing, judged = summary["verdicts"]["fail"], sum(summary["verdicts"].values())
+    message = f"at least {least:.0%} of the answers must not fail; {failing} of {judged} fail"
+    return gate("fail_under", "faithfulness", judged - failing >= least * judged - 1e-9, message)
+
+
+def _few_errors(summary: Summary, least: float) -> GateResult:
+    broken, records = summary["errors"]["records"], summary["records"]
+    message = f"at least {least:.0%} of the records must have no error; {broken} of {records} have"
+    return gate("min_coverage", "", records - broken >= least * records - 1e-9, message)
 
 
 def _evaluate(records: Any, with_report: bool, settings: EvalSettings) -> Run:

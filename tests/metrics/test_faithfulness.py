@@ -19,7 +19,12 @@ def test_claims_keep_their_place_and_unchecked_ones_leave_the_mean():
         ("The square is blue.", "unsupported", 0.1),
         ("Anything else?", "unchecked", None),
     ]
-    assert result["scores"] == {"faithfulness": 0.5, "min_support": 0.1, "answer_rate": 1.0}
+    assert result["scores"] == {
+        "faithfulness": 0.5,
+        "min_support": 0.1,
+        "pass_rate": 0.0,
+        "answer_rate": 1.0,
+    }
 
 
 def test_each_record_is_judged_against_its_own_pixels():

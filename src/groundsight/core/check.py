@@ -1,5 +1,6 @@
 """The check, which is the one question that judges answer, and the verdict."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -72,12 +73,15 @@ class Check:
     """The position of the answer's claim under which the results list it. No judge reads it."""
     lead_in: str | None = None
     """Earlier words of the answer that the claim leans on. They are neither judged nor evidence."""
+    second_opinion: bool = False
+    """Whether it is asked again, because the judge's `doubts` named it."""
 
     @cached_property
     def key(self) -> str:
         """Equal for checks that ask the same thing of the same content."""
         evidence = [piece.key for piece in self.evidence]
-        return digest(self.kind, self.claim, self.context, evidence, *filter(None, [self.lead_in]))
+        optional = filter(None, [self.lead_in, self.second_opinion])
+        return digest(self.kind, self.claim, self.context, evidence, *optional)
 
 
 class Status(StrEnum):
@@ -133,3 +137,23 @@ class Verdict:
     @property
     def credit(self) -> float | None:
         return self.status.credit
+
+
+Judged = Sequence[tuple[Check, Verdict]]
+"""The claims of one answer, each with its verdict."""
+
+
+class Decision(StrEnum):
+    """The verdict on a whole answer, from best to worst."""
+
+    PASS = "pass"
+    REVIEW = "review"
+    """The judge cannot tell, so a person or a stronger judge should look."""
+    FAIL = "fail"
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    decision: Decision
+    probability: float | None = None
+    """That the whole answer is supported."""

@@ -80,6 +80,10 @@ class RecordResult(TypedDict):
 
     id: str
     row: int
+    verdict: NotRequired[str | None]
+    """`pass`, `fail` or `review`; None if nothing was judged."""
+    probability: NotRequired[float | None]
+    """That the whole answer is supported; None from a judge that gives none."""
     scores: dict[str, float | None]
     unscored: dict[str, str]
     errors: list[str]
@@ -144,6 +148,8 @@ class Summary(TypedDict):
     signature: Json
     records: int
     metrics: dict[str, MetricSummary]
+    verdicts: NotRequired[dict[str, int]]
+    """How many answers `pass`, `fail` and need `review`."""
     claims: ClaimCounts
     errors: ErrorCounts
     notices: list[str]

@@ -7,7 +7,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from groundsight.cache import Cache
-from groundsight.core.check import Check, Kind, Modality, Status, Verdict
+from groundsight.core.check import (
+    Assessment,
+    Check,
+    Decision,
+    Judged,
+    Kind,
+    Modality,
+    Status,
+    Verdict,
+)
 from groundsight.core.claim import Claim
 from groundsight.core.errors import Failure, InputError
 from groundsight.core.estimate import Estimate
@@ -48,6 +57,24 @@ class Judge(ABC):
     @abstractmethod
     def estimate(self, checks: Sequence[Check]) -> Estimate:
         """What `decide` would spend on these checks, without spending it."""
+
+    def assess(self, judged: Judged) -> Assessment:
+        """The verdict on a whole answer, from those of its claims, of which each has a credit.
+
+        By default a sure failure fails it, a close call needs review, and it is as likely to be
+        supported as its weakest claim.
+        """
+        verdicts = [verdict for _, verdict in judged]
+        chances = [it.probability for it in verdicts if it.probability is not None]
+        probability = min(chances) if len(chances) == len(verdicts) else None
+        if any(it.status is not Status.SUPPORTED and not it.close_call for it in verdicts):
+            return Assessment(Decision.FAIL, probability)
+        is_unsure = any(it.close_call for it in verdicts)
+        return Assessment(Decision.REVIEW if is_unsure else Decision.PASS, probability)
+
+    def doubts(self, judged: Judged) -> list[int]:
+        """The positions of the claims on which it wants to be asked for a second opinion."""
+        return []
 
     def split_claims(
         self, answers: Sequence[tuple[str, Sequence[Claim]]]
@@ -132,6 +159,17 @@ class ReadingJudge(Judge):
         for position, check in enumerate(checks):
             positions[digest("reading", self.identity(check))].append(position)
         return positions
+
+
+def assess_answer(judge: Judge, judged: Judged) -> Assessment | None:
+    """None if no claim was judged. An answer with a claim in error never passes."""
+    decided = [(check, verdict) for check, verdict in judged if verdict.credit is not None]
+    if not decided:
+        return None
+    found = judge.assess(decided)
+    if found.decision is not Decision.FAIL and any(it.status is Status.ERROR for _, it in judged):
+        return Assessment(Decision.REVIEW)
+    return found
 
 
 def failed(failure: Failure) -> Verdict:

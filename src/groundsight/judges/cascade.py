@@ -1,11 +1,12 @@
 """Two judges in turn: a free one settles what it is sure of, and a paid one gets the rest."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from groundsight.core.check import Check, Verdict
+from groundsight.core.check import Assessment, Check, Decision, Judged, Verdict
 from groundsight.core.claim import Claim
 from groundsight.core.errors import Failure
 from groundsight.core.estimate import Estimate
@@ -41,8 +42,10 @@ class Cascade(Judge):
             self._settled += 1
             yield position, replace(verdict, judge=self._names[0])
         positions, rest = list(left), list(left.values())
+        new = [check for check in checks if not check.second_opinion]
+        self._settled -= len(checks) - len(new)
         self._passed_on += len(rest)
-        self._without_first += self._second.estimate(self._for_second(checks))
+        self._without_first += self._second.estimate(self._for_second(new))
         self._with_first += self._second.estimate(rest)
         for index, verdict in self._second.decide(rest):
             yield positions[index], replace(verdict, judge=self._names[1])
@@ -54,6 +57,32 @@ class Cascade(Judge):
             return most + Estimate(caveats=(_UPPER_BOUND,))
         settled = dict(self._settle(checks))  # all cached, so this costs nothing
         return self._second.estimate([each for at, each in enumerate(checks) if at not in settled])
+
+    def assess(self, judged: Judged) -> Assessment:
+        """Each judge assesses the claims that it decided, and the worse decision stands."""
+        shares = (
+            (judge, [it for it in judged if it[1].judge == name])
+            for judge, name in zip(self.parts(), self._names, strict=True)
+        )
+        found = [judge.assess(share) for judge, share in shares if share]
+        chances = [it.probability for it in found if it.probability is not None]
+        return Assessment(
+            max((it.decision for it in found), key=list(Decision).index),
+            math.prod(chances) if len(chances) == len(found) else None,
+        )
+
+    def doubts(self, judged: Judged) -> list[int]:
+        """While the first judge's claims together need review, its weakest one goes on."""
+        own = [at for at, (_, verdict) in enumerate(judged) if verdict.judge == self._names[0]]
+        own.sort(key=lambda at: judged[at][1].probability or 0.0)
+        others = [it for it in judged if it[1].judge != self._names[0] and it[1].credit is not None]
+        if others and self._second.assess(others).decision is Decision.FAIL:
+            return []
+        for sent in range(len(own)):
+            kept = [judged[at] for at in sorted(own[sent:])]
+            if self._first.assess(kept).decision is not Decision.REVIEW:
+                return own[:sent]
+        return own
 
     def split_claims(
         self, answers: Sequence[tuple[str, Sequence[Claim]]]
@@ -106,7 +135,8 @@ class Cascade(Judge):
         positions = [
             position
             for position, check in enumerate(checks)
-            if _can_judge(self._first, check) or check.kind not in self._second.kinds
+            if (_can_judge(self._first, check) and not check.second_opinion)
+            or check.kind not in self._second.kinds
         ]
         for index, verdict in self._first.decide([checks[position] for position in positions]):
             is_sure = verdict.credit is not None and not verdict.close_call

@@ -44,6 +44,8 @@ def _checked(verdict: Any, check: Check) -> Verdict:
         problem = f"the probability {shorten(repr(verdict.probability))}, not one from 0 to 1"
     elif not all(_lies_in(ground, check) for ground in verdict.grounds):
         problem = "grounds that are not in the check's evidence"
+    elif not all(0 <= start < end <= len(check.claim) for start, end in verdict.spans):
+        problem = "spans that are not in the check's claim"
     else:
         return verdict
     return failed(Failure(f"the judge gave {problem}"))

@@ -8,6 +8,7 @@ from groundsight.core.check import Check, Piece
 from groundsight.core.claim import Claim
 from groundsight.core.record import Record
 from groundsight.core.score import Reason
+from groundsight.judges.base import Judge
 from groundsight.settings.scoring import ScoringSettings
 from groundsight.text import has_citations, is_refusal, split_claims, strip_citations
 from groundsight.text.answers import spoken_part
@@ -17,7 +18,10 @@ _THINKING_END = "</thinking>"
 
 
 class Case:
-    def __init__(self, record: Record, settings: ScoringSettings) -> None:
+    def __init__(
+        self, record: Record, settings: ScoringSettings, judge: Judge | None = None
+    ) -> None:
+        self.judge = judge
         self.settings = settings
         self.record = _as_mavis_reads(record) if self.follows_mavis else record
 

@@ -1,7 +1,10 @@
 """Is the answer supported by the question's pictures and the retrieved evidence together?"""
 
-from groundsight.core.check import Kind, Verdict
+from dataclasses import replace
+
+from groundsight.core.check import Decision, Judged, Kind, Verdict
 from groundsight.core.score import Score
+from groundsight.judges.base import assess_answer
 from groundsight.metrics.base import Asking, metric
 from groundsight.metrics.case import Case
 from groundsight.metrics.combining import mean_credit
@@ -10,8 +13,18 @@ PURPOSE = "faithfulness"
 """The checks with this purpose give a claim its own verdict in the results."""
 
 
+def judged_claims(case: Case) -> Asking[Judged]:
+    checks = [case.support(at, case.all_evidence, PURPOSE) for at in case.checkable]
+    judged = list(zip(checks, (yield checks), strict=True))
+    doubts = case.judge.doubts(judged) if case.judge else []
+    again = [replace(checks[at], second_opinion=True) for at in doubts]
+    for at, check, verdict in zip(doubts, again, (yield again), strict=True):
+        judged[at] = check, verdict
+    return judged
+
+
 def claim_verdicts(case: Case) -> Asking[list[Verdict]]:
-    return (yield [case.support(at, case.all_evidence, PURPOSE) for at in case.checkable])
+    return [verdict for _, verdict in (yield from judged_claims(case))]
 
 
 @metric(fields=("answer",), kinds=(Kind.SUPPORT,))
@@ -34,6 +47,17 @@ def min_support(case: Case) -> Asking[Score]:
         if verdict.credit is not None
     ]
     return Score(min(supports)) if supports else mean_credit(verdicts)
+
+
+@metric(fields=("answer",), kinds=(Kind.SUPPORT,))
+def pass_rate(case: Case) -> Asking[Score]:
+    """1 if the verdict on the whole answer is `pass`, and 0 if it is `fail` or `review`."""
+    if not case.checkable or not case.judge:
+        return Score.unscored(case.why_no_claims)
+    judged = yield from judged_claims(case)
+    if found := assess_answer(case.judge, judged):
+        return Score(float(found.decision is Decision.PASS))
+    return mean_credit([verdict for _, verdict in judged])
 
 
 @metric(fields=("answer",))

@@ -21,6 +21,7 @@ _OF_AUDITS = {
 }
 _MEANINGS = {
     "faithfulness": "How much of an answer its evidence supports",
+    "pass_rate": "The share of judged answers that pass as a whole",
     "min_support": "The judge's confidence in an answer's weakest claim",
     "answer_rate": "How often the model answered and did not refuse",
     "correctness": "Agreement with the reference answer",

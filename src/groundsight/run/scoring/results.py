@@ -13,8 +13,10 @@ from groundsight.core.results import (
     GroundResult,
     PictureResult,
     RecordResult,
+    SpanResult,
 )
 from groundsight.core.strict_json import digest
+from groundsight.judges.base import assess_answer
 from groundsight.metrics.case import Case
 from groundsight.metrics.faithfulness import PURPOSE
 from groundsight.run.scoring.plan import Plan
@@ -27,16 +29,21 @@ def result_of(task: Task) -> RecordResult:
     checks: dict[int | None, list[CheckResult]] = defaultdict(list)
     for check, verdict in task.judged.values():
         checks[check.about].append(check_line(check, verdict))
+    judged = [it for it in task.judged.values() if it[0].purpose == PURPOSE]
+    own = {check.about: (check, verdict) for check, verdict in reversed(judged)}
+    whole = assess_answer(plan.judge, judged)
     case, record = task.case, task.entry.record
     claims = enumerate(case.claims) if case and plan.reads_answers else ()
     has_pictures = case is not None and plan.needs_pictures
     return {
         "id": task.entry.id,
         "row": task.entry.number,
+        "verdict": whole.decision if whole else None,
+        "probability": whole.probability if whole else None,
         "scores": {name: score.value for name, score in scores.items()},
         "unscored": {name: str(it.reason) for name, it in scores.items() if it.value is None},
         "errors": task.errors,
-        "claims": [_claim(claim, checks[at], case) for at, claim in claims if case],
+        "claims": [_claim(claim, own.get(at), checks[at], case) for at, claim in claims if case],
         "checks": checks[None],
         "details": {name: s.details for name, s in scores.items() if s.details is not None},
         "tags": record.tags if record else {},
@@ -45,20 +52,37 @@ def result_of(task: Task) -> RecordResult:
     }
 
 
-def _claim(claim: Claim, checks: list[CheckResult], case: Case) -> ClaimResult:
-    own = next((check for check in checks if check["purpose"] == PURPOSE), None)
-    return {
+def _claim(
+    claim: Claim, own: tuple[Check, Verdict] | None, checks: list[CheckResult], case: Case
+) -> ClaimResult:
+    verdict = own[1] if own else Verdict(Status.UNCHECKED, reason=claim.unchecked or "not_asked")
+    result: ClaimResult = {
         "text": claim.text,
         "start": claim.start,
         "end": claim.end,
         "citations": list(dict.fromkeys(case.record.evidence[at].id for at in claim.cited)),
         "dangling": list(claim.dangling),
-        "verdict": own["verdict"] if own else Status.UNCHECKED,
-        "probability": own["probability"] if own else None,
-        "close_call": own["close_call"] if own else False,
-        "reason": own["reason"] if own else claim.unchecked or "not_asked",
+        "verdict": verdict.status,
+        "probability": verdict.probability,
+        "close_call": verdict.close_call,
+        "reason": verdict.reason,
         "checks": checks,
     }
+    is_at_fault = own and own[0].claim == claim.statement and verdict.credit not in (None, 1)
+    if is_at_fault and (spans := _spans(claim, verdict, case.record.answer or "")):
+        result["spans"] = spans
+    return result
+
+
+def _spans(claim: Claim, verdict: Verdict, answer: str) -> list[SpanResult]:
+    """The words at fault as the answer has them, joined across spaces and emphasis."""
+    spans: list[SpanResult] = []
+    for start, end in sorted(place for span in verdict.spans for place in claim.locate(*span)):
+        if spans and not answer[spans[-1]["end"] : start].strip(" *_`"):
+            spans[-1]["end"] = max(end, spans[-1]["end"])
+        else:
+            spans.append({"start": start, "end": end})
+    return spans
 
 
 def check_line(check: Check, verdict: Verdict) -> CheckResult:

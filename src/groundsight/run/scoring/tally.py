@@ -43,6 +43,7 @@ class Tally:
         self._columns: dict[str, _Column] = defaultdict(_Column)
         self._counts: Counter[str] = Counter()
         self._verdicts: Counter[str] = Counter()
+        self._decisions: Counter[str | None] = Counter()
         self._errors: list[str] = []
         self._notices: Counter[str] = Counter()
         self.domains: Counter[tuple[str | None, str | None]] = Counter()
@@ -61,6 +62,7 @@ class Tally:
                 column.values.append(value)
             column.clusters.append(cluster)
         self._counts["records"] += 1
+        self._decisions[result.get("verdict")] += 1
         self._note_errors(result["errors"])
         if details := result.get("details"):
             self._notices.update(set(filter(None, map(_notice, details.values()))))
@@ -88,6 +90,7 @@ class Tally:
             "signature": signature,
             "records": self._counts["records"],
             "metrics": metrics,
+            "verdicts": {name: self._decisions[name] for name in ("pass", "fail", "review")},
             "claims": {
                 "verdicts": dict(self._verdicts),
                 "close_calls": self._counts["close_calls"],

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -30,7 +30,7 @@ class Task:
 
     def __init__(self, entry: Entry, plan: Plan) -> None:
         self.entry = entry
-        self.case = Case(entry.record, plan.settings) if entry.record else None
+        self.case = Case(entry.record, plan.settings, plan.judge) if entry.record else None
         """None once the record has failed."""
         self.errors: list[str] = [entry.error] if entry.error else []
         self.scores: dict[str, Score] = {}
@@ -116,7 +116,8 @@ class Task:
         self.scores[name] = Score.unscored(Reason.METRIC_ERROR)
 
     def _keep(self, check: Check, verdict: Verdict) -> None:
-        self.judged[check.about, check.purpose, check.key] = check, verdict
+        first = replace(check, second_opinion=False) if check.second_opinion else check
+        self.judged[check.about, check.purpose, first.key] = check, verdict
         if verdict.status is Status.ERROR:
             subject = repr(shorten(check.claim, 40))
             message = f"{self.entry.row.place}: claim {subject}: {verdict.reason}"
