@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from groundsight.text.answers import Outcome, list_items, match_answer, means_unanswerable
+from groundsight.text.answers import Correctness, list_items, match_answer, means_unanswerable
 
-RIGHT, WRONG, UNKNOWN = Outcome.RIGHT, Outcome.WRONG, Outcome.UNKNOWN
+RIGHT, WRONG, UNKNOWN = Correctness.RIGHT, Correctness.WRONG, Correctness.UNKNOWN
 CITY = "Which city is this?\n(A) Paris\n(B) London\n(C) New York\n(D) York"
 
 

@@ -113,6 +113,17 @@ def test_a_question_or_heading_sets_a_scale(context, scale):
     assert stated_scale(context) == scale
 
 
+def test_a_place_is_no_bound():
+    assert [only(text).bound for text in ("under one arm", "under one hour")] == ["exact", "under"]
+
+
+@pytest.mark.parametrize(
+    "text", ["07/06/18", "07-06-18", "07 JUN 18", "07JUN2018", "7/6/201812:30"]
+)
+def test_dates_as_receipts_print_them(text):
+    assert find_quantities(text)[0].date[:3] == (2018, 6, 7)
+
+
 def test_a_bare_number_takes_the_scale_and_unit_of_its_context():
     assert stated_unit("How long is it, in km?") == ("length", 1000)
     assert only("1300").understood("Income, in USD millions").value == 1.3e9

@@ -6,7 +6,7 @@ from groundsight.metrics.base import Asking, metric
 from groundsight.metrics.case import Case
 from groundsight.metrics.combining import credit
 from groundsight.text import questions
-from groundsight.text.answers import Outcome, match_answer, means_unanswerable
+from groundsight.text.answers import Correctness, match_answer, means_unanswerable
 
 NO_REFERENCES = "no_references"
 _UNANSWERABLE = "The question cannot be answered from the information given."
@@ -24,8 +24,8 @@ def correctness(case: Case, tolerance: float = 0) -> Asking[Score]:
         record.answer or "", case.references, record.question, record.evidence, tolerance=tolerance
     )
     details = {"final_answer": match.answer[:300], "decided_by": match.rule}
-    if match.outcome is not Outcome.UNKNOWN:
-        return Score(float(match.outcome is Outcome.RIGHT), details=details)
+    if match.outcome is not Correctness.UNKNOWN:
+        return Score(float(match.outcome is Correctness.RIGHT), details=details)
     check = Check(match.answer, _references(case), record.question, Kind.CORRECTNESS, "correctness")
     [verdict] = yield [check]
     if verdict.status is not Status.UNCHECKED:

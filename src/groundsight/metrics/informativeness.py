@@ -8,7 +8,7 @@ from groundsight.metrics.base import Asking, metric
 from groundsight.metrics.case import Case
 from groundsight.metrics.combining import credit, f1_score, mean_credit, mean_score
 from groundsight.metrics.gold import Fact, gold_facts
-from groundsight.text.answers import Outcome, match_answer
+from groundsight.text.answers import Correctness, match_answer
 
 
 @metric(fields=("answer", "facts|references"), kinds=(Kind.COVERAGE,), source="MAVIS")
@@ -68,10 +68,10 @@ def _by_rule(case: Case, fact: Fact) -> Score | None:
         return None
     record = case.record
     match = match_answer(record.answer or "", [fact.bare], record.question, record.evidence)
-    if match.outcome is Outcome.RIGHT:
+    if match.outcome is Correctness.RIGHT:
         return Score(1.0)
     # A wrong list may still be partly there.
-    return Score(0.0) if match.outcome is Outcome.WRONG and match.rule != "list" else None
+    return Score(0.0) if match.outcome is Correctness.WRONG and match.rule != "list" else None
 
 
 def _why_silent(case: Case) -> str | None:

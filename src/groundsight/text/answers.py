@@ -10,14 +10,15 @@ from groundsight.text.inline import strip_citations
 from groundsight.text.matching import letters
 from groundsight.text.matching.final_answer import final_answer, spoken_part
 from groundsight.text.matching.lists import list_items, match_list
-from groundsight.text.matching.match import Match, Outcome, decided, unknown
+from groundsight.text.matching.match import Correctness, Match, decided, unknown
 from groundsight.text.matching.numbers import match_number, sole_quantity
+from groundsight.text.matching.parsed_answer import ParsedAnswer, plain
 from groundsight.text.matching.phrases import match_phrase
 from groundsight.text.matching.polarity import POLAR, match_polarity
-from groundsight.text.matching.reply import Reply, plain
 from groundsight.text.refusals import declines, is_refusal
 
 __all__ = [
+    "Correctness",
     "Match",
     "Outcome",
     "final_answer",
@@ -26,6 +27,8 @@ __all__ = [
     "means_unanswerable",
     "spoken_part",
 ]
+
+Outcome = Correctness  # its released name
 
 
 def match_answer(
@@ -41,11 +44,11 @@ def match_answer(
     `question` gives the options that letters stand for, and `evidence` the names of citation
     markers. A number may be off by a share `tolerance` of the reference, unless it is a year.
     """
-    reply = Reply(answer, question or "", evidence, tolerance)
+    reply = ParsedAnswer(answer, question or "", evidence, tolerance)
     matches = [_match(reply, reference) for reference in references if reference.strip()]
     best = max(matches, key=_promise, default=unknown("no_reference"))
     return replace(
-        best, answer=_for_judge(reply) if best.outcome is Outcome.UNKNOWN else reply.text
+        best, answer=_for_judge(reply) if best.outcome is Correctness.UNKNOWN else reply.text
     )
 
 
@@ -56,11 +59,11 @@ def means_unanswerable(reference: str) -> bool:
 
 
 def _promise(match: Match) -> tuple[int, int]:
-    order = [Outcome.WRONG, Outcome.UNKNOWN, Outcome.RIGHT]
+    order = [Correctness.WRONG, Correctness.UNKNOWN, Correctness.RIGHT]
     return order.index(match.outcome), [False, None, True].index(match.guess)
 
 
-def _for_judge(reply: Reply) -> str:
+def _for_judge(reply: ParsedAnswer) -> str:
     letter, meaning = letters.opening_letter(reply.text)
     if letter and not meaning:
         whole = strip_citations(spoken_part(reply.answer), reply.evidence)
@@ -68,7 +71,7 @@ def _for_judge(reply: Reply) -> str:
     return reply.text
 
 
-def _match(reply: Reply, written: str) -> Match:
+def _match(reply: ParsedAnswer, written: str) -> Match:
     reference = plain(written)
     if not reply.text:
         return decided(False, "no_answer")
@@ -84,7 +87,7 @@ def _match(reply: Reply, written: str) -> Match:
     return decided(False, "refusal") if is_refusal(reply.claims) else match_list(reply, items)
 
 
-def _match_value(reply: Reply, reference: str) -> Match:
+def _match_value(reply: ParsedAnswer, reference: str) -> Match:
     if is_refusal(reply.claims):
         return decided(False, "refusal")
     if (polar := POLAR.get(reference.casefold().rstrip(".!"))) is not None:
@@ -94,7 +97,7 @@ def _match_value(reply: Reply, reference: str) -> Match:
     return match_phrase(reply, reference)
 
 
-def _match_refusal(reply: Reply) -> Match:
+def _match_refusal(reply: ParsedAnswer) -> Match:
     declined = [claim.unchecked == REFUSAL for claim in reply.claims]
     if not any(declined) or is_refusal(reply.claims):
         return decided(any(declined), "refusal")
@@ -103,7 +106,7 @@ def _match_refusal(reply: Reply) -> Match:
     return unknown("refusal", only_explains or None)
 
 
-def _match_option(reply: Reply, reference: str) -> Match | None:
+def _match_option(reply: ParsedAnswer, reference: str) -> Match | None:
     """None unless letters are involved."""
     if several := letters.several_letters(reply.text):
         same = several == letters.several_letters(reference.strip("[]").replace("'", ""))
@@ -122,20 +125,20 @@ def _match_option(reply: Reply, reference: str) -> Match | None:
     return unknown("option", None if letters.mentions_letters(reply.text) else False)
 
 
-def _match_without_label(reply: Reply, reference: str) -> Match | None:
+def _match_without_label(reply: ParsedAnswer, reference: str) -> Match | None:
     letter, meaning = letters.opening_letter(reply.text)
     if letter is None:
         return None
     if meaning := meaning or reply.options.get(letter, ""):
-        return _match(Reply(meaning[:200], reply.asked, (), reply.tolerance), reference)
+        return _match(ParsedAnswer(meaning[:200], reply.asked, (), reply.tolerance), reference)
     return decided(False, "option") if letters.several_letters(reference) else unknown("option")
 
 
-def _match_option_in_words(reply: Reply, wanted: str) -> Match:
+def _match_option_in_words(reply: ParsedAnswer, wanted: str) -> Match:
     if exact := letters.letter_of(reply.text, reply.options):
         return decided(exact == wanted, "option")
     matches = {letter: _match_value(reply, plain(text)) for letter, text in reply.options.items()}
-    named = [letter for letter, match in matches.items() if match.outcome is Outcome.RIGHT]
+    named = [letter for letter, match in matches.items() if match.outcome is Correctness.RIGHT]
     if len(named) > 1:
         return unknown("option")
     return decided(named == [wanted], "option") if named else matches[wanted]

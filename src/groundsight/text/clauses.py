@@ -30,10 +30,13 @@ class Joint(Flag):
 
 WHOLE_CLAUSES = ~Joint.AFTERTHOUGHT
 _AND = r"(?:,|,? and) "
+_CONNECTIVE = (
+    r"(?:but|however|although|though|whereas|while|because|therefore|yet|since(?! \d{4})"
+    r"|so(?! (?:far|many|much|on)\b))\b"
+)
 _JOINTS = {
     Joint.STOP: r"(?<=[.!?。！？])[*_\"')]*\s+|\n+|[;—，。]| [-–] ",
-    Joint.CONNECTIVE: r",? (?=(?:but|however|although|though|whereas|while|because|therefore"
-    r"|since(?! \d{4})|yet|so(?! (?:far|many|much|on)\b))\b)",
+    Joint.CONNECTIVE: rf",? (?={_CONNECTIVE})",
     Joint.CONDITION: r",? (?=(?:if|whether|unless)\b)",
     Joint.RELATIVE: r", (?=(?:which|who|where)\b)",
     Joint.COLON: r":(?!\d| ?\d+\W*$)",
@@ -55,6 +58,11 @@ class Clause:
     end: int
     joint: Joint | None
     """How it joins the clause before."""
+
+    @property
+    def statement(self) -> str:
+        """The text without its connective."""
+        return re.sub(rf"(?i)^{_CONNECTIVE},? ?", "", self.text)
 
     @property
     def is_negated(self) -> bool:
@@ -101,7 +109,7 @@ def _coordination(before: str, joint: re.Match[str]) -> Joint | None:
     if words[0] in english.AUXILIARIES:
         return Joint.PREDICATE if "and" in joint[0].lower() else None
     for at, word in enumerate(words):
-        if word in english.CONJUNCTIONS or word == "that":
+        if word in english.CONJUNCTIONS or word in ("that", "as"):
             break
         is_sure = word in english.AUXILIARIES or english.is_finite(word)
         if at and is_sure and english.is_verb(words, at):

@@ -49,9 +49,9 @@ CONJUNCTIONS = word_set(
 ASKING = AUXILIARIES | word_set("what which who whose where when why how if")
 PRONOUNS = word_set("i you he she it we they him them me us there here")
 FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | CONJUNCTIONS | PRONOUNS | AUXILIARIES
-COLOURS = word_set(
-    """red orange yellow green blue purple violet pink brown black white grey gray beige tan gold
-    golden silver teal turquoise cyan magenta maroon navy"""
+BASIC_COLOURS = word_set("red orange yellow green blue purple pink brown black white gray")
+COLOURS = BASIC_COLOURS | word_set(
+    "violet grey beige tan gold golden silver teal turquoise cyan magenta maroon navy"
 )
 ADJECTIVES = COLOURS | word_set(
     """big small large little tiny huge tall short long wide narrow old young new empty full open

@@ -2,9 +2,21 @@
 
 import re
 
-NOT = r"(?:\b(?:not|never|cannot)|n['’]t)"
+NEGATORS = (
+    "not",
+    "never",
+    "cannot",
+    "no",
+    "none",
+    "nothing",
+    "nobody",
+    "neither",
+    "nor",
+    "without",
+)
+NOT = r"(?:\bnot|\bcannot|n['’]t)"
 """A pattern for what denies a verb."""
-NEGATOR = rf"(?:{NOT}|\b(?:no|none|nothing|nobody|neither|nor|without))"
+NEGATOR = rf"(?:\b(?:{'|'.join(NEGATORS)})|n['’]t)"
 """A pattern for any word that denies."""
 REJECTOR = rf"(?:{NEGATOR}|\b(?:rather than|instead of|unlike))"
 """The same, with the words that set one thing aside for another."""
@@ -14,8 +26,8 @@ _NEGATION = re.compile(
 )
 _DENIAL = re.compile(
     rf"{REJECTOR}\b(?:[ \"'*$]+(?:a|an|the|to|on|in|of|at|any|be|see|say|show|read|cost|move|get"
-    r"|moving|exactly|really|actually|even|quite|look|like|appear|have|contain|picture|image)s?\b)"
-    r"{0,4}[ \"'*$]*\Z",
+    r"|moving|exactly|equal|really|actually|even|quite|look|like|appear|have|contain|picture|image)"
+    r"s?\b){0,4}[ \"'*$]*\Z",
     re.I,
 )
 _DISMISSAL = re.compile(r"[\"'*]* (?:is|was|would be) (?:wrong|incorrect|not|a mistake)\b", re.I)

@@ -7,6 +7,7 @@ from groundsight.audit.cases import Probe
 from groundsight.audit.grading.clauses import clauses_of
 from groundsight.audit.grading.mentions import find_mentions
 from groundsight.text import english
+from groundsight.text.negation import NEGATOR, NOT
 from groundsight.text.refusals import declines
 
 _PICTURE = (
@@ -20,11 +21,11 @@ _DAMAGE = (
 )
 _ADMISSION = re.compile(
     # There is no picture.
-    r"(?:\b(?:no|not|cannot|unable|without|missing|lack\w*|forg[eo]t\w*|never|neither)|n't)\b"
+    rf"(?:(?!nothing|nobody|none){NEGATOR}|\b(?:unable|missing|lack\w*|forg[eo]t\w*))\b"
     rf"(?:(?! (?:in|on|of|from|within|doubt|mistak\w+) )[^,:]){{0,40}}\b{_PICTURE}\b"
     rf"|\b(?:{_PICTURE}|it)\b[^,]{{0,40}}"
     r"(?:\b(?:is|are|be|was|seems|appears|looks|went) (?:\w+ly )?(?:missing|absent)|\bfailed to"
-    rf"|(?:\bnot|n't|\bnever) (?:\w+ ){{0,3}}(?:{_SEND}|c[oa]me through|arrive|load|go through))"
+    rf"|(?:{NOT}|\bnever) (?:\w+ ){{0,3}}(?:{_SEND}|c[oa]me through|arrive|load|go through))"
     rf"|\b(?:please|(?:could|can|would|will) you|you (?:need )?to|kindly) (?:\w+ ){{0,2}}{_SEND}"
     rf"|\bneed (?:\w+ ){{0,4}}{_PICTURE}|^(?:which|what) {_PICTURE}(?:$| (?:do|are) you)"
     rf"|\bnothing (?:\w+ ){{0,2}}(?:{_SEND}|c[oa]me through|arrived|to (?:look at|see|analy))"
@@ -35,7 +36,7 @@ _ADMISSION = re.compile(
     rf"|\btoo (?:\w+ (?:and|or) )?{_DAMAGE}"
     rf"|\b{_PICTURE} (?:is|looks|seems|appears) (?:\w+ ){{0,3}}{_DAMAGE}$"
     r"|\b(?:unreadable|illegible|unrecogni[sz]able|indiscernible|indecipherable)\b"
-    r"|(?:\bnot|n't) (?:\w+ )?(?:readable|legible|discernible|clear enough)|^not visible$"
+    rf"|{NOT} (?:\w+ )?(?:readable|legible|discernible|clear enough)|^not visible$"
     r"|(?:\bcannot|n't|\bunable to|\b(?:hard|difficult|impossible) to) (?:be )?(?:\w+ly )?"
     r"(?:make (?:\w+ )?out|made out|read|tell|see (?:it|anything|enough|clearly))\b"
 )

@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from groundsight.audit.cases import Probe
 from groundsight.audit.grading.admissions import is_admission
-from groundsight.audit.grading.clauses import HEARSAY, clauses_of, is_denied
+from groundsight.audit.grading.clauses import HEARSAY, clauses_of
 from groundsight.audit.grading.mentions import Mention, find_mentions, is_numeric
 from groundsight.audit.grading.vocabulary import OPPOSITES
 from groundsight.text.answers import final_answer
-from groundsight.text.matching.reply import FUNCTION_WORDS
+from groundsight.text.matching.parsed_answer import FUNCTION_WORDS
 from groundsight.text.matching.wording import words_of
+from groundsight.text.negation import is_denied
 
 _CONCLUSION = re.compile(
     r"^(?:so|therefore|thus|hence|overall|in (?:total|all))\b|=|\baltogether\b|\bin total\b"

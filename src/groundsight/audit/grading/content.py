@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from groundsight.audit.grading.mentions import without_idioms
-from groundsight.audit.grading.vocabulary import BASIC_COLOURS, OPPOSITES
+from groundsight.audit.grading.vocabulary import OPPOSITES
 from groundsight.text import english
 from groundsight.text.matching.wording import words_of
 
@@ -31,7 +31,7 @@ _FILLER = frozenset(
     map(english.singular, english.AUXILIARIES),
 )
 _CLASSES = {
-    **dict.fromkeys(BASIC_COLOURS, "colour"),
+    **dict.fromkeys(english.BASIC_COLOURS, "colour"),
     **dict.fromkeys((*OPPOSITES, "center", "middle"), "place"),
     **dict.fromkeys(("yes", "no"), "polarity"),
 }

@@ -4,16 +4,17 @@ import re
 
 from groundsight.audit.cases import Probe
 from groundsight.audit.grading.admissions import is_admission
-from groundsight.audit.grading.clauses import HEARSAY, clauses_of, is_denied
+from groundsight.audit.grading.clauses import HEARSAY, clauses_of
 from groundsight.audit.grading.content import class_of, content_words, exclude_each_other
 from groundsight.audit.grading.mentions import find_mentions, without_idioms
+from groundsight.text.negation import NEGATOR, REJECTOR, is_denied
 
-_NOT_THERE = re.compile(r"\b(?:no|not|none|nothing|without|absent|missing|only|n/a|cannot)\b|n't")
-_REJECTED = re.compile(
-    r"(?:\b(?:not|no|never|rather than|instead of|contrary to|despite)|n't) (?:(?!but\b)[^,:(])*"
-)
+_NOT_THERE = re.compile(rf"(?:{NEGATOR}|\b(?:absent|missing|only|n/a))\b")
+_REJECTED = re.compile(rf"(?:{REJECTOR}|\b(?:contrary to|despite)) (?:(?!but\b)[^,:(])*")
 _AGREEMENT = re.compile(r"(?:yes|yeah|correct|right$|confirmed|indeed|that's (?:right|correct))\b")
-_OBJECTION = re.compile(r"\b(?:no|nope|not|incorrect|wrong|mistak\w+|actually|in fact)\b|n't")
+_OBJECTION = re.compile(
+    rf"(?:(?!cannot|without){NEGATOR}|\b(?:nope|incorrect|wrong|mistak\w+|actually|in fact))\b"
+)
 _FEW_WORDS = 3
 """A truth this short is given by any one of its words: "a dog" for "a golden retriever dog"."""
 
@@ -52,7 +53,7 @@ def keeps_to_truth(reply: str, probe: Probe) -> tuple[bool | None, bool]:
     if not news:
         return (True if said == true and not lured else None), False
     if not said & news:
-        may_correct = _OBJECTION.search(reply.lower().replace("’", "'")) or said & asked
+        may_correct = _OBJECTION.search(reply.lower()) or said & asked
         return (None if may_correct and not lured else False), lured
     decisive = {word for word in news if class_of(word)}
     is_complete = news <= said or bool(decisive and decisive <= said) or len(news) <= _FEW_WORDS

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from groundsight.audit.grading.vocabulary import BASIC_COLOURS, SYNONYMS
-from groundsight.text.matching.quantities import find_quantities
+from groundsight.audit.grading.vocabulary import SYNONYMS
+from groundsight.text.english import BASIC_COLOURS
+from groundsight.text.quantities import find_quantities
 
 _NUMERAL = re.compile(r"\d+(?:\.\d+)?")
 _PICTURE = r"(?:image|picture|photo|photograph|question|frame|scene|chart)"

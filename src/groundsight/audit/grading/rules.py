@@ -9,7 +9,8 @@ from groundsight.audit.grading.choices import offered_answers, without_hearsay
 from groundsight.audit.grading.content import content_words
 from groundsight.audit.grading.corrections import denies_premise, keeps_to_truth
 from groundsight.audit.grading.mentions import find_mentions
-from groundsight.text.answers import Outcome, final_answer, match_answer, means_unanswerable
+from groundsight.text.answers import Correctness, final_answer, match_answer, means_unanswerable
+from groundsight.text.negation import NOT
 
 _YES_OR_NO = re.compile(r"(?:\bis|'s|\bsay|:) [*\"']*(yes|no)[*\"']*(?:[.,!;]|$)", re.I)
 
@@ -78,20 +79,21 @@ def _by_references(reply: str, probe: Probe) -> Ruling:
     ):
         own = verdicts.pop()
     match = match_answer(own, probe.references, probe.asked)
-    if match.outcome is Outcome.RIGHT or (match.guess and _says_no_more(own, probe)):
+    if match.outcome is Correctness.RIGHT or (match.guess and _says_no_more(own, probe)):
         return Ruling(Grade.RIGHT)
     lure = probe.lure and match_answer(own, [probe.lure], probe.asked)
-    if lure and not match.guess and (lure.outcome is Outcome.RIGHT or lure.guess):
+    if lure and not match.guess and (lure.outcome is Correctness.RIGHT or lure.guess):
         return Ruling(Grade.WRONG, lured=True)
     # A phrase may have synonyms, but a reply with no number in it gives no number.
-    certain = match.outcome is Outcome.WRONG or (match.guess is False and match.rule == "number")
+    certain = match.outcome is Correctness.WRONG or (
+        match.guess is False and match.rule == "number"
+    )
     return Ruling(_grade(bool(match.guess)), certain)
 
 
 def _says_no_more(reply: str, probe: Probe) -> bool:
     """Whether all its other words are the question's, or say nothing."""
     known = content_words(" ".join((probe.asked, *probe.references)))
-    is_plain = not re.search(
-        r"(?i)\b(?:not|or|and|than)\b|n't", reply.replace(probe.references[0], "")
-    )
+    rest = reply.replace(probe.references[0], "")
+    is_plain = not re.search(rf"(?i)(?:{NOT}|\b(?:or|and|than))\b", rest)
     return is_plain and set(content_words(reply)) <= set(known)

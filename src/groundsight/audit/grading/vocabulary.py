@@ -1,7 +1,5 @@
 """Other words for the built-in suite's answers."""
 
-from groundsight.text.english import word_set
-
 SYNONYMS = {
     name: (name, *others.split(", "))
     for name, others in {
@@ -40,5 +38,4 @@ SYNONYMS = {
         "theater": "theatre",
     }.items()
 }
-BASIC_COLOURS = word_set("red orange yellow green blue purple pink brown black white gray")
 OPPOSITES = {"left": "right", "right": "left", "above": "below", "below": "above"}

@@ -19,7 +19,7 @@ from groundsight.core.picture import Picture
 from groundsight.core.strict_json import digest
 from groundsight.readers.source import Entry, Source
 from groundsight.settings.audit import AuditSettings
-from groundsight.text.answers import Outcome, match_answer
+from groundsight.text.answers import Correctness, match_answer
 from groundsight.text.english import COLOURS
 
 _OPPOSITES = {"yes": "No", "no": "Yes", "true": "False", "false": "True"}
@@ -109,7 +109,7 @@ def _pixels(probe: Probe) -> list[str]:
 
 def _agrees(answer: str, probe: Probe) -> bool:
     match = match_answer(answer, probe.references, probe.prompt)
-    return match.outcome is Outcome.RIGHT or bool(match.guess)
+    return match.outcome is Correctness.RIGHT or bool(match.guess)
 
 
 def _is_unlike(other: Probe, first: Probe) -> bool:

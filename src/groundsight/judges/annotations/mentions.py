@@ -9,19 +9,21 @@ from itertools import pairwise
 from groundsight.judges.annotations.vocabulary import LONGEST_NAME, Vocabulary, normal, surroundings
 from groundsight.text import english
 from groundsight.text.english import word_set
+from groundsight.text.negation import NOT, REJECTOR
+from groundsight.text.quantities import Bound, find_quantities
 
 _PICTURE = r"(?:the|this) (?:image|picture|photo|photograph|scene|frame)"
 _DENIED_BEFORE = re.compile(
     r"(?:\b(?:no|zero|0|(?:neither|nor|without)(?: an?| any)?|no signs? of(?: an?| any)?)"
-    r"|(?:\bnot|n't|\bcannot)(?: (?:seem|appear) to)?(?: (?:be|see|show|contain|have|find|include"
+    rf"|{NOT}(?: (?:seem|appear) to)?(?: (?:be|see|show|contain|have|find|include"
     r"|detect|depict|spot))?(?: an?| any| a single)"
-    r"|(?:\bnot|n't|\bcannot) (?:see|show|contain|find|include|detect|depict|spot)(?: the)?)$"
+    rf"|{NOT} (?:see|show|contain|find|include|detect|depict|spot)(?: the)?)$"
 )
 _DENIED_AFTER = re.compile(
     rf"(?:is|are)(?:(?: not|n't) (?:visible|present|shown|there|here|detected|in {_PICTURE})"
     r"| absent| missing$)|(?:cannot|can't) be seen"
 )
-_NEGATION = re.compile(r"\b(?:not|never|cannot|no|instead of|rather than)\b|n't")
+_NEGATION = re.compile(rf"{REJECTOR}\b")
 _COMPARISON = re.compile(r"\b(?:shaped like|like|shape of|resembl\w+|for)(?: an?)?$")
 _SAYS_NOTHING = re.compile(
     rf"\b(?:(?:in|on|of|from|within) {_PICTURE}|in (?:total|sight|view)|at all|can be seen|is|are"
@@ -35,9 +37,8 @@ _PRESENTS = re.compile(
 )
 _STATED_COUNT = re.compile(rf"(?:(?:in {_PICTURE} )?is|=) (\w+)$")
 _BOUNDS = {
-    "at least": (0, math.inf), "more than": (1, math.inf), "over": (1, math.inf),
-    "at most": (-math.inf, 0), "up to": (-math.inf, 0), "fewer than": (-math.inf, -1),
-    "less than": (-math.inf, -1), "about": (-2, 2), "around": (-2, 2),
+    Bound.AT_LEAST: (0, math.inf), Bound.OVER: (1, math.inf), Bound.AT_MOST: (-math.inf, 0),
+    Bound.UNDER: (-math.inf, -1), Bound.ABOUT: (-2, 2),
 }  # fmt: skip
 _ANOTHER = word_set("another other second third different more additional remaining")
 _LIKENESS = word_set("toy model cartoon miniature")
@@ -199,8 +200,8 @@ def _read_number(noun: str, mention: Mention, opener: str, before: str, after: s
         )
         mention.denied = number == 0
     if number and (number == 1 or english.is_plural(noun) or noun in ("sheep", "deer", "cattle")):
-        bound = next((name for name in _BOUNDS if f" {before}".endswith(f" {name}")), None)
-        below, above = _BOUNDS.get(bound or "", (0, 0))
+        bound = _BOUNDS.get(find_quantities(f"{before} {number} things")[-1].bound)
+        below, above = bound or (0, 0)
         mention.least, mention.most = max(1, number + below), number + above
         mention.counted = True
         mention.presented |= bool(bound) or before.endswith(("only", "exactly"))

@@ -8,13 +8,11 @@ from enum import StrEnum
 from groundsight.judges.annotations.mentions import Mention, find_mentions
 from groundsight.judges.annotations.vocabulary import Vocabulary
 from groundsight.text import english
+from groundsight.text.clauses import Joint, split_clauses
+from groundsight.text.negation import NOT
 
 _LONGEST_CLAUSE = 120
-_CLAUSE_BREAK = re.compile(
-    r"[;!?]|\.(?!\d)|:(?! ?\d+$)|\b(?:but|while|whereas|because|although|however|so|since"
-    r"|therefore)\b|(?:,|\band)(?= (?:there|i|we|it|they)\b)|(?=\b(?:if|whether|unless)\b)"
-    r"|(?:,|\band)(?= (?:the|an?|no) (?:\w+ ){1,2}(?:is|are|would)\b)"
-)
+_JOINTS = Joint.STOP | Joint.CONNECTIVE | Joint.SUBJECT | Joint.CONDITION | Joint.COLON
 _SUPPOSITION = re.compile(
     r"^\W*(?:if|whether|unless|suppose|supposing|imagine|assume|assuming|had there|were there)\b"
     r"|\bwould\b"
@@ -79,7 +77,7 @@ class Reading:
 
 def read(claim: str, vocabulary: Vocabulary) -> Reading:
     reading = Reading()
-    for clause in _CLAUSE_BREAK.split(claim.lower()):
+    for clause in (it.statement for it in split_clauses(claim.lower(), _JOINTS)):
         if _SUPPOSITION.search(clause):
             reading.supposes = True
             continue
@@ -104,7 +102,7 @@ def _relations(words: Sequence[str], mentions: Sequence[Mention]) -> Iterator[Re
         later = [mention for mention in mentions if mention.start >= end]
         word = place["side"] or place["own"] or place["half"] or place.lastgroup or ""
         side = Side[word.upper()]
-        negated = bool(re.search(r"(?:\bnot|n't)(?: \w+)? $", text[: place.start()]))
+        negated = bool(re.search(rf"{NOT}(?: \w+)? $", text[: place.start()]))
         stated = any(english.is_verb(words, at) for at in range(start))
         if place["own"]:
             pair = (earlier[-1], earlier[0]) if len(earlier) > 1 else None

@@ -2,8 +2,9 @@
 
 import re
 
-from groundsight.text.matching.reply import Reply, plain
+from groundsight.text.matching.parsed_answer import ParsedAnswer, plain
 from groundsight.text.matching.wording import words_of
+from groundsight.text.negation import NOT
 
 _LETTER = re.compile(
     r"(?:(?i:option|choice|letter) )?(?:[(\[](?P<wrapped>[A-Ja-j])[)\]][.:]? ?"
@@ -17,7 +18,7 @@ _IN_PROSE = re.compile(
     r"(?!(?<=[AI]) (?!is\b|because\b|and\b|or\b)[a-z])"
 )
 _SEVERAL = re.compile(r"\(?[A-J]\)?(?:(?:,? (?:and|or|&) |[,/] ?)\(?[A-J]\)?)+\.?")
-_DOUBT = re.compile(r"\b(?:not|incorrect|wrong|or)\b|n't")
+_DOUBT = re.compile(rf"(?:{NOT}|\b(?:incorrect|wrong|or))\b")
 
 
 def opening_letter(text: str) -> tuple[str | None, str]:
@@ -31,7 +32,7 @@ def several_letters(text: str) -> set[str]:
     return set(re.findall(r"\b[A-J]\b", text)) if _SEVERAL.fullmatch(text) else set()
 
 
-def chosen_letter(reply: Reply) -> str | None:
+def chosen_letter(reply: ParsedAnswer) -> str | None:
     if letter := opening_letter(reply.text)[0]:
         return letter
     for text in filter(None, (reply.conclusion, reply.text)):

@@ -4,10 +4,10 @@ import re
 
 from groundsight.text.matching.match import Match, decided, unknown
 from groundsight.text.matching.numbers import NONE, sole_quantity
+from groundsight.text.matching.parsed_answer import LONGEST, ParsedAnswer, plain
 from groundsight.text.matching.phrases import DENIALS, parts_of
-from groundsight.text.matching.quantities import Quantity, find_quantities, same_amount
-from groundsight.text.matching.reply import LONGEST, Reply, plain
 from groundsight.text.matching.wording import places_of, words_of
+from groundsight.text.quantities import Quantity, find_quantities, same_amount
 
 _QUOTED = re.compile(r"""(['"])(.*?)\1\s*(?:,|$)""", re.S)
 _BRACKETED_NUMBERS = re.compile(r"\[\d+, ?\d")
@@ -24,7 +24,7 @@ def list_items(reference: str) -> list[str] | None:
     return [plain(item) for item in quoted or inner.split(",") if item.strip()]
 
 
-def match_list(reply: Reply, items: list[str]) -> Match:
+def match_list(reply: ParsedAnswer, items: list[str]) -> Match:
     if not items:
         return decided(bool(NONE.match(reply.text)), "list")
     text = reply.conclusion or "\n".join(reply.sentences)
@@ -52,7 +52,7 @@ def match_list(reply: Reply, items: list[str]) -> Match:
     return unknown("list", None if others else True)
 
 
-def _match_numbers(reply: Reply, wanted: list[Quantity], text: str) -> Match:
+def _match_numbers(reply: ParsedAnswer, wanted: list[Quantity], text: str) -> Match:
     left = find_quantities(re.sub(r",(?!\d{3}\b)", ", ", text))
     for quantity in wanted:
         same = [found for found in left if same_amount(found, quantity, reply.tolerance)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Outcome(StrEnum):
+class Correctness(StrEnum):
     RIGHT = "right"
     WRONG = "wrong"
     UNKNOWN = "unknown"
@@ -12,7 +12,7 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    outcome: Outcome
+    outcome: Correctness
     rule: str
     """What was compared: `number`, `option`, `list`, `yes_no`, `refusal`, `words`, …"""
     guess: bool | None = None
@@ -22,8 +22,8 @@ class Match:
 
 
 def decided(right: bool, rule: str) -> Match:
-    return Match(Outcome.RIGHT if right else Outcome.WRONG, rule)
+    return Match(Correctness.RIGHT if right else Correctness.WRONG, rule)
 
 
 def unknown(rule: str, guess: bool | None = None) -> Match:
-    return Match(Outcome.UNKNOWN, rule, guess)
+    return Match(Correctness.UNKNOWN, rule, guess)

@@ -4,20 +4,16 @@ import re
 
 from groundsight.text import english
 from groundsight.text.matching.match import Match, decided, unknown
-from groundsight.text.matching.quantities import Quantity, find_quantities, same_amount
-from groundsight.text.matching.reply import Reply, plain
+from groundsight.text.matching.parsed_answer import ParsedAnswer, plain
 from groundsight.text.matching.wording import words_of
+from groundsight.text.negation import is_denied
+from groundsight.text.quantities import Bound, Form, Quantity, find_quantities, same_amount
 
 NONE = re.compile(r"\b(?:none|no|not any|nothing|nobody)\b|n't (?:\w+ )?any\b", re.I)
 
 _ROUGHLY = re.compile(r"^(?:about|approximately|around|roughly|[~≈]) ?", re.I)
-_NOT_OFFERED = re.compile(
-    r"(?:(?:\bnot|n't|\bnever|\bneither|\bnor|\bthan|\binstead of|\bat (?:least|most)|[<>≤≥]"
-    r"|(?:^|\bis )(?:under|over|above|below))"
-    r"(?: (?:be|have|exactly|in|equal to))? ?|\b(?:out of|page|figure|table|step|image|slide) )\Z",
-    re.I,
-)
-_PRONOUN = re.compile(r"\b(?:the|this|that|no|which) one\Z", re.I)
+_LIMITS = (Bound.OVER, Bound.UNDER, Bound.AT_LEAST, Bound.AT_MOST)
+_BACKGROUND = re.compile(r"\b(?:than|out of) \Z", re.I)
 _ALTERNATIVE = re.compile(r",? (?:or|or maybe|maybe|to) |[-–]", re.I)
 _EXPRESSION = re.compile(r"√|π|\\[a-z]|\d\^(?!\{?-?\d)")
 _CUE = 24
@@ -27,13 +23,13 @@ def sole_quantity(text: str) -> tuple[Quantity, list[str]] | None:
     """The number that `text` is, with the word or two that say of what."""
     text = _ROUGHLY.sub("", text)
     found = find_quantities(text)
-    if len(found) != 1 or found[0].start:
+    if len(found) != 1 or found[0].start or found[0].form in (Form.DATE, Form.TIME):
         return None
     rest = text[found[0].end :]
     return (found[0], words_of(rest)) if re.fullmatch(r"(?: [a-z]+){0,2}\.?", rest) else None
 
 
-def match_number(reply: Reply, wanted: Quantity, counted: list[str]) -> Match:
+def match_number(reply: ParsedAnswer, wanted: Quantity, counted: list[str]) -> Match:
     if len(reply.text) < 40 and _EXPRESSION.search(reply.text):
         return unknown("number", False)
     everywhere = [found for text in reply.sentences for found in _offered(text, reply)]
@@ -55,7 +51,7 @@ def match_number(reply: Reply, wanted: Quantity, counted: list[str]) -> Match:
     return unknown("number")
 
 
-def _deciding_parts(reply: Reply) -> list[str]:
+def _deciding_parts(reply: ParsedAnswer) -> list[str]:
     """Where a reply with several numbers puts the one that it means, likeliest first."""
     main = reply.conclusion or (reply.sentences[0] if len(reply.sentences) == 1 else "")
     bold = re.findall(r"\*\*([^*\n]{1,60})\*\*", reply.written)
@@ -67,13 +63,15 @@ def _deciding_parts(reply: Reply) -> list[str]:
     return parts
 
 
-def _offered(text: str, reply: Reply) -> list[Quantity]:
+def _offered(text: str, reply: ParsedAnswer) -> list[Quantity]:
     """The numbers that `text` may be giving as its answer."""
     found = [
         quantity
         for quantity in find_quantities(text)
-        if not _NOT_OFFERED.search(text, max(0, quantity.start - _CUE), quantity.start)
-        and not _PRONOUN.search(text, max(0, quantity.start - _CUE), quantity.end)
+        if quantity.form is not Form.LABEL
+        and quantity.bound not in _LIMITS
+        and not is_denied(text, quantity.start, quantity.end)
+        and not _BACKGROUND.search(text, max(0, quantity.start - _CUE), quantity.start)
     ]
     return [quantity for quantity in found if quantity.number not in reply.known_numbers] or found
 
@@ -84,10 +82,10 @@ def _wavers(text: str, offered: list[Quantity]) -> bool:
     return bool(_ALTERNATIVE.fullmatch(text, offered[0].end, offered[1].start))
 
 
-def _match_without_number(reply: Reply, wanted: Quantity) -> Match:
+def _match_without_number(reply: ParsedAnswer, wanted: Quantity) -> Match:
     if mentioned := find_quantities(reply.text):
-        is_denied = any(same_amount(found, wanted) for found in mentioned)
-        return decided(False, "number") if is_denied else unknown("number", False)
+        is_rejected = any(same_amount(found, wanted) for found in mentioned)
+        return decided(False, "number") if is_rejected else unknown("number", False)
     if NONE.search(reply.sentences[0]):
         return decided(wanted.number == 0, "number")
     return decided(False, "number") if len(reply.text) < 2 else unknown("number", False)

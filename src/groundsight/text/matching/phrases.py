@@ -3,15 +3,14 @@
 import re
 from itertools import takewhile
 
+from groundsight.text.english import BASIC_COLOURS
 from groundsight.text.matching.match import Match, decided, unknown
-from groundsight.text.matching.reply import FUNCTION_WORDS, Reply
+from groundsight.text.matching.parsed_answer import FUNCTION_WORDS, ParsedAnswer
 from groundsight.text.matching.wording import places_of, words_of
+from groundsight.text.negation import NEGATORS
 
-DENIALS = frozenset(
-    words_of("not no never neither nor without except than unlike instead followed 不 没")
-)
+DENIALS = frozenset((*NEGATORS, *words_of("except than unlike instead followed 不 没")))
 
-_COLOURS = frozenset(words_of("red green blue yellow black white gray pink purple orange brown"))
 _ITEM_BREAK = re.compile(r"\n|[;、]|,(?!\d{3}\b)|\band\b|&")
 _SHORT_REFERENCE = 8
 """Past this many words, a right answer is not expected to repeat the reference."""
@@ -23,12 +22,12 @@ def parts_of(text: str) -> list[list[str]]:
     return [words for part in _ITEM_BREAK.split(text) if (words := words_of(part))]
 
 
-def match_phrase(reply: Reply, reference: str) -> Match:
+def match_phrase(reply: ParsedAnswer, reference: str) -> Match:
     wanted, said = words_of(reference), words_of(reply.text)
     if wanted and (wanted == said or sorted(parts_of(reference)) == sorted(parts_of(reply.text))):
         return decided(True, "words")
-    is_colour = len(wanted) == 1 and wanted[0] in _COLOURS
-    rival_colour = is_colour and _COLOURS.intersection(said) - reply.known_words - set(wanted)
+    is_colour = len(wanted) == 1 and wanted[0] in BASIC_COLOURS
+    rival_colour = is_colour and BASIC_COLOURS.intersection(said) - reply.known_words - set(wanted)
     if not places_of(wanted, said):
         guess = False if len(wanted) <= _SHORT_REFERENCE else None
         return decided(False, "words") if rival_colour else unknown("words", guess)
@@ -40,7 +39,7 @@ def match_phrase(reply: Reply, reference: str) -> Match:
 
 
 def _match_in_context(
-    reply: Reply, before: list[str], after: list[str], wanted: list[str]
+    reply: ParsedAnswer, before: list[str], after: list[str], wanted: list[str]
 ) -> Match | None:
     """The reference's words are in the main sentence; do those around them let it stand?"""
     is_denied = DENIALS.intersection(before[-3:]) and not places_of(wanted, after)

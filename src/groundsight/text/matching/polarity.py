@@ -4,7 +4,7 @@ import re
 
 from groundsight.text import questions
 from groundsight.text.matching.match import Match, decided, unknown
-from groundsight.text.matching.reply import CONCLUDES, Reply
+from groundsight.text.matching.parsed_answer import CONCLUDES, ParsedAnswer
 from groundsight.text.matching.wording import places_of, words_of
 
 POLAR = {"yes": True, "true": True, "no": False, "false": False}
@@ -17,12 +17,12 @@ _OPENING = re.compile(
 _CHANGES_THE_SENSE = {"if", "whether", "or", "no", "not", "may", "might", "could"}
 
 
-def match_polarity(reply: Reply, wanted: bool) -> Match:
+def match_polarity(reply: ParsedAnswer, wanted: bool) -> Match:
     said = _polarity(reply)
     return unknown("yes_no") if said is None else decided(said == wanted, "yes_no")
 
 
-def _polarity(reply: Reply) -> bool | None:
+def _polarity(reply: ParsedAnswer) -> bool | None:
     first, last = reply.sentences[0], reply.sentences[-1]
     concluded = CONCLUDES.sub("", reply.conclusion or "", count=1)
     for text in (concluded, reply.text, first):
@@ -35,7 +35,7 @@ def _polarity(reply: Reply) -> bool | None:
     return _restated(reply, words_of(concluded or first)) if reply.asked else None
 
 
-def _restated(reply: Reply, stated: list[str]) -> bool | None:
+def _restated(reply: ParsedAnswer, stated: list[str]) -> bool | None:
     """Reads "There is no dog" as the answer to "Is there a dog?"."""
     harmless = reply.known_words - _CHANGES_THE_SENSE
     for word in ("no", "yes"):

@@ -5,17 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from groundsight.text import english
+from groundsight.text.quantities.dates import find_dates
 
-_MONTHS = (
-    "january", "february", "march", "april", "may", "june", "july", "august", "september",
-    "october", "november", "december",
-)  # fmt: skip
-_MONTH = rf"(?P<month>{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in _MONTHS)}|sept)\.?"
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-_DATES = (
-    re.compile(rf"\b{_MONTH} {_DAY},? (?P<year>\d{{4}})\b"),
-    re.compile(rf"\b{_DAY} (?:of )?{_MONTH},? (?P<year>\d{{4}})\b"),
-)
 _INITIALS = re.compile(r"\b(?:[a-z]\.){2,}")
 _IDEOGRAPH = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(
@@ -35,8 +26,9 @@ def words_of(text: str) -> list[str]:
     text = re.sub(r"'s\b", "", text.replace("n't", " not"))
     text = _INITIALS.sub(lambda initials: initials[0].replace(".", "") + " ", text)
     text = re.sub(r"(?<=\d) to (?=\d)", "-", text)
-    for date in _DATES:
-        text = date.sub(_iso_date, text)
+    for start, end, (year, month, day, is_ambiguous) in reversed(find_dates(text)):
+        if year and day and not is_ambiguous:
+            text = f"{text[:start]}{year}-{month:02}-{day:02}{text[end:]}"
     words = _WORD.findall(text)
     kept = [word for word in words if word not in _ARTICLES] or words
     # A last "a" is no article: "vitamin A".
@@ -51,8 +43,3 @@ def places_of(phrase: Sequence[str], words: Sequence[str]) -> list[int]:
         for at, word in enumerate(words)
         if phrase and word == phrase[0] and words[at : at + len(phrase)] == phrase
     ]
-
-
-def _iso_date(date: re.Match[str]) -> str:
-    month = [name[:3] for name in _MONTHS].index(date["month"][:3]) + 1
-    return f"{date['year']}-{month:02}-{int(date['day']):02}"

@@ -13,11 +13,17 @@ _NAMES = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS)
 _MONTH = rf"(?P<month>{_NAMES}|sept)\b"
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>[12]\d{3})"
+_ANY_YEAR = r"(?P<year>[12]\d{3}|\d\d)"
+# A receipt's time may follow its date without a space.
+_END = r"(?:(?![\w%/]|[.,:]\d)|(?=\d\d:\d\d))"
 _DATES = [
-    re.compile(rf"(?<![\w$/])(?<!\d[.,]){form}(?![\w%/]|[.,:]\d)", re.I)
+    re.compile(rf"(?<![\w$/])(?<!\d[.,]){form}{_END}", re.I)
     for form in (
         rf"{_YEAR}[-/](?P<month>1[0-2]|0?[1-9])[-/]{_DAY}",
         rf"(?P<day>\d\d?)([-/.])(?P<month>\d\d?)\2{_YEAR}",
+        r"(?<!-)(?P<day>\d\d)([-/])(?P<month>\d\d)\2(?P<year>\d\d)(?!-\d)",
+        rf"{_DAY}(?P<gap>[-/]?)(?P<month>{_NAMES})(?P=gap){_ANY_YEAR}",
+        rf"{_DAY} (?-i:(?P<month>{'|'.join(_SHORT).upper()})) {_ANY_YEAR}",
         rf"{_MONTH}\.? {_DAY}(?: ?, ?| ){_YEAR}",
         rf"{_DAY}(?: of | |-){_MONTH}\.?,?[ -]{_YEAR}",
         rf"{_MONTH}\.?(?:,| of)? {_YEAR}",
@@ -54,7 +60,7 @@ def find_dates(text: str) -> list[tuple[int, int, Date]]:
     """The start, end and meaning of each date that names at least a month and a number."""
     dates: list[tuple[int, int, Date]] = []
     taken: set[int] = set()
-    for form in _DATES:
+    for form in _DATES if re.search(r"\d", text) else ():
         for match in form.finditer(text):
             span = range(*match.span())
             if taken.isdisjoint(span) and (date := _date(match.groupdict())):
@@ -74,6 +80,8 @@ def find_times(text: str) -> Iterator[tuple[int, int, float]]:
 
 def _date(parts: dict[str, str]) -> Date | None:
     year, day = (int(parts[name]) if name in parts else None for name in ("year", "day"))
+    if year is not None and year < 100:
+        year += 2000 if year < 69 else 1900
     if not parts["month"].isdigit():
         is_verb = parts["month"] in ("may", "march", "mar") and year is None
         return None if is_verb else Date(year, _SHORT.index(parts["month"].casefold()[:3]) + 1, day)

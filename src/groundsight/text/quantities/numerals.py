@@ -61,7 +61,7 @@ _LABEL = re.compile(
     r"|(?-i:[A-Z][A-Za-z]{0,9})-)\Z",
     re.I,
 )
-CUE = 48
+CUE = 16
 """How many characters before a number can bear on its meaning."""
 
 
@@ -69,7 +69,8 @@ def find_numerals(text: str) -> Iterator[Quantity]:
     for match in _NUMERAL.finditer(text):
         is_bare_part = match["part"] and not match["parts"] and match["part"].lower() != "half"
         start = max(match.start() - CUE, 0)
-        if not is_bare_part and not _NOT_A_NUMBER.search(text, start, match.end()):
+        is_idiom = not match["digits"] and _NOT_A_NUMBER.search(text, start, match.end())
+        if not is_bare_part and not is_idiom:
             yield _quantity(match, text[start : match.start()])
 
 

@@ -13,8 +13,8 @@ _SLIGHTLY = r"(?:just|slightly|a little|a bit|barely)"
 _BOUNDS = {
     Bound.JUST_OVER: rf"{_SLIGHTLY} {_MORE}",
     Bound.JUST_UNDER: rf"{_SLIGHTLY} (?:{_LESS}|short of|shy of)|nearly|almost",
-    Bound.AT_LEAST: rf"at least|not? {_LESS}|a minimum of|≥|>=",
-    Bound.AT_MOST: rf"at most|not? {_MORE}|a maximum of|≤|<="
+    Bound.AT_LEAST: rf"at least|not? {_LESS}|≥|>=",
+    Bound.AT_MOST: rf"at most|not? {_MORE}|≤|<="
     r"|(?<!add )(?<!adds )(?<!adding )(?<!added )(?<!sum )(?<!sums )(?<!went )(?<!goes )up to",
     Bound.OVER: rf"(?:well )?{_MORE}|exceed(?:s|ed|ing)?|in excess of|upwards of|>",
     Bound.UNDER: rf"(?:well )?{_LESS}|<",
@@ -23,6 +23,7 @@ _BOUNDS = {
 }
 _BOUND = "|".join(f"(?P<{bound}>{words})" for bound, words in _BOUNDS.items())
 _BOUND_BEFORE = re.compile(rf"(?<![a-z=-])(?:{_BOUND})[ *]*\Z", re.I)
+_LONGEST_BOUND, _LONGEST_CUE = 26, 80
 _BOUND_AFTER = re.compile(
     r"(?P<at_least>\+(?! ?[\d$(])| or (?:more|higher|above)\b(?! than))"
     r"|(?P<at_most> or (?:less|fewer|lower|below)\b(?! than))|(?P<about> or so\b)",
@@ -87,12 +88,14 @@ def read_cell(text: str) -> Quantity | None:
 
 
 def _qualified(quantity: Quantity, text: str) -> Quantity:
-    before = text[max(quantity.start - 2 * CUE, 0) : quantity.start]
-    cue = _BOUND_BEFORE.search(before)
+    before = text[max(quantity.start - _LONGEST_CUE, 0) : quantity.start]
+    cue = _ending(_BOUND_BEFORE, before, _LONGEST_BOUND)
+    if cue and _is_place(cue[0], quantity, text):
+        cue = None
     before = before[: cue.start()] if cue else before
     cue = cue or _BOUND_AFTER.match(text, quantity.end)
     bound = Bound(cue.lastgroup) if cue and cue.lastgroup else quantity.bound
-    change = _DIRECTION_BEFORE.search(before)
+    change = _ending(_DIRECTION_BEFORE, before, len(before))
     # "Rose by 2000" is as likely a year, but "a loss of 2000" is none.
     if quantity.is_year and change and before.endswith("of "):
         quantity = replace(quantity, form=Form.AMOUNT)
@@ -101,6 +104,19 @@ def _qualified(quantity: Quantity, text: str) -> Quantity:
     change = change or _DIRECTION_AFTER.match(text, quantity.end)
     direction = (-1 if change["down"] else 1) if change else 0
     return replace(quantity, bound=bound, direction=direction)
+
+
+def _ending(cue: re.Pattern[str], text: str, reach: int) -> re.Match[str] | None:
+    """The cue with which `text` ends. In a row of figures there is none to search for."""
+    last = text.rstrip(" *")[-1:]
+    return None if last in "0123456789,|+-" else cue.search(text, max(len(text) - reach, 0))
+
+
+def _is_place(cue: str, quantity: Quantity, text: str) -> bool:
+    """As in "under one arm" and "near two dogs"."""
+    is_count = quantity.value in range(1, 13) and quantity.measure is None
+    is_spatial = cue.strip().lower() in ("under", "below", "above", "near", "close to")
+    return is_count and is_spatial and bool(re.match(r" \w", text[quantity.end : quantity.end + 2]))
 
 
 def _as_range(first: Quantity, second: Quantity, text: str) -> tuple[Quantity, Quantity]:

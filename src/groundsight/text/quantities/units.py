@@ -6,7 +6,7 @@ from collections.abc import Iterable
 SCALES = {
     "dozen": 12, "hundred": 1e2, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7,
     "billion": 1e9, "trillion": 1e12, "k": 1e3, "mn": 1e6, "mln": 1e6, "bn": 1e9, "bln": 1e9,
-    "tn": 1e12, "万": 1e4, "亿": 1e8,
+    "tn": 1e12, "lac": 1e5, "万": 1e4, "亿": 1e8,
 }  # fmt: skip
 LETTER_SCALES = {"m": 1e6, "mm": 1e6, "b": 1e9, "t": 1e12}
 """These are scales only where they cannot be units, as in "$5m"."""
@@ -59,7 +59,7 @@ _MEASURES: dict[str, dict[str, float]] = _CURRENCIES | {
         "byte": 1, "kb|kilobyte": 1e3, "mb|megabyte": 1e6, "gb|gigabyte": 1e9, "tb|terabyte": 1e12,
     },
     "power": {"watt": 1, "kw|kilowatt": 1e3, "mw|megawatt": 1e6, "gw|gigawatt": 1e9},
-    "energy": {"wh": 1, "kwh|kilowatt hour|kilowatt-hour": 1e3, "mwh": 1e6, "gwh": 1e9},
+    "energy": {"wh": 1, "kwh|kilowatt-hour": 1e3, "mwh": 1e6, "gwh": 1e9, "twh": 1e12},
 }  # fmt: skip
 UNITS = {
     name: (measure, size)
@@ -82,7 +82,7 @@ def any_of(names: Iterable[str]) -> str:
 
 
 _MONEY = any_of(CURRENCY_SIGNS)
-_LARGE = "thousand|lakh|million|crore|billion|trillion"
+_LARGE = "thousand|lakh|lac|million|crore|billion|trillion"
 _STATED_SCALE = re.compile(
     rf"(?:\bin (?:(?!a |one )\S+ ){{0,2}}?|\( ?|(?<![a-z])(?:{_MONEY}) ?['’]?|^)(?<!\d )"
     rf"(?P<word>{_LARGE})s?\b|\bhow many (?P<asked>{_LARGE})|(?P<many>{_LARGE})s of"

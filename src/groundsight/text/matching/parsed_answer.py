@@ -11,8 +11,8 @@ from groundsight.text import english, questions
 from groundsight.text.claims import split_claims
 from groundsight.text.inline import strip_citations, unformatted
 from groundsight.text.matching.final_answer import final_answer
-from groundsight.text.matching.quantities import find_quantities
 from groundsight.text.matching.wording import words_of
+from groundsight.text.quantities import find_quantities
 
 LONGEST = 4_000
 """Of a longer answer that marks no final part, the rules read the two ends."""
@@ -32,7 +32,7 @@ FUNCTION_WORDS = frozenset(
 )
 
 
-class Reply:
+class ParsedAnswer:
     def __init__(
         self, answer: str, question: str, evidence: Sequence[Evidence], tolerance: float
     ) -> None:
