@@ -107,3 +107,69 @@ def test_labels_of_one_kind_leave_figures_undefined(cli):
 def test_a_file_without_labels_is_refused(cli):
     done = cli("check-judge", labelled([0.9], [None]), "--judge", JUDGE)
     assert (done.status, "no record has a `label`" in done.err) == (2, True)
+
+
+def marked(chances, **labels):
+    answer = " ".join(f"Square {n} scores {chance} here." for n, chance in enumerate(chances))
+    return {"answer": answer, "evidence": [{"image": square("red")}], **labels}
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        {"label": False, "spans": [[42, 45]]},
+        {"spans": [{"start": 42, "end": 45}]},
+        {"spans": ["0.2"]},
+        {"claim_labels": [{"text": "0.2", "label": "no"}, {"text": "0.9", "label": True}]},
+    ],
+)
+def test_rates_for_whole_answers_come_from_labels_by_span_or_claim(cli, marks):
+    records = [
+        marked([0.9, 0.2], **marks),
+        marked([0.8, 0.7], label=False, spans=[[16, 19]]),
+        marked([0.9, 0.1, 0.6, 0.7], label=True, spans=[]),
+        marked([0.9], spans=[]),
+        {"answer": "Hello!", "label": True},
+    ]
+    done = cli("check-judge", write_records(records), "--judge", JUDGE, "--out", "run")
+    found = Run("run").summary["agreement"]
+    assert {name: it["value"] for name, it in found["rates"].items()} == pytest.approx(
+        {
+            "right_failed": 1 / 3,
+            "wrong_passed": 1 / 2,
+            "decided": 4 / 5,
+            "right_among_decided": 2 / 4,
+            "true_claims_flagged": 1 / 5,
+            "errors_caught": 1 / 2,
+            "span_f1": 2 * 3 / (6 + 50),
+            "judged_share": 9 * 25 / (9 * 25 + 5 + 6),
+        }
+    )
+    assert (found["claims"]["rows"], found["claims"]["unsupported"]) == (9, 2)
+    assert "right answers that fail" in done.out
+
+
+def test_marks_that_lie_outside_the_answer_are_counted(cli):
+    path = write_records([marked([0.9], label=False, spans=[[5, 500]])])
+    done = cli("check-judge", path, "--judge", JUDGE, "--out", "run")
+    assert "The marks of 1 records were not read" in done.out
+
+
+@pytest.mark.parametrize(("failed", "passed"), [(0.1, 0.2), (0.03, 0.03)])
+def test_fitted_thresholds_keep_to_the_tolerance_on_new_answers(cli, failed, passed):
+    def draw(seed, count):
+        random = np.random.default_rng(seed)
+        labels = random.random(count) < 0.5
+        chances = 1 / (1 + np.exp(-random.normal(1.5 + 1.5 * labels)))
+        return labelled(np.round(chances, 3), labels.tolist()), labels
+
+    tolerance = ("--max-right-failed", failed, "--max-wrong-passed", passed)
+    cli("check-judge", draw(1, 400)[0], "--judge", JUDGE, "--out", "run", "--fit", *tolerance)
+    path, labels = draw(2, 600)
+    fitted = ("--calibration", "run/calibration.json", "--metrics", "pass_rate")
+    cli("eval", path, "--judge", JUDGE, *fitted, "--out", "next")
+    verdicts = np.array([result["verdict"] for result in Run("next").results])
+    assert (verdicts[labels] == "fail").mean() == pytest.approx(failed, rel=0.7)
+    assert (verdicts[~labels] == "pass").mean() == pytest.approx(passed, rel=0.7)
+    promised = Run("run").summary["agreement"]["calibrated"]["rates"]["decided"]["value"]
+    assert (verdicts != "review").mean() == pytest.approx(promised, abs=0.08)

@@ -9,15 +9,22 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from groundsight.core import strict_json
-from groundsight.core.check import Check, Kind, Status, Verdict
+from groundsight.core.check import Assessment, Check, Judged, Kind, Status, Verdict
 from groundsight.core.claim import Claim
 from groundsight.core.errors import Failure, InputError
 from groundsight.core.estimate import Estimate
 from groundsight.judges.base import Accuracy, Judge
-from groundsight.stats.calibration import Curve, logit
+from groundsight.stats.calibration import Curve, Thresholds, logit
 
 _CLOSE_LOGITS = 0.5
+_BEFORE = "before_calibration"
 _ANY_DOMAIN = "evidence like that of your labels"
+
+
+class AnswerCalibration(BaseModel):
+    curve: Curve
+    thresholds: Thresholds
+    """On the judge's own probability, before the curve."""
 
 
 class Calibration(BaseModel):
@@ -29,6 +36,9 @@ class Calibration(BaseModel):
     domains: list[str | None]
     """The kinds of evidence among the labels. Verdicts on any other kind are left as they are."""
     curve: Curve
+    """For claims."""
+    answers: AnswerCalibration | None = None
+    """Absent where claims alone were labelled."""
     accuracy: Accuracy
     """Cross-validated."""
 
@@ -52,13 +62,27 @@ class CalibratedJudge(Judge):
         self.kinds, self.modalities, self.threads = judge.kinds, judge.modalities, judge.threads
 
     def signature(self) -> dict[str, Any]:
-        return {**self._judge.signature(), "fitted_calibration": asdict(self._calibration.curve)}
+        fitted: dict[str, Any] = asdict(self._calibration.curve)
+        if answers := self._calibration.answers:
+            fitted["answers"] = answers.model_dump()
+        return {**self._judge.signature(), "fitted_calibration": fitted}
 
     def decide(self, checks: Sequence[Check]) -> Iterator[tuple[int, Verdict]]:
         for position, verdict in self._judge.decide(checks):
             is_support = checks[position].kind is Kind.SUPPORT
             fitted = is_support and verdict.domain in self._calibration.domains
             yield position, self._calibrate(verdict) if fitted else verdict
+
+    def assess(self, judged: Judged) -> Assessment:
+        own = [(check, _uncalibrated(verdict)) for check, verdict in judged]
+        found, answers = self._judge.assess(own), self._calibration.answers
+        is_fitted = [_BEFORE in verdict.details for _, verdict in judged]
+        if not any(is_fitted):
+            return found
+        if not answers or not all(is_fitted) or found.probability is None:
+            return super().assess(judged)
+        decision = answers.thresholds(found.probability)
+        return Assessment(decision, float(answers.curve(found.probability)))
 
     def estimate(self, checks: Sequence[Check]) -> Estimate:
         return self._judge.estimate(checks)
@@ -99,14 +123,26 @@ class CalibratedJudge(Judge):
         curve = self._calibration.curve
         probability = float(curve(verdict.probability))
         margin = float(logit(probability) - logit(curve.threshold))
-        failing = Status.UNSUPPORTED if verdict.status is Status.SUPPORTED else verdict.status
+        is_supported = probability >= curve.threshold
+        was_supported = verdict.status is Status.SUPPORTED
+        failing = Status.UNSUPPORTED if was_supported else verdict.status
+        before = {
+            it: getattr(verdict, it) for it in ("status", "probability", "close_call", "domain")
+        }
         return replace(
             verdict,
-            status=Status.SUPPORTED if probability >= curve.threshold else failing,
+            status=Status.SUPPORTED if is_supported else failing,
             probability=probability,
             close_call=abs(margin) < _CLOSE_LOGITS,
             domain=verdict.domain or _ANY_DOMAIN,
+            details=verdict.details | {_BEFORE: before},
+            reason=verdict.reason if is_supported == was_supported else None,
         )
+
+
+def _uncalibrated(verdict: Verdict) -> Verdict:
+    before: Any = verdict.details.get(_BEFORE)
+    return replace(verdict, **before) if before else verdict
 
 
 def _as_stored(signature: dict[str, Any]) -> Any:

@@ -25,6 +25,16 @@ _NAMES = {
     "calibration_error": "calibration error (best: 0)",
     "brier": "Brier score (best: 0)",
 }
+_RATES = {
+    "right_failed": "right answers that fail",
+    "wrong_passed": "wrong answers that pass",
+    "decided": "decided, without review",
+    "right_among_decided": "right among those",
+    "true_claims_flagged": "true claims flagged",
+    "errors_caught": "marked errors caught",
+    "span_f1": "F1 of the words at fault",
+    "judged_share": "share of the text judged",
+}
 
 
 def print_agreement(run: Run) -> None:
@@ -35,7 +45,9 @@ def print_agreement(run: Run) -> None:
         f"{summary['source']}, {found['unsupported']:,} of them unsupported"
     )
     console.print(printable(heading), style="bold", soft_wrap=True)
-    _print_figures(console, found)
+    if found.get("rates"):
+        _print_figures(console, found, "rates", _RATES)
+    _print_figures(console, found, "figures", _NAMES)
     for tag, groups in found["by_tag"].items():
         shown = ("auc", "balanced_accuracy", "unsupported_recall")
         rows = (
@@ -59,13 +71,16 @@ def print_agreement(run: Run) -> None:
     console.print(f"\nAll figures are in {printable(str(run.path))}/summary.json", soft_wrap=True)
 
 
-def _print_figures(console: Console, found: Json) -> None:
-    columns = {"value (95% interval)": found["figures"]}
-    if "calibrated" in found:
-        columns["fitted, cross-validated"] = found["calibrated"]["figures"]
+def _print_figures(console: Console, found: Json, key: str, titles: dict[str, str]) -> None:
+    parts = {
+        "value (95% interval)": found,
+        "fitted, cross-validated": found.get("calibrated", {}),
+        "by claim": found.get("claims", {}),
+    }
+    columns = {title: part[key] for title, part in parts.items() if key in part}
     rows = (
-        [title, *(_figure(figures[name]) for figures in columns.values())]
-        for name, title in _NAMES.items()
+        [title, *(_figure(it[name]) if name in it else "" for it in columns.values())]
+        for name, title in titles.items()
     )
     _print_table(console, ["", *columns], rows)
 
@@ -99,6 +114,9 @@ def _notes(run: Run) -> list[str]:
         f"{count:,} labelled {found['unit']} got no verdict ({wording.in_words(why)})."
         for why, count in found["unjudged"].items()
     ]
+    if first := found.get("unread_spans", {}).get("first"):
+        count = found["unread_spans"]["records"]
+        notes.append(f"The marks of {count:,} records were not read. The first is {first}.")
     if picked := found.get("picked"):
         notes.append(f"{picked:,} labels were not drawn at random, which may skew these figures.")
     if "fitted_calibration" in run.summary["signature"]["judge"]:

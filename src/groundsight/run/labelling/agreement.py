@@ -1,7 +1,7 @@
 """Measures a judge against people's labels, and fits a calibration to them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,10 +11,11 @@ import numpy as np
 from groundsight.core.errors import InputError
 from groundsight.core.strict_json import Json
 from groundsight.judges.base import Accuracy
-from groundsight.judges.calibrated import Calibration
+from groundsight.judges.calibrated import AnswerCalibration, Calibration
 from groundsight.stats.agreement import FIGURES, Ratings, reliability
-from groundsight.stats.calibration import cross_validated, fit_curve
-from groundsight.stats.intervals import Indices, cluster_bootstrap
+from groundsight.stats.answer_rates import rates, verdict_shares
+from groundsight.stats.calibration import cross_validated, fit_curve, fit_thresholds, folds
+from groundsight.stats.intervals import Indices, Interval, cluster_bootstrap
 
 _MISTAKES_KEPT = 50
 _MOST_VALUES_OF_A_TAG = 30
@@ -57,9 +58,9 @@ def agreement(items: Sequence[Labelled]) -> Json:
 
 
 def fit_calibration(
-    items: Sequence[Labelled], judge: dict[str, Any], source: str
+    items: Sequence[Labelled], claims: Sequence[Labelled], judge: dict[str, Any], source: str
 ) -> tuple[Calibration, Json]:
-    """The calibration, and its figures on clusters that were held out while fitting."""
+    """The calibration for `claims`, and figures on `items` that were held out while fitting."""
     ratings = _ratings(items)
     for label in (True, False):
         if len({item.cluster for item in items if item.label is label}) < _FEWEST_TO_FIT:
@@ -77,8 +78,30 @@ def fit_calibration(
         f"your labels in {source}, cross-validated",
     )
     domains = sorted({domain for item in items for domain in item.domains}, key=str)
-    curve = fit_curve(ratings)
+    curve = fit_curve(_ratings(claims))
     return Calibration(judge=judge, domains=domains, curve=curve, accuracy=accuracy), held_out
+
+
+def fit_answers(
+    items: Sequence[Labelled], right_failed: float, wrong_passed: float
+) -> tuple[AnswerCalibration, Json]:
+    """The thresholds for whole answers, and their rates on clusters that were held out."""
+    ratings, clusters = _ratings(items), [item.cluster for item in items]
+    shares = {}
+    for fitted, held_out in folds(clusters):
+        decide = fit_thresholds(ratings[fitted], right_failed, wrong_passed)
+        for at in held_out:
+            shares[at] = verdict_shares(decide(items[at].probability), items[at].label)
+    found = AnswerCalibration(
+        curve=fit_curve(ratings), thresholds=fit_thresholds(ratings, right_failed, wrong_passed)
+    )
+    return found, as_figures(rates([shares[at] for at in range(len(items))], clusters))
+
+
+def as_figures(intervals: Mapping[str, Interval]) -> Json:
+    return {
+        name: {"value": it.value, "low": it.low, "high": it.high} for name, it in intervals.items()
+    }
 
 
 def _ratings(items: Sequence[Labelled]) -> Ratings:
@@ -100,10 +123,7 @@ def _figures(ratings: Ratings, items: Sequence[Labelled], draws: int) -> Json:
     return {
         "rows": len(items),
         "unsupported": int((~ratings.labels).sum()),
-        "figures": {
-            name: {"value": interval.value, "low": interval.low, "high": interval.high}
-            for name, interval in intervals.items()
-        },
+        "figures": as_figures(intervals),
     }
 
 

@@ -6,21 +6,31 @@ from dataclasses import replace
 from pathlib import Path
 
 from groundsight.core.check import Status
+from groundsight.core.claim import Span
 from groundsight.core.errors import InputError, RecordError
 from groundsight.core.files import write_json
-from groundsight.core.labels import read_label
+from groundsight.core.labels import read_label, read_wrong_spans
 from groundsight.core.results import (
     ClaimResult,
+    RecordResult,
 )
+from groundsight.core.score import Reason
 from groundsight.core.strict_json import Json
 from groundsight.metrics.faithfulness import PURPOSE
 from groundsight.readers.catalogue import open_source
 from groundsight.readers.source import Row, Source
 from groundsight.run.evaluation import run_evaluation
-from groundsight.run.labelling.agreement import Labelled, agreement, fit_calibration
+from groundsight.run.labelling.agreement import (
+    Labelled,
+    agreement,
+    as_figures,
+    fit_answers,
+    fit_calibration,
+)
 from groundsight.run.labelling.labels import labelled_claims
 from groundsight.run.storage.folder import SUMMARY, Run
 from groundsight.settings.checking import CheckJudgeSettings
+from groundsight.stats.answer_rates import FLAGGED, Shares, answer_shares, rates
 
 CALIBRATION = "calibration.json"
 METRICS = ["faithfulness", "min_support"]
@@ -38,9 +48,23 @@ def labelled_source(settings: CheckJudgeSettings) -> Source:
 
 def check_judge(source: Source, settings: CheckJudgeSettings) -> Run:
     run = run_evaluation(source, settings)
-    unjudged: Counter[str] = Counter()
-    items = list(_labelled_answers(run, unjudged))
-    return _add_agreement(run, items, {"unit": "answers", "unjudged": dict(unjudged)}, settings.fit)
+    labelled = _LabelledAnswers()
+    for line in run.lines():
+        labelled.add(line.record, line.result)
+    found = {
+        "unit": "answers",
+        "unjudged": dict(labelled.unjudged),
+        "unread_spans": labelled.unread_spans,
+        **agreement(labelled.answers),
+        "rates": as_figures(rates(labelled.shares, labelled.clusters)),
+    }
+    if labelled.has_spans:
+        found["claims"] = agreement(labelled.claims)
+    if settings.fit:
+        claims = labelled.claims if labelled.has_spans else labelled.weakest
+        tolerance = settings.max_right_failed, settings.max_wrong_passed
+        found |= _fit(run, labelled.answers, claims, tolerance)
+    return _with_agreement(run, found)
 
 
 def check_labelled_run(run: Run, *, fit: bool) -> Run:
@@ -48,38 +72,90 @@ def check_labelled_run(run: Run, *, fit: bool) -> Run:
     labelled = list(labelled_claims(run))
     if not labelled:
         raise InputError(f"{run.path} has no labelled claims; label some in `groundsight view`")
-    items = [
-        Labelled(
-            it.result["id"],
-            it.claim["text"],
-            it.label.verdict == "supported",
-            it.claim["verdict"] == "supported",
-            _support(it.claim),
-            it.result["cluster"],
-            it.result["tags"],
-            _domains([it.claim]),
-        )
-        for it in labelled
-    ]
+    items = [_claim(it.result, it.claim, it.label.verdict == "supported") for it in labelled]
     picked = sum(not it.label.drawn for it in labelled)
-    return _add_agreement(run, items, {"unit": "claims", "unjudged": {}, "picked": picked}, fit)
+    found = {"unit": "claims", "unjudged": {}, "picked": picked, **agreement(items)}
+    return _with_agreement(run, found | (_fit(run, items, items, None) if fit else {}))
 
 
-def _support(claim: ClaimResult) -> float:
-    probability = claim["probability"]
-    return float((Status(claim["verdict"]).credit or 0) if probability is None else probability)
+class _LabelledAnswers:
+    def __init__(self) -> None:
+        self.answers: list[Labelled] = []
+        self.weakest: list[Labelled] = []
+        """Each answer's weakest claim, under the answer's label."""
+        self.claims: list[Labelled] = []
+        """The claims of right answers, and of wrong ones whose wrong characters are marked."""
+        self.shares: list[Shares] = []
+        self.clusters: list[str] = []
+        self.unjudged: Counter[str] = Counter()
+        self.unread_spans: Json = {"records": 0}
 
+    @property
+    def has_spans(self) -> bool:
+        return not all(claim.label for claim in self.claims)
 
-def _add_agreement(run: Run, items: list[Labelled], about: Json, fit: bool) -> Run:
-    found = about | agreement(items)
-    if fit:
-        judge, name = run.summary["signature"]["judge"], Path(run.summary["source"]).name
+    def add(self, record: Json, result: RecordResult) -> None:
+        if result["scores"]["min_support"] is None:
+            self.unjudged[reason := result["unscored"]["min_support"]] += 1
+            if reason == Reason.RECORD_ERROR:
+                return
+        is_right, spans = bool(_label(record)), self._spans(record, result)
+        self.shares.append(answer_shares(result, str(record.get("answer", "")), is_right, spans))
+        self.clusters.append(result["cluster"])
+        checked = [it for it in result["claims"] if it["verdict"] in ("supported", *FLAGGED)]
+        if not checked:
+            return
+        claims = [_claim(result, it, is_right or not _overlaps(it, spans)) for it in checked]
+        self.claims += claims if is_right or spans else []
+        weakest = min(claims, key=lambda it: (it.verdict, it.probability))
+        domains = frozenset[str | None]().union(*(it.domains for it in claims))
+        self.weakest.append(weakest := replace(weakest, label=is_right, domains=domains))
+        whole = result.get("probability")
+        self.answers.append(weakest if whole is None else replace(weakest, probability=whole))
+
+    def _spans(self, record: Json, result: RecordResult) -> list[Span] | None:
         try:
-            calibration, found["calibrated"] = fit_calibration(items, judge, name)
-        except InputError as error:
-            found["not_fitted"] = str(error)
-        else:
-            write_json(run.path / CALIBRATION, calibration.model_dump(mode="json"))
+            return read_wrong_spans(record)
+        except RecordError as error:
+            self.unread_spans["records"] += 1
+            self.unread_spans.setdefault("first", f"record {result['id']}: {error}")
+            return None
+
+
+def _overlaps(claim: ClaimResult, spans: list[Span] | None) -> bool:
+    return any(max(start, claim["start"]) < min(end, claim["end"]) for start, end in spans or ())
+
+
+def _claim(result: RecordResult, claim: ClaimResult, label: bool) -> Labelled:
+    chance = claim["probability"]
+    return Labelled(
+        result["id"],
+        claim["text"],
+        label,
+        claim["verdict"] == "supported",
+        float((Status(claim["verdict"]).credit or 0) if chance is None else chance),
+        result["cluster"],
+        result["tags"],
+        frozenset(it.get("domain") for it in claim["checks"] if it["purpose"] == PURPOSE),
+    )
+
+
+def _fit(
+    run: Run, items: list[Labelled], claims: list[Labelled], tolerance: tuple[float, float] | None
+) -> Json:
+    """Writes the calibration. `tolerance` is given where `items` are whole answers."""
+    judge, name = run.summary["signature"]["judge"], Path(run.summary["source"]).name
+    try:
+        calibration, figures = fit_calibration(items, claims, judge, name)
+    except InputError as error:
+        return {"not_fitted": str(error)}
+    if tolerance:
+        calibration.answers, figures["rates"] = fit_answers(items, *tolerance)
+    write_json(run.path / CALIBRATION, calibration.model_dump(mode="json"))
+    return {"calibrated": figures}
+
+
+def _with_agreement(run: Run, found: Json) -> Run:
     write_json(run.path / SUMMARY, run.summary | {"agreement": found})
     return Run(run.path)
 
@@ -87,42 +163,22 @@ def _add_agreement(run: Run, items: list[Labelled], about: Json, fit: bool) -> R
 def _checked_rows(source: Source) -> Iterator[Row]:
     for row in source.rows():
         try:
-            _label(row)
+            _label(row.data)
         except RecordError as error:
             yield replace(row, error=str(error))
         else:
             yield row
 
 
-def _label(row: Row) -> bool | None:
-    return read_label(row.data.get("label")) if isinstance(row.data, Mapping) else None
+def _label(record: object) -> bool | None:
+    """Without a `label`, an answer is right if none of its claims or characters is marked wrong."""
+    if not isinstance(record, Mapping):
+        return None
+    if (label := read_label(record.get("label"))) is not None:
+        return label
+    spans = read_wrong_spans(record)
+    return None if spans is None else not spans
 
 
 def _is_labelled(row: Row) -> bool:
-    return bool(row.error) or _label(row) is not None
-
-
-def _labelled_answers(run: Run, unjudged: Counter[str]) -> Iterator[Labelled]:
-    for record, result in zip(run.iter_records(), run.iter_results(), strict=True):
-        if result["scores"]["min_support"] is None:
-            unjudged[result["unscored"]["min_support"]] += 1
-            continue
-        claims = [
-            claim for claim in result["claims"] if claim["verdict"] not in ("unchecked", "error")
-        ]
-        weakest = min(claims, key=lambda it: (it["verdict"] == "supported", it["probability"] or 0))
-        yield Labelled(
-            result["id"],
-            weakest["text"],
-            bool(read_label(record["label"])),
-            weakest["verdict"] == "supported",
-            result["scores"]["min_support"],
-            result["cluster"],
-            result["tags"],
-            _domains(claims),
-        )
-
-
-def _domains(claims: list[ClaimResult]) -> frozenset[str | None]:
-    checks = (check for claim in claims for check in claim["checks"])
-    return frozenset(check.get("domain") for check in checks if check["purpose"] == PURPOSE)
+    return bool(row.error) or _label(row.data) is not None
