@@ -85,6 +85,91 @@ def test_numbers_from_the_question_are_not_the_answer():
     assert outcome("I see 3 dogs and 2 cats.", "3", "How many cats are there?") is WRONG
 
 
+CHANGE, FALL = "What was the change?", "By how much did sales fall?"
+MILLIONS = "What was the net income, in USD millions?"
+
+
+@pytest.mark.parametrize(
+    ("answer", "reference", "question", "expected"),
+    [
+        ("It fell by 3.1%.", "3.1% increase", CHANGE, WRONG),
+        ("It fell by 3.1%.", "-3.1%", CHANGE, RIGHT),
+        ("A 3.1% decline.", "Down 3.1%", CHANGE, RIGHT),
+        ("Sales grew 3.1%.", "a decrease of 3.1%", CHANGE, WRONG),
+        ("Sales grew 3.1%.", "-3.1", CHANGE, WRONG),
+        ("Sales grew 3.1%.", "3.1% increase", CHANGE, RIGHT),
+        ("-3.1%", "3.1% decrease", CHANGE, RIGHT),
+        ("3.1%", "3.1% decrease", CHANGE, UNKNOWN),
+        ("3.1%", "3.1% decrease", FALL, RIGHT),
+        ("It fell by 3.1%.", "3.1%", FALL, RIGHT),
+        ("It fell by 3.1%.", "3.1%", CHANGE, UNKNOWN),
+        ("It fell to 45.", "45", None, RIGHT),
+        ("It went down, and the change was 12.", "-12", CHANGE, UNKNOWN),
+        ("(240)", "-240", None, RIGHT),
+        ("-$240", "$(240)", None, RIGHT),
+        ("A loss of $240.", "-240", "What was the net income?", RIGHT),
+        ("A profit of $240.", "(240)", "What was the net income?", WRONG),
+        ("Italy (240)", "240", None, RIGHT),
+        ("$1.3 billion", "1300", MILLIONS, RIGHT),
+        ("$4.2 billion", "4.2", MILLIONS, WRONG),
+        ("$4.2 million", "4.2", MILLIONS, RIGHT),
+        ("$4,200,000", "4.2", MILLIONS, RIGHT),
+        ("4.2", "4.2", MILLIONS, RIGHT),
+        ("$4.2 million", "4200000", MILLIONS, UNKNOWN),
+        ("£2.5m", "2,500", "What were the costs? Answer in £'000.", RIGHT),
+        ("$1.3 billion", "1300", "What was the net income?", UNKNOWN),
+        ("2,500 metres", "2.5", "How long is the trail, in km?", RIGHT),
+        ("2.5 miles", "2.5", "How long is the trail, in km?", WRONG),
+        ("Two weeks.", "14", "How many days did it take?", RIGHT),
+        ("14 months", "14", "How long did the work in year two take?", RIGHT),
+        ("14 °F", "-10 °C", None, RIGHT),
+        ("About 60.", "58", None, UNKNOWN),
+        ("It opened on 24 March 2015.", "2015-03-24", None, RIGHT),
+        ("25 March 2015", "2015-03-24", None, WRONG),
+        ("March 2015", "2015-03-24", None, UNKNOWN),
+        ("At 5:31 pm.", "17:31", None, RIGHT),
+        ("$1.2 billion and -$3 million", "[1200, -3]", MILLIONS, RIGHT),
+    ],
+)
+def test_signs_scales_and_units_are_read_with_the_question(answer, reference, question, expected):
+    assert outcome(answer, reference, question) is expected
+
+
+BOWL = "Which of these are in the bowl?\nA. pear\nB. plum\nC. fig\nD. lime"
+
+
+@pytest.mark.parametrize("reference", ["AC", "A,C", "C and A", "['A', 'C']"])
+def test_several_options_are_a_set(reference):
+    answers = {
+        RIGHT: (
+            *("A, C", "CA", "The answer is A and C.", "(A)(C)", "a, c", "['C', 'A']"),
+            *("Options A and C are correct.", "A. pear\nC. fig", "The fig and the pear."),
+        ),
+        WRONG: ("A", "ACD", "A, B", "A or C", "A. pear", "A pear and a lime.", "I can't tell."),
+        UNKNOWN: ("All but the plum and the lime.", "Not the pear, but the fig."),
+    }
+    for expected, texts in answers.items():
+        assert {it: outcome(it, reference, BOWL) for it in texts} == dict.fromkeys(texts, expected)
+
+
+def test_a_run_of_letters_may_be_an_options_text():
+    question = "Which current is it?\nA. DC\nB. AC\nC. Both\nD. Neither"
+    assert (outcome("AC", "B", question), outcome("B", "AC", question)) == (RIGHT, RIGHT)
+
+
+@pytest.mark.parametrize(
+    ("answer", "reference", "expected"),
+    [
+        ("['B']", "B", RIGHT),
+        ('["London"]', "B", RIGHT),
+        ("['A']", "B", WRONG),
+        ("['A', 'B']", "B", WRONG),
+    ],
+)
+def test_a_prediction_may_be_stored_as_a_list(answer, reference, expected):
+    assert outcome(answer, reference, CITY) is expected
+
+
 def test_a_tolerance_spares_estimates_but_not_years():
     assert outcome("60", "58", tolerance=0.05) is RIGHT
     assert outcome("62", "58", tolerance=0.05) is WRONG

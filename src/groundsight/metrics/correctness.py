@@ -7,6 +7,7 @@ from groundsight.metrics.case import Case
 from groundsight.metrics.combining import credit
 from groundsight.text import questions
 from groundsight.text.answers import Correctness, match_answer, means_unanswerable
+from groundsight.text.matching.letters import several_letters
 
 NO_REFERENCES = "no_references"
 _UNANSWERABLE = "The question cannot be answered from the information given."
@@ -48,9 +49,15 @@ relaxed_correctness = correctness.variant(
 def _references(case: Case) -> tuple[Piece, ...]:
     options = questions.read_question(case.record.question or "")[1]
     return tuple(
-        Piece(
-            f"references[{position}]",
-            _UNANSWERABLE if means_unanswerable(text) else options.get(text.strip("(). "), text),
-        )
+        Piece(f"references[{position}]", _spelled_out(text, options))
         for position, text in enumerate(case.references)
+    )
+
+
+def _spelled_out(reference: str, options: dict[str, str]) -> str:
+    if means_unanswerable(reference):
+        return _UNANSWERABLE
+    letters = sorted(several_letters(reference, options)) or [reference.strip("(). ")]
+    return (
+        "; ".join(map(options.__getitem__, letters)) if options.keys() >= {*letters} else reference
     )

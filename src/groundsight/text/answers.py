@@ -9,10 +9,10 @@ from groundsight.core.record import Evidence
 from groundsight.text.inline import strip_citations
 from groundsight.text.matching import letters
 from groundsight.text.matching.final_answer import final_answer, spoken_part
-from groundsight.text.matching.lists import list_items, match_list
+from groundsight.text.matching.lists import match_list
 from groundsight.text.matching.match import Correctness, Match, decided, unknown
 from groundsight.text.matching.numbers import match_number, sole_quantity
-from groundsight.text.matching.parsed_answer import ParsedAnswer, plain
+from groundsight.text.matching.parsed_answer import ParsedAnswer, list_items, plain
 from groundsight.text.matching.phrases import match_phrase
 from groundsight.text.matching.polarity import POLAR, match_polarity
 from groundsight.text.refusals import declines, is_refusal
@@ -108,9 +108,8 @@ def _match_refusal(reply: ParsedAnswer) -> Match:
 
 def _match_option(reply: ParsedAnswer, reference: str) -> Match | None:
     """None unless letters are involved."""
-    if several := letters.several_letters(reply.text):
-        same = several == letters.several_letters(reference.strip("[]").replace("'", ""))
-        return decided(same and " or " not in reply.text, "option")
+    if several := _match_several_options(reply, reference):
+        return several
     wanted, meaning = letters.opening_letter(reference)
     if wanted and meaning and not reply.options and reference[1] == ".":
         return None  # as likely an initial: "A. Einstein"
@@ -125,13 +124,35 @@ def _match_option(reply: ParsedAnswer, reference: str) -> Match | None:
     return unknown("option", None if letters.mentions_letters(reply.text) else False)
 
 
+def _match_several_options(reply: ParsedAnswer, reference: str) -> Match | None:
+    """None unless the reference or the reply chooses more than one."""
+    listed = ", ".join(list_items(reference) or [reference])
+    # Letters on one side show that a run on the other, such as "AC", is no word.
+    options = reply.options or letters.several_letters(listed) | letters.several_letters(reply.text)
+    wanted, chosen = (
+        set() if letters.letter_of(text, reply.options) else letters.several_letters(text, options)
+        for text in (listed, reply.text)
+    )
+    if chosen:
+        if not wanted and (items := list_items(reference)) and reply.options:
+            wanted = {letters.letter_of(item, reply.options) or item for item in items}
+        return decided(chosen == wanted and " or " not in reply.text, "option")
+    if not wanted:
+        return None
+    if named := letters.named_options(reply):
+        return decided(named == wanted, "option")
+    letter, rest = letters.opening_letter(reply.text)
+    is_wrong = (letter and not rest) or is_refusal(reply.claims)
+    return decided(False, "option") if is_wrong else unknown("option")
+
+
 def _match_without_label(reply: ParsedAnswer, reference: str) -> Match | None:
     letter, meaning = letters.opening_letter(reply.text)
     if letter is None:
         return None
     if meaning := meaning or reply.options.get(letter, ""):
         return _match(ParsedAnswer(meaning[:200], reply.asked, (), reply.tolerance), reference)
-    return decided(False, "option") if letters.several_letters(reference) else unknown("option")
+    return unknown("option")
 
 
 def _match_option_in_words(reply: ParsedAnswer, wanted: str) -> Match:

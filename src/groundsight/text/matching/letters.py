@@ -1,9 +1,10 @@
 """Reads the letters by which answers choose among options."""
 
 import re
+from collections.abc import Collection
 
 from groundsight.text.matching.parsed_answer import ParsedAnswer, plain
-from groundsight.text.matching.wording import words_of
+from groundsight.text.matching.wording import places_of, words_of
 from groundsight.text.negation import NOT
 
 _LETTER = re.compile(
@@ -17,8 +18,13 @@ _IN_PROSE = re.compile(
     r"(?:\b(?i:option|choice|choose|pick|select|go with|is|be|it's) \(?|\()([A-J])\b(?![-'’]\w)"
     r"(?!(?<=[AI]) (?!is\b|because\b|and\b|or\b)[a-z])"
 )
-_SEVERAL = re.compile(r"\(?[A-J]\)?(?:(?:,? (?:and|or|&) |[,/] ?)\(?[A-J]\)?)+\.?")
-_DOUBT = re.compile(rf"(?:{NOT}|\b(?:incorrect|wrong|or))\b")
+_SEVERAL = re.compile(
+    r"(?i:(?:both )?(?:options?|choices?) |both )?\(?[A-J]\)?"
+    r"(?:(?:,? (?:and|or|&) |[,/;、和] ?| |(?<=\)))(?i:option )?\(?[A-J]\)?)+"
+    r"(?: are (?:both |all )?(?:correct|right|true))?\.?"
+)
+_LABEL = re.compile(r"(?<![\w'’-])\(?([A-J])(?:[.):]|(?= \()) ?")
+_DOUBT = re.compile(rf"(?:{NOT}|\b(?:incorrect|wrong|or))\b", re.I)
 
 
 def opening_letter(text: str) -> tuple[str | None, str]:
@@ -27,9 +33,29 @@ def opening_letter(text: str) -> tuple[str | None, str]:
     return ((found["wrapped"] or found["plain"]).upper(), found["rest"]) if found else (None, text)
 
 
-def several_letters(text: str) -> set[str]:
-    """The letters of a text such as "A, C and D"."""
-    return set(re.findall(r"\b[A-J]\b", text)) if _SEVERAL.fullmatch(text) else set()
+def several_letters(text: str, options: Collection[str] = ()) -> set[str]:
+    """The letters of a text such as "A, C and D", or of a run of `options` such as "ACD"."""
+    if _SEVERAL.fullmatch(text):
+        return set(re.findall(r"(?<![A-Za-z])[A-J](?![A-Za-z])", text))
+    run = re.sub(r"[ ,.()]", "", text)
+    # In lower case, "bad" is a word.
+    letters = (
+        set(run.upper()) if run.isupper() or "," in text or run == "".join(sorted(run)) else ()
+    )
+    return set(letters) if 1 < len(run) == len(letters) and set(options) >= set(letters) else set()
+
+
+def named_options(reply: ParsedAnswer) -> set[str]:
+    """The options of a reply that only lists them, by their texts, their labels or both."""
+    labelled = set(_LABEL.findall(reply.text)) & reply.options.keys()
+    words, named = words_of(_LABEL.sub(" ", reply.text)), set()
+    phrases = {letter: words_of(plain(text)) for letter, text in reply.options.items()}
+    for letter, phrase in sorted(phrases.items(), key=lambda option: -len(option[1])):
+        for at in places_of(phrase, words)[:1]:
+            named.add(letter)
+            del words[at : at + len(phrase)]
+    only_lists = set(words) <= reply.known_words and not _DOUBT.search(reply.text)
+    return labelled | named if only_lists else set()
 
 
 def chosen_letter(reply: ParsedAnswer) -> str | None:

@@ -2,26 +2,16 @@
 
 import re
 
-from groundsight.text.matching.match import Match, decided, unknown
+from groundsight.text.matching.amounts import match_amount
+from groundsight.text.matching.match import Correctness, Match, decided, unknown
 from groundsight.text.matching.numbers import NONE, sole_quantity
-from groundsight.text.matching.parsed_answer import LONGEST, ParsedAnswer, plain
+from groundsight.text.matching.parsed_answer import ParsedAnswer, plain
 from groundsight.text.matching.phrases import DENIALS, parts_of
 from groundsight.text.matching.wording import places_of, words_of
-from groundsight.text.quantities import Quantity, find_quantities, same_amount
+from groundsight.text.quantities import Quantity, find_quantities
 
-_QUOTED = re.compile(r"""(['"])(.*?)\1\s*(?:,|$)""", re.S)
 _BRACKETED_NUMBERS = re.compile(r"\[\d+, ?\d")
 _LONGEST_ITEM = 3
-
-
-def list_items(reference: str) -> list[str] | None:
-    """The items of a reference that is written as a list in square brackets."""
-    text = reference.strip()
-    if not (text.startswith("[") and text.endswith("]")) or len(text) > LONGEST:
-        return None
-    inner = text[1:-1].strip()
-    quoted = [item for _, item in _QUOTED.findall(inner)] if inner[:1] in "'\"" else []
-    return [plain(item) for item in quoted or inner.split(",") if item.strip()]
 
 
 def match_list(reply: ParsedAnswer, items: list[str]) -> Match:
@@ -31,7 +21,7 @@ def match_list(reply: ParsedAnswer, items: list[str]) -> Match:
     if not reply.evidence and _BRACKETED_NUMBERS.search(reply.written):
         text = plain(reply.written)  # with nothing to cite, they belong to the answer
     numbers = [number[0] for item in items if (number := sole_quantity(item))]
-    if len(numbers) == len(items):
+    if len(numbers) == len(items) and not any(number.date for number in numbers):
         return _match_numbers(reply, numbers, text)
     words, missing = words_of(text), False
     for phrase in sorted(map(words_of, items), key=len, reverse=True):
@@ -55,10 +45,10 @@ def match_list(reply: ParsedAnswer, items: list[str]) -> Match:
 def _match_numbers(reply: ParsedAnswer, wanted: list[Quantity], text: str) -> Match:
     left = find_quantities(re.sub(r",(?!\d{3}\b)", ", ", text))
     for quantity in wanted:
-        same = [found for found in left if same_amount(found, quantity, reply.tolerance)]
-        if not same:
-            return decided(False, "list")
-        left.remove(same[0])
+        matches = [match_amount(found, quantity, reply).outcome for found in left]
+        if Correctness.RIGHT not in matches:
+            return unknown("list") if Correctness.UNKNOWN in matches else decided(False, "list")
+        del left[matches.index(Correctness.RIGHT)]
     if all(found.number in reply.known_numbers for found in left):
         return decided(True, "list")
     return unknown("list") if len(reply.sentences) > 1 else decided(False, "list")

@@ -3,15 +3,23 @@
 import re
 
 from groundsight.text import english
-from groundsight.text.matching.match import Match, decided, unknown
+from groundsight.text.matching.amounts import match_amount
+from groundsight.text.matching.match import Correctness, Match, decided, unknown
 from groundsight.text.matching.parsed_answer import ParsedAnswer, plain
 from groundsight.text.matching.wording import words_of
-from groundsight.text.negation import is_denied
-from groundsight.text.quantities import Bound, Form, Quantity, find_quantities, same_amount
+from groundsight.text.negation import find_negations, is_denied
+from groundsight.text.quantities import (
+    Bound,
+    Form,
+    Quantity,
+    directions_in,
+    find_quantities,
+    same_amount,
+)
 
 NONE = re.compile(r"\b(?:none|no|not any|nothing|nobody)\b|n't (?:\w+ )?any\b", re.I)
 
-_ROUGHLY = re.compile(r"^(?:about|approximately|around|roughly|[~≈]) ?", re.I)
+_PREAMBLE = re.compile(r"(?:(?:about|approximately|around|roughly|[~≈]) ?)?", re.I)
 _LIMITS = (Bound.OVER, Bound.UNDER, Bound.AT_LEAST, Bound.AT_MOST)
 _BACKGROUND = re.compile(r"\b(?:than|out of) \Z", re.I)
 _ALTERNATIVE = re.compile(r",? (?:or|or maybe|maybe|to) |[-–]", re.I)
@@ -21,12 +29,16 @@ _CUE = 24
 
 def sole_quantity(text: str) -> tuple[Quantity, list[str]] | None:
     """The number that `text` is, with the word or two that say of what."""
-    text = _ROUGHLY.sub("", text)
     found = find_quantities(text)
-    if len(found) != 1 or found[0].start or found[0].form in (Form.DATE, Form.TIME):
+    if len(found) != 1 or found[0].bound in _LIMITS:
         return None
-    rest = text[found[0].end :]
-    return (found[0], words_of(rest)) if re.fullmatch(r"(?: [a-z]+){0,2}\.?", rest) else None
+    before, rest = text[: found[0].start], text[found[0].end :]
+    # A change may be written out: "a net loss of $240", "3.1% increase".
+    is_change = found[0].direction and len(before.split()) <= 4 and not find_negations(before)
+    if not (is_change or _PREAMBLE.fullmatch(before)):
+        return None
+    counted = [word for word in words_of(rest) if not directions_in(word)]
+    return (found[0], counted) if re.fullmatch(r"(?: [a-z]+){0,2}\.?", rest) else None
 
 
 def match_number(reply: ParsedAnswer, wanted: Quantity, counted: list[str]) -> Match:
@@ -35,19 +47,22 @@ def match_number(reply: ParsedAnswer, wanted: Quantity, counted: list[str]) -> M
     everywhere = [found for text in reply.sentences for found in _offered(text, reply)]
     if not everywhere:
         return _match_without_number(reply, wanted)
-    if not any(same_amount(found, wanted, reply.tolerance) for found in everywhere):
-        may_mean_zero = wanted.number == 0 and NONE.search(reply.text)
-        return unknown("number") if may_mean_zero else decided(False, "number")
+    matches = [match_amount(found, wanted, reply) for found in everywhere]
+    if not any(match.outcome is Correctness.RIGHT for match in matches):
+        if wanted.number == 0 and NONE.search(reply.text):
+            return unknown("number")
+        doubts = (match for match in matches if match.outcome is Correctness.UNKNOWN)
+        return next(doubts, decided(False, "number"))
     for text in _deciding_parts(reply):
         offered = _offered(text, reply)
         if _wavers(text, offered):
             return decided(False, "number")
-        agree = {same_amount(found, wanted, reply.tolerance) for found in offered}
-        if agree == {True} and counted and not set(counted) & set(words_of(text)):
+        outcomes = {match_amount(found, wanted, reply).outcome for found in offered}
+        if outcomes == {Correctness.RIGHT} and counted and not set(counted) & set(words_of(text)):
             is_bare = set(words_of(text[offered[-1].end :])) <= reply.known_words
             return decided(True, "number") if is_bare else unknown("number")
-        if len(agree) == 1:
-            return decided(agree.pop(), "number")
+        if len(outcomes) == 1:
+            return Match(outcomes.pop(), "number")
     return unknown("number")
 
 
@@ -84,8 +99,11 @@ def _wavers(text: str, offered: list[Quantity]) -> bool:
 
 def _match_without_number(reply: ParsedAnswer, wanted: Quantity) -> Match:
     if mentioned := find_quantities(reply.text):
-        is_rejected = any(same_amount(found, wanted) for found in mentioned)
-        return decided(False, "number") if is_rejected else unknown("number", False)
+        same = [found for found in mentioned if same_amount(found, wanted)]
+        # "Up to 3 days" may be all that a reference of 3 means.
+        if any(found.bound in (Bound.AT_LEAST, Bound.AT_MOST) for found in same):
+            return unknown("number")
+        return decided(False, "number") if same else unknown("number", False)
     if NONE.search(reply.sentences[0]):
         return decided(wanted.number == 0, "number")
     return decided(False, "number") if len(reply.text) < 2 else unknown("number", False)

@@ -20,6 +20,8 @@ CONCLUDES = re.compile(
     r"(?:therefore|so|thus|hence|in total|in conclusion|overall|altogether|that makes)\b,? ?",
     re.I,
 )
+_QUOTED = re.compile(r"""(['"])(.*?)\1\s*(?:,|$)""", re.S)
+_QUOTED_LIST = re.compile(r"""\[ ?['"].*['"] ?\]""", re.S)
 _GRAMMAR = (
     *english.AUXILIARIES, *english.DETERMINERS, *english.PREPOSITIONS, *english.CONJUNCTIONS,
     *english.PRONOUNS, *english.PICTURE_WORDS,
@@ -39,8 +41,11 @@ class ParsedAnswer:
         self.answer = answer
         self.evidence = evidence
         self.tolerance = tolerance
+        self.question = question[-LONGEST:]
         self.asked, self.options = questions.read_question(question)
         self.written = final_answer(answer)
+        if _QUOTED_LIST.fullmatch(self.written, 0, LONGEST):  # as a harness stores it: ['B']
+            self.written = ", ".join(list_items(self.written) or ()) or self.written
         if len(self.written) > LONGEST:
             self.written = f"{self.written[: LONGEST // 2]}\n{self.written[-LONGEST // 2 :]}"
         uncited = plain(strip_citations(self.written, evidence))
@@ -70,6 +75,16 @@ class ParsedAnswer:
     @cached_property
     def known_numbers(self) -> frozenset[float]:
         return frozenset(quantity.number for quantity in find_quantities(self.asked))
+
+
+def list_items(written: str) -> list[str] | None:
+    """The items of a text that is written as a list in square brackets."""
+    text = written.strip()
+    if not (text.startswith("[") and text.endswith("]")) or len(text) > LONGEST:
+        return None
+    inner = text[1:-1].strip()
+    quoted = [item for _, item in _QUOTED.findall(inner)] if inner[:1] in "'\"" else []
+    return [plain(item) for item in quoted or inner.split(",") if item.strip()]
 
 
 def plain(text: str) -> str:

@@ -32,10 +32,11 @@ _BOUND_AFTER = re.compile(
 _FALL = r"decreas(?:e[sd]?|ing)|declin(?:e[sd]?|ing)|drop(?:s|ped|ping)?|fall(?:s|en|ing)?"
 _RISE = r"increas(?:e[sd]?|ing)|ris(?:e[sn]?|ing)|gain(?:s|ed|ing)?|jump(?:s|ed|ing)?|growth"
 _DOWN = (
-    rf"{_FALL}|fell|down|reduc(?:e[sd]|tion)|shr[aiu]nk|dip(?:ped)?|slipped|plunged|contracted"
-    r"|los(?:t|s|ses)|deficit|shortfall|outflow|lower"
+    rf"{_FALL}|fell|down|reduc(?:e[sd]?|tion)|shr[aiu]nk|dip(?:ped)?|slipped|plunged|contracted"
+    r"|los(?:e|t|ses|s)|deficit|shortfall|outflow|lower"
 )
 _UP = rf"{_RISE}|rose|up|gr[eo]w[sn]?|climb(?:s|ed)|surged|expanded|profit|surplus|higher"
+_DIRECTION = re.compile(rf"\b(?:(?P<down>{_DOWN}|negative|less|fewer)|{_UP})\b", re.I)
 _DIRECTION_BEFORE = re.compile(
     rf"\b(?:(?P<down>{_DOWN})|{_UP})(?: \w+ly)?"
     r"(?:(?: (?:in|from|between|over) [^,;:]{1,30}?)?,? (?:by|of)| (?:was|is)|:)?[ *]+\Z",
@@ -85,6 +86,11 @@ def read_cell(text: str) -> Quantity | None:
         return None
     rest = _BOUND_BEFORE.sub("", cell[: found[0].start]) + cell[found[0].end :]
     return None if re.search(r"\w", rest) else replace(found[0], start=0, end=len(text))
+
+
+def directions_in(text: str) -> set[int]:
+    """-1 if `text` speaks of a fall or a loss anywhere, and 1 if of a rise or a gain."""
+    return {-1 if word["down"] else 1 for word in _DIRECTION.finditer(text)}
 
 
 def _qualified(quantity: Quantity, text: str) -> Quantity:

@@ -92,8 +92,9 @@ _STATED_SCALE = re.compile(
     re.I,
 )
 _STATED_UNIT = re.compile(
-    rf"(?:\bin |\bhow many |\( ?)(?:(?:{_LARGE})s? (?:of )?)?(?P<unit>{any_of(UNITS)})s?(?!\w)"
-    r"(?! ?\d)",
+    rf"(?:\bin |\bhow many |\( ?)(?:(?:{_LARGE})s? (?:of )?)?"
+    # "In second place" and "in year 3" set none.
+    rf"(?!(?:second|day|week|month|year|degree)\b)(?P<unit>{any_of(UNITS)})s?(?!\w| ?\d)",
     re.I,
 )
 
