@@ -335,3 +335,16 @@ def test_a_damaged_row_of_any_layout_is_a_record_or_that_rows_error(case, data):
     row = case[1] | data.draw(st.dictionaries(st.sampled_from(sorted(case[1])), VALUES, max_size=2))
     (entry,) = source_of([row]).entries()
     assert (entry.record is None) == str(entry.error).startswith("record 1: ")
+
+
+@pytest.mark.parametrize(
+    ("cells", "references"),
+    [
+        ({"answer": "[2031, 2034]"}, ["[2031, 2034]"]),
+        ({"answer": "['sofa', 'couch']"}, ["sofa", "couch"]),
+        ({"answer": "['Peru', 'Chile']", "answer_format": "List"}, ["['Peru', 'Chile']"]),
+    ],
+)
+def test_a_vlmevalkit_list_is_one_reference_unless_it_holds_alternatives(cells, references):
+    pd.DataFrame([{"index": 1, "question": "Q?", "prediction": "A", **cells}]).to_csv("a.csv")
+    assert [record["references"] for record in records_of("a.csv")] == [references]

@@ -27,6 +27,18 @@ def _points_at_a_row(cell: Any) -> bool:
     return is_short and not text.startswith("[") and not text.lower().endswith(SUFFIXES)
 
 
+def _references(row: Fields, column: str) -> list[Any] | None:
+    """Quoted texts in brackets are alternatives, as in DocVQA. ChartQA's "[2031, 2034]" is one
+    answer of two parts, and so is any whose `answer_format` says so, as in MMLongBench-Doc."""
+    cell = take(row, column)
+    items = as_list(cell)
+    is_one_list = isinstance(cell, str) and (
+        str(row.get("answer_format")).lower() == "list"
+        or (len(items) > 1 and not any(isinstance(item, str | list | dict) for item in items))
+    )
+    return [cell] if is_one_list and items else items or None
+
+
 def _vlmevalkit_adapter(around: Surroundings) -> Adapter:
     @cache
     def shared_pictures() -> Fields:
@@ -50,7 +62,7 @@ def _vlmevalkit(row: Fields, shared_pictures: Callable[[], Fields]) -> Fields:
         "question": "\n".join(str(line) for line in lines if line),
         "images": as_list(picture) or None,
         "answer": take(row, "prediction"),
-        "references": take_list(row, "answer") or None,
+        "references": _references(row, "answer"),
         "tags": take_tags(row, "category", "l2_category", "split"),
     }
 
@@ -64,7 +76,7 @@ def _lmms_eval(row: Fields, is_table: bool) -> Fields:
         "question": take(row, "input"),
         "images": take_list(row, "input_media") or None,
         "answer": answer,
-        "references": take_list(row, "target") or None,
+        "references": _references(row, "target"),
     }
 
 
