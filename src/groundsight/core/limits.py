@@ -12,3 +12,8 @@ MAX_NESTING = 100
 MAX_ANSWER_CHARACTERS = 1_000_000
 MAX_CLAIMS = 5_000
 MAX_EVIDENCE = 10_000
+MAX_CLAIM_EVIDENCE_PAIRS = 500_000
+"""Every claim is checked against every item, and its result names them all."""
+MAX_COMPARED_ITEMS = 1_000
+"""Finding near-duplicates compares every pair."""
+MAX_ROUGE_WORD_PAIRS = 10**10

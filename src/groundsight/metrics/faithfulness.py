@@ -1,8 +1,11 @@
 """Is the answer supported by the question's pictures and the retrieved evidence together?"""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from groundsight.core.check import Decision, Judged, Kind, Verdict
+from groundsight.core.check import Check, Decision, Judged, Kind, Verdict
+from groundsight.core.errors import RecordError
+from groundsight.core.limits import MAX_CLAIM_EVIDENCE_PAIRS
 from groundsight.core.score import Score
 from groundsight.judges.base import assess_answer
 from groundsight.metrics.base import Asking, metric
@@ -13,8 +16,18 @@ PURPOSE = "faithfulness"
 """The checks with this purpose give a claim its own verdict in the results."""
 
 
+def support_checks(case: Case, positions: Sequence[int]) -> list[Check]:
+    """Whether all the evidence together supports each of these claims."""
+    if len(positions) * len(case.all_evidence) > MAX_CLAIM_EVIDENCE_PAIRS:
+        raise RecordError(
+            f"{len(positions):,} claims against {len(case.all_evidence):,} items of evidence is "
+            f"over the limit of {MAX_CLAIM_EVIDENCE_PAIRS:,} pairs"
+        )
+    return [case.support(at, case.all_evidence, PURPOSE) for at in positions]
+
+
 def judged_claims(case: Case) -> Asking[Judged]:
-    checks = [case.support(at, case.all_evidence, PURPOSE) for at in case.checkable]
+    checks = support_checks(case, case.checkable)
     judged = list(zip(checks, (yield checks), strict=True))
     doubts = case.judge.doubts(judged) if case.judge else []
     again = [replace(checks[at], second_opinion=True) for at in doubts]

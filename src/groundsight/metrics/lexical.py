@@ -8,9 +8,12 @@ from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
+from groundsight.core.errors import RecordError
+from groundsight.core.limits import MAX_ROUGE_WORD_PAIRS
 from groundsight.core.score import Score
 from groundsight.metrics.base import Aggregate, metric
 from groundsight.metrics.case import Case
+from groundsight.metrics.combining import f1
 from groundsight.metrics.correctness import NO_REFERENCES
 
 _TRAITS: dict[str, Any] = {"fields": ("answer", "references"), "by_default": False}
@@ -44,6 +47,8 @@ def token_f1(case: Case) -> Score:
 def rouge(case: Case, kind: str = "rougeL") -> Score:
     """ROUGE-L: the F1 of the longest common subsequence of words with the best reference, without
     stemming. Words in every script count."""
+    if kind == "rougeL":
+        return _best(case, lambda reference: _rouge_l(reference, case.prose))
     return _best(case, lambda reference: _rouge(kind).score(reference, case.prose)[kind].fmeasure)
 
 
@@ -90,9 +95,26 @@ def squad_words(text: str) -> list[str]:
 def _rouge(kind: str) -> Any:
     from rouge_score.rouge_scorer import RougeScorer
 
-    # The library's own tokenizer keeps only ASCII, and so gives 0 to two equal Russian texts.
-    tokenizer = SimpleNamespace(tokenize=lambda text: _ROUGE_WORD.findall(text.lower()))
-    return RougeScorer([kind], tokenizer=tokenizer)
+    return RougeScorer([kind], tokenizer=SimpleNamespace(tokenize=_rouge_words))
+
+
+def _rouge_words(text: str) -> list[str]:
+    """rouge-score's own tokenizer keeps only ASCII, and so gives 0 to two equal Russian texts."""
+    return _ROUGE_WORD.findall(text.lower())
+
+
+def _rouge_l(reference: str, answer: str) -> float:
+    """rouge-score's value, without its table of every pair of words."""
+    from rapidfuzz.distance import LCSseq
+
+    wanted, said = _rouge_words(reference), _rouge_words(answer)
+    if len(wanted) * len(said) > MAX_ROUGE_WORD_PAIRS:
+        raise RecordError(
+            f"{len(said):,} words against {len(wanted):,} is over ROUGE-L's limit of "
+            f"{MAX_ROUGE_WORD_PAIRS:,} pairs of words: use rouge_1 or rouge_2"
+        )
+    shared = LCSseq.similarity(wanted, said)
+    return f1(shared / len(said), shared / len(wanted)) if shared else 0
 
 
 def _sentence_bleu(case: Case) -> Any:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from heapq import heappop, heappush
 from typing import Self
 
 from groundsight.core.record import Evidence, Record
@@ -135,10 +136,16 @@ class Ranking:
     def _best_gains(self, gains: list[float], k: int | None) -> list[float]:
         shared = [set(met) for _, met in sorted(self.targets.items()) if len(met) > 1]
         best, unmet = [], set(range(len(gains)))
-        while shared := [met & unmet for met in shared if len(met & unmet) > 1]:
-            widest = max(shared, key=len)
-            best.append(sum(gains[at] for at in widest))
-            unmet -= widest
+        # An id only ever meets fewer new targets, so it need be recounted only when it is on top.
+        widest = sorted((-len(met), at) for at, met in enumerate(shared))
+        while widest:
+            width, at = heappop(widest)
+            shared[at] &= unmet
+            if len(shared[at]) == -width:
+                best.append(sum(gains[target] for target in shared[at]))
+                unmet -= shared[at]
+            elif len(shared[at]) > 1:
+                heappush(widest, (-len(shared[at]), at))
         return sorted([*best, *(gains[at] for at in unmet)], reverse=True)[:k]
 
 

@@ -14,7 +14,7 @@ from groundsight.metrics.base import Asking, Condition, metric
 from groundsight.metrics.case import Case
 from groundsight.metrics.combining import mean_credit
 from groundsight.metrics.correctness import correctness
-from groundsight.metrics.faithfulness import PURPOSE
+from groundsight.metrics.faithfulness import support_checks
 from groundsight.text import english
 from groundsight.text.steps import Step, has_steps, split_steps
 
@@ -142,7 +142,7 @@ def _judged_steps(case: Case) -> Asking[list[_JudgedStep]]:
     """These are the checks that faithfulness asks, so they cost nothing beside it."""
     steps = _steps(case)
     positions = [position for step in steps for position in step.observations]
-    verdicts = iter((yield [case.support(at, case.all_evidence, PURPOSE) for at in positions]))
+    verdicts = iter((yield support_checks(case, positions)))
     return [_JudgedStep(step, list(islice(verdicts, len(step.observations)))) for step in steps]
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import TypeVar
 
+from groundsight.core.errors import RecordError
+from groundsight.core.limits import MAX_COMPARED_ITEMS
 from groundsight.core.record import Evidence
 from groundsight.metrics.base import Asking
 from groundsight.metrics.duplicates.measurements import (
@@ -42,6 +44,11 @@ def find_duplicates(items: Sequence[Evidence], threshold: int | None) -> Asking[
 
     A `threshold` asks for mmrag-eval's rule. Otherwise a copy of a copy is a copy too.
     """
+    if len(items) > MAX_COMPARED_ITEMS:
+        raise RecordError(
+            f"near-duplicates are sought among at most {MAX_COMPARED_ITEMS:,} items, "
+            f"not {len(items):,}: give a smaller k"
+        )
     pictures = {at: Content.of(item.image) for at, item in enumerate(items) if item.image}
     texts = {at: item.text for at, item in enumerate(items) if item.text and item.text.strip()}
     bare = {at: item.id for at, item in enumerate(items) if at not in pictures and at not in texts}

@@ -4,6 +4,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterator, Mapping, Set
+from functools import cache
 from itertools import combinations
 
 _LEAST_WORDS, _LEAST_RUNS = 0.5, 0.7
@@ -16,13 +17,16 @@ _FIGURE = re.compile(r"\d+")
 def copied_passages(texts: Mapping[int, str]) -> Iterator[tuple[int, int]]:
     """The pairs of keys whose texts are copies of each other."""
     words = {at: _words(text) for at, text in texts.items()}
+    # Most passages never get past the first test, so the rest is worked out on demand.
+    runs = cache(lambda at: _runs(words[at]))
+    figures = cache(lambda at: set(_FIGURE.findall(texts[at])))
     vocabularies = [(at, set(each)) for at, each in words.items()]
     for (first, ours), (second, theirs) in combinations(vocabularies, 2):
         # Single words are far cheaper to compare, and rule out nearly every pair.
         if (
             _shared(ours, theirs) >= _LEAST_WORDS
-            and _shared(_runs(words[first]), _runs(words[second])) >= _LEAST_RUNS
-            and not _figures_conflict(texts[first], texts[second])
+            and not _figures_conflict(figures(first), figures(second))
+            and _shared(runs(first), runs(second)) >= _LEAST_RUNS
         ):
             yield first, second
 
@@ -47,7 +51,6 @@ def _shared(ours: Set[object], theirs: Set[object]) -> float:
     return len(ours & theirs) / max(len(ours), len(theirs))
 
 
-def _figures_conflict(first: str, second: str) -> bool:
+def _figures_conflict(ours: Set[str], theirs: Set[str]) -> bool:
     """Last year's report and this year's share a template, and are different evidence."""
-    ours, theirs = set(_FIGURE.findall(first)), set(_FIGURE.findall(second))
-    return bool(ours - theirs and theirs - ours)
+    return not (ours <= theirs or theirs <= ours)
