@@ -21,6 +21,11 @@ def only(text):
     [
         ("It fell by 3.1%.", "3.1%", -3.1, "share"),
         ("It fell to 3.1%.", "3.1%", 3.1, "share"),
+        ("Houses made up 56% of it.", "56%", 56, "share"),
+        ("The tall one walks two smaller dogs.", "two", 2, None),
+        ("It is lower by 4.", "4", -4, None),
+        ("He had the most ( 12 ) of all.", "12", 12, None),
+        ("In FY18", "18", 2018, None),
         ("It is 3% lower.", "3%", -3, "share"),
         ("A loss of about $240.", "$240", -240, "dollars"),
         ("Up 3 percentage points", "3 percentage points", 3, "points"),
@@ -111,6 +116,10 @@ def test_a_cell_is_one_quantity_or_none(cell, value):
 )
 def test_a_question_or_heading_sets_a_scale(context, scale):
     assert stated_scale(context) == scale
+
+
+def test_making_up_a_share_is_no_rise():
+    assert only("Houses made up 56% of it.").direction == 0
 
 
 def test_a_place_is_no_bound():

@@ -12,7 +12,7 @@ from groundsight.judges.annotations.support import support
 from groundsight.judges.base import Judge
 from groundsight.text.absence import states_absence
 
-_RULES_VERSION = 1
+_RULES_VERSION = 2
 _BEST_FIRST = [Status.SUPPORTED, Status.UNCHECKED, Status.UNSUPPORTED, Status.CONTRADICTED]
 
 

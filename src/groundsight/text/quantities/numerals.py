@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from groundsight.text.english import NUMBERS
+from groundsight.text.english import ADJECTIVES, NUMBERS
 from groundsight.text.quantities.quantity import Bound, Form, Quantity
 from groundsight.text.quantities.units import (
     CURRENCY_SIGNS,
@@ -52,7 +52,7 @@ _BEFORE_A_BALANCE = re.compile(
     r"(?:^|[|=:+*/×÷\n-]|\b(?:is|are|was|were|be|of|to|from|at|by|and|totall?ed))[ *]*\Z", re.I
 )
 _NOT_A_NUMBER = re.compile(
-    r"\b(?:(?:the|this|that|no|which|each|every) one"
+    rf"\b(?:(?:the|this|that|no|which|each|every|(?:the|an?) (?:{any_of(ADJECTIVES)})) one"
     r"|(?:the|first|second|last|other|each|left|right|top|bottom|upper|lower|in)[ -]half)\Z",
     re.I,
 )
@@ -61,7 +61,7 @@ _LABEL = re.compile(
     r"|(?-i:[A-Z][A-Za-z]{0,9})-)\Z",
     re.I,
 )
-CUE = 16
+CUE = 20
 """How many characters before a number can bear on its meaning."""
 
 
@@ -87,13 +87,15 @@ def _quantity(match: re.Match[str], before: str) -> Quantity:
         form = Form.ORDINAL
     elif re.fullmatch(r"\(?(?:1\d|20|21)\d\d\)?", match[0]):
         form = Form.YEAR
+    elif before.endswith("FY") and re.fullmatch(r"\d\d", match[0]):
+        form, number = Form.YEAR, 2000 + number
     elif measure is None and scale == 1 and _LABEL.search(before):
         form = Form.LABEL
     is_negative = bool(match["minus"] or match["inner_minus"])
     if match["open"] and form is not Form.YEAR and _is_balance(match, before):
         is_negative = True
     elif match["open"] and match[0][0] + match[0][-1] == "()":
-        start, end = start + 1, end - 1
+        start, end = match.end("open"), start + len(match[0][:-1].rstrip())
     return Quantity(
         -number if is_negative else number, decimals, scale, measure, size, start, end, form,
         Bound.ABOUT if match["part"] else Bound.EXACT, bracketed=bool(match["open"]),

@@ -7,6 +7,10 @@ from groundsight.text.quantities.dates import find_dates, find_times
 from groundsight.text.quantities.numerals import CUE, find_numerals
 from groundsight.text.quantities.quantity import Bound, Form, Quantity
 
+_PHRASAL = """make makes made making take takes took taking add adds added sum sums pick picked set
+    end ends ended round rounded break breaks broken"""
+_ALONE = "".join(f"(?<!{verb} )" for verb in _PHRASAL.split())
+"""In "made up 56%", nothing rises."""
 _MORE = r"(?:over|above|(?:more|greater|higher) than)"
 _LESS = r"(?:under|below|(?:less|fewer|lower) than)"
 _SLIGHTLY = r"(?:just|slightly|a little|a bit|barely)"
@@ -15,7 +19,7 @@ _BOUNDS = {
     Bound.JUST_UNDER: rf"{_SLIGHTLY} (?:{_LESS}|short of|shy of)|nearly|almost",
     Bound.AT_LEAST: rf"at least|not? {_LESS}|≥|>=",
     Bound.AT_MOST: rf"at most|not? {_MORE}|≤|<="
-    r"|(?<!add )(?<!adds )(?<!adding )(?<!added )(?<!sum )(?<!sums )(?<!went )(?<!goes )up to",
+    rf"|{_ALONE}(?<!went )(?<!goes )up to",
     Bound.OVER: rf"(?:well )?{_MORE}|exceed(?:s|ed|ing)?|in excess of|upwards of|>",
     Bound.UNDER: rf"(?:well )?{_LESS}|<",
     Bound.ABOUT: r"about|approx(?:imately|\.)?|around|roughly|close to|near|circa|some"
@@ -32,20 +36,24 @@ _BOUND_AFTER = re.compile(
 _FALL = r"decreas(?:e[sd]?|ing)|declin(?:e[sd]?|ing)|drop(?:s|ped|ping)?|fall(?:s|en|ing)?"
 _RISE = r"increas(?:e[sd]?|ing)|ris(?:e[sn]?|ing)|gain(?:s|ed|ing)?|jump(?:s|ed|ing)?|growth"
 _DOWN = (
-    rf"{_FALL}|fell|down|reduc(?:e[sd]?|tion)|shr[aiu]nk|dip(?:ped)?|slipped|plunged|contracted"
-    r"|los(?:e|t|ses|s)|deficit|shortfall|outflow|lower"
+    rf"{_FALL}|fell|{_ALONE}down|reduc(?:e[sd]?|tion)|shr[aiu]nk|dip(?:ped)?|slipped|plunged|contracted"
+    r"|los(?:e|t|ses|s)|deficit|shortfall|outflow|lower by"
 )
-_UP = rf"{_RISE}|rose|up|gr[eo]w[sn]?|climb(?:s|ed)|surged|expanded|profit|surplus|higher"
-_DIRECTION = re.compile(rf"\b(?:(?P<down>{_DOWN}|negative|less|fewer)|{_UP})\b", re.I)
+_UP = (
+    rf"{_RISE}|rose|{_ALONE}up|gr[eo]w[sn]?|climb(?:s|ed)|surged|expanded|profit|surplus|higher by"
+)
+_DIRECTION = re.compile(rf"\b(?:(?P<down>{_DOWN}|negative|less|fewer|lower)|{_UP}|higher)\b", re.I)
 _DIRECTION_BEFORE = re.compile(
     rf"\b(?:(?P<down>{_DOWN})|{_UP})(?: \w+ly)?"
     r"(?:(?: (?:in|from|between|over) [^,;:]{1,30}?)?,? (?:by|of)| (?:was|is)|:)?[ *]+\Z",
     re.I,
 )
+# "Two smaller dogs" are no change.
+_COMPARING = r"(?= (?:than|in|on|at|for|compared)\b| ?(?:[.,;)]|$))"
 _DIRECTION_AFTER = re.compile(
     r"[ *]+\(?(?:(?:net|annual|year-o\w+-year) )?(?:(?P<down>decrease|decline|drop|fall|reduction"
-    r"|loss|deficit|lower|less|fewer|smaller|below zero)|increase|rise|gain|growth|jump|profit"
-    r"|surplus|higher|more|greater|larger)\b",
+    rf"|loss|deficit|fewer|below zero|(?:lower|less|smaller){_COMPARING})|increase|rise|gain|growth"
+    rf"|jump|profit|surplus|(?:higher|more|greater|larger){_COMPARING})\b",
     re.I,
 )
 _RANGE_OPENING = re.compile(r"\b(?:(?P<between>between|rang\w+ from)|from) \Z", re.I)
@@ -128,6 +136,8 @@ def _is_place(cue: str, quantity: Quantity, text: str) -> bool:
 def _as_range(first: Quantity, second: Quantity, text: str) -> tuple[Quantity, Quantity]:
     """The ends of "3 to 4 million" share a scale and unit. So do those of a change "from" one."""
     joint = _RANGE_JOINT.fullmatch(text, first.end, second.start)
+    if joint and first.form is Form.LABEL and second.form is Form.AMOUNT and not second.measure:
+        return first, replace(second, form=Form.LABEL)  # "pages 122-129"
     if not joint or first.form is not Form.AMOUNT or second.form is not Form.AMOUNT:
         return first, second
     opening = _RANGE_OPENING.search(text, max(first.start - CUE, 0), first.start)
