@@ -8,8 +8,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from groundsight.judges.local.entailment import Entailment
-from groundsight.judges.local.prompts import Question
+from groundsight.models.local.entailment import EntailmentModel
+from groundsight.models.local.questions import Question
 
 PLAIN_TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 _WINDOW, _STRIDE = 220, 40
@@ -19,10 +19,10 @@ def plain(models, rows):
     """The odds of "Yes" for a picture; for passages, entailment by the 220 likeliest words."""
     if rows[0].evidence[0].picture:
         asked = [[Question(row.evidence[0].picture, c) for c in row.claims] for row in rows]
-        replies = models.sight.ask(question for each in asked for question in each)
+        replies = models.vision.ask(question for each in asked for question in each)
         return [min(replies[question].yes for question in each) for each in asked]
     pairs = [(_window(row), row.answer) for row in rows]
-    inferences = Entailment(PLAIN_TEXT_MODEL, None, models.cache).infer(pairs)
+    inferences = EntailmentModel(PLAIN_TEXT_MODEL, None, models.cache).infer(pairs)
     return [inferences[pair].entailment for pair in pairs]
 
 

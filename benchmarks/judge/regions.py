@@ -13,9 +13,9 @@ import sets
 from accuracy import write
 from sklearn.linear_model import OrthogonalMatchingPursuit
 
-from groundsight.judges.local.prompts import Question
 from groundsight.judges.local.recipes import recipe_for
 from groundsight.judges.local.regions import box_of, log_shares
+from groundsight.models.local.questions import Question
 
 _HEADS = list(product(range(1, 25), range(15)))
 _KEPT = 16
@@ -74,12 +74,12 @@ def main():
     parser.add_argument("--write", action="store_true", help="replace the shipped numbers")
     options = parser.parse_args()
     recipe = recipe_for(None)
-    eye = replace(recipe.eye, taps=replace(recipe.eye.taps, heads=tuple(_HEADS)))
+    taps = replace(recipe.taps, heads=tuple(_HEADS))
     rows, truths = zip(*cases(options.data), strict=True)
     questions = [Question(row.evidence[0].picture, row.answer) for row in rows]
-    replies = sets.Models(replace(recipe, eye=eye), options.cache).sight.ask(questions)
+    replies = sets.Models(replace(recipe, taps=taps), options.cache).vision.ask(questions)
     seen = [
-        (replies[question].gaze.reshape(len(_HEADS), -1), truth, question.picture.size)
+        (replies[question].attention.reshape(len(_HEADS), -1), truth, question.picture.size)
         for question, truth in zip(questions, truths, strict=True)
     ]
     chosen = [

@@ -50,7 +50,7 @@ def measure(models, data, photograph_heads):
             members = [row for row in rows[domain] if row.fold == fold]
             checks = [Check(r.answer, r.evidence, r.question, Kind.RELEVANCE) for r in members]
             asking = unseen | dict.fromkeys(_SOURCES, Head(0, {}))
-            found = weigh_relevance(checks, models.embedder, models.sight, asking)
+            found = weigh_relevance(checks, models.embedder, models.vision, asking)
             weight = 2 * _WEIGHT / len(rows[domain])
             learned += [
                 training.Example(finding.features, finding.state, row.label, fold, weight)

@@ -14,12 +14,12 @@ import numpy as np
 from groundsight.cache import Cache
 from groundsight.core.check import Piece
 from groundsight.core.picture import Picture
-from groundsight.judges.local.entailment import Entailment
-from groundsight.judges.local.sight import Sight
+from groundsight.judges.local.pages import PageReader
 from groundsight.judges.local.support import Support
-from groundsight.judges.local.writing import Scribe
-from groundsight.models.dual_encoder import DualEncoder
 from groundsight.models.embeddings import open_embedder
+from groundsight.models.local.dual_encoder import DualEncoder
+from groundsight.models.local.entailment import EntailmentModel
+from groundsight.models.local.vision import VisionModel
 from groundsight.settings.calls import CallSettings
 from groundsight.stats import agreement
 from groundsight.stats.intervals import cluster_bootstrap
@@ -61,15 +61,15 @@ class Models:
 
     def __init__(self, recipe, folder):
         self.cache = Cache(folder)
-        self.sight = Sight(recipe.eye, None, self.cache)
-        self.entailment = Entailment(recipe.text_model, None, self.cache)
-        self.scribe = Scribe(self.cache)
+        self.vision = VisionModel(recipe.vision_model, recipe.taps, None, self.cache)
+        self.entailment = EntailmentModel(recipe.text_model, None, self.cache)
+        self.page_reader = PageReader(self.cache)
         self.encoder = DualEncoder(None, self.cache)
         self.embedder = open_embedder("local", CallSettings(), self.cache)
 
     def findings(self, rows, heads):
         """For each row, a finding a claim."""
-        support = Support(self.sight, self.entailment, self.scribe, heads)
+        support = Support(self.vision, self.entailment, self.page_reader, heads)
         found = iter(support.find([(claim, row.evidence) for row in rows for claim in row.claims]))
         return [[next(found) for _ in row.claims] for row in rows]
 

@@ -21,8 +21,8 @@ import sets
 import torch
 from transformers import AutoModelForImageTextToText, AutoProcessor
 
-from groundsight.judges.local.prompts import SHOWS
-from groundsight.judges.local.recipes import VISION_MODEL
+from groundsight.models.local.hub import VISION_MODEL
+from groundsight.models.local.questions import SHOWS
 
 _STOCK_CLAIMS = 3
 

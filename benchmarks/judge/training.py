@@ -25,7 +25,7 @@ _TEXT = (
     *("missing_name", "missing_number", "stray_number"),
 )
 _GLANCE = ("yes", "likelihood", "least_likely")
-_SIGHT = (*_GLANCE, "counted", "count", "plural", "reversed", "rival_yes", "rival_likelihood")
+_SIGHT = (*_GLANCE, "counted", "count", "plural", "reversed", "opposite_yes", "opposite_likelihood")
 SHAPES = {
     PHOTOGRAPHS: Shape(_SIGHT, 0.1),
     CHARTS: Shape((*_TEXT, *_GLANCE)),

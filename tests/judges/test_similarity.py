@@ -10,7 +10,7 @@ import groundsight
 from groundsight.cache import Cache
 from groundsight.compat.mmrag_eval.metrics.grounding_fidelity import clip_similarity
 from groundsight.core.picture import Picture
-from groundsight.models.dual_encoder import DualEncoder
+from groundsight.models.local.dual_encoder import DualEncoder
 from groundsight.samples import FOLDER
 from tests.support.drawings import scene, shape
 
@@ -88,7 +88,7 @@ def test_an_absence_is_judged_by_its_opposite_in_every_picture(tiny_clip):
 def test_a_second_run_loads_no_model(tiny_clip, monkeypatch):
     record = {"answer": LONG, "images": [scene(1)]}
     first = judged(tiny_clip, record)
-    monkeypatch.setattr("groundsight.models.dual_towers.Towers", None)
+    monkeypatch.setattr("groundsight.models.local.networks.dual_towers.Towers", None)
     assert judged(tiny_clip, record) == first
 
 

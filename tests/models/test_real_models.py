@@ -12,7 +12,8 @@ import httpx2
 import pytest
 
 from groundsight.cache import Cache
-from groundsight.models import Ending, Request, Turn, hub, open_model
+from groundsight.models import Ending, Request, Turn, open_model
+from groundsight.models.local import hub
 from groundsight.settings.calls import CallSettings
 from tests.support.asking import ask, ask_all, square
 
@@ -95,7 +96,7 @@ def test_a_real_compatible_server_answers(served, cache):
 
 
 def test_a_model_that_was_named_but_never_needed_is_found_offline(tmp_path):
-    program = f"from groundsight.models import hub; print(hub.find({SMOLVLM!r}).revision)"
+    program = f"from groundsight.models.local import hub; print(hub.find({SMOLVLM!r}).revision)"
     online, offline = (
         subprocess.check_output(
             [sys.executable, "-c", program],

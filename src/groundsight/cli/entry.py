@@ -15,6 +15,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
+from groundsight.cli.allocator import reuse_freed_memory
 from groundsight.cli.status import Exit
 from groundsight.core.errors import GroundsightError, InputError, RunStopped, unknown_name
 from groundsight.core.printable import printable
@@ -93,6 +94,7 @@ def _dispatch(arguments: list[str]) -> int:
     command = importlib.import_module(f"groundsight.cli.{name.replace('-', '_')}")
     parser = Parser(prog=f"groundsight {name}", description=command.__doc__, allow_abbrev=False)
     command.configure(parser)
+    reuse_freed_memory()
     return int(command.run(parser.parse_args(rest)))
 
 

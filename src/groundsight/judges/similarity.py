@@ -10,7 +10,7 @@ from groundsight.core.check import Check, Ground, Modality, Status, Verdict
 from groundsight.core.errors import Failure, RecordError
 from groundsight.core.picture import Picture
 from groundsight.judges.base import Accuracy, Judge, ReadingJudge
-from groundsight.models.dual_encoder import DEFAULT_MODEL, DualEncoder
+from groundsight.models.local.dual_encoder import DEFAULT_MODEL, DualEncoder
 from groundsight.settings.judging import JudgeSettings
 from groundsight.text.absence import as_presence, states_absence
 

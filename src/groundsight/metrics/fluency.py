@@ -14,7 +14,7 @@ from groundsight.metrics.base import Aggregate, Asking, metric
 from groundsight.metrics.case import Case
 from groundsight.metrics.correctness import NO_REFERENCES
 from groundsight.metrics.measurement import Measurement
-from groundsight.models import hub
+from groundsight.models.local import hub
 from groundsight.text import strip_citations
 
 _TOKENS = 512
@@ -36,7 +36,7 @@ class Features(Measurement):
 
     @classmethod
     def measure(cls, batch: Sequence[Self]) -> Iterator[tuple[int, bytes]]:
-        from groundsight.models.last_states import last_states
+        from groundsight.models.local.networks.last_states import last_states
 
         texts = [features.text for features in batch]
         yield from enumerate(last_states(batch[0].model, texts, _TOKENS, batch[0].device))

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -11,18 +12,18 @@ from numpy.typing import ArrayLike, NDArray
 from groundsight.cache import Cache
 from groundsight.core.errors import Failure, RunStopped
 from groundsight.core.strict_json import digest, valid_unicode
-from groundsight.models import hub
 from groundsight.models.backends import open_backend
 from groundsight.models.calling.budget import budget_for
 from groundsight.models.calling.caller import Call, Caller
 from groundsight.models.calling.errors import CallError, Trouble
 from groundsight.models.calling.meter import Meter
 from groundsight.models.calling.prices import Prices
+from groundsight.models.local.base import LocalModel
 from groundsight.models.tokens import Tokens, text_tokens
 from groundsight.settings.calls import CallSettings
 
 if TYPE_CHECKING:
-    from groundsight.models.sentence_encoder import SentenceEncoder
+    from groundsight.models.local.networks.sentence_encoder import SentenceEncoder
 
 LOCAL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _TEXTS_A_BATCH = 32
@@ -34,7 +35,7 @@ def open_embedder(spec: str, settings: CallSettings, cache: Cache) -> "Embedder"
     """`spec` is `local`, `local:MODEL`, `openai:MODEL`, `gemini:MODEL` or `http:MODEL`."""
     provider, _, model = spec.partition(":")
     if provider in ("local", "hf"):
-        return _Local(model or LOCAL_MODEL, settings, cache)
+        return _Local(model or LOCAL_MODEL, settings.device, cache)
     return _Hosted(spec, settings, cache)
 
 
@@ -88,29 +89,19 @@ class Embedder(ABC):
         return stored
 
 
-class _Local(Embedder):
-    def __init__(self, model: str, settings: CallSettings, cache: Cache) -> None:
-        super().__init__(cache)
-        self._name = model
-        self._device = settings.device
-        self._encoder: SentenceEncoder | None = None
-
+class _Local(LocalModel["SentenceEncoder"], Embedder):
     def signature(self) -> dict[str, Any]:
-        return {"name": f"local:{self._name}", "revision": self._pretrained.revision}
+        return {"name": f"local:{self.name}", "revision": self.model.revision}
 
-    def close(self) -> None:
-        self._encoder = None
+    def _load(self) -> "SentenceEncoder":
+        from groundsight.models.local.networks.loading import Loader
+        from groundsight.models.local.networks.sentence_encoder import SentenceEncoder
 
-    @cached_property
-    def _pretrained(self) -> hub.Pretrained:
-        return hub.find(self._name)
+        return SentenceEncoder(Loader(self.model, "a text encoder", self._device))
 
     def _compute(self, batches: list[dict[str, str]]) -> Iterator[dict[str, bytes]]:
-        from groundsight.models.sentence_encoder import SentenceEncoder
-
-        self._encoder = self._encoder or SentenceEncoder(self._pretrained, self._device)
         for batch in batches:
-            yield self._store(batch, self._encoder.encode(list(batch.values())))
+            yield self._store(batch, self._use(methodcaller("encode", list(batch.values()))))
 
 
 class _Hosted(Embedder):

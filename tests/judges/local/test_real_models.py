@@ -10,9 +10,10 @@ from groundsight.cache import Cache
 from groundsight.core.check import Check, Kind, Piece, Status
 from groundsight.core.picture import Picture
 from groundsight.judges.local import build
-from groundsight.judges.local.prompts import SHOWS, Question
-from groundsight.judges.local.recipes import VISION_MODEL, recipe_for
-from groundsight.judges.local.sight import Sight
+from groundsight.judges.local.recipes import recipe_for
+from groundsight.models.local.hub import VISION_MODEL
+from groundsight.models.local.questions import SHOWS, Question
+from groundsight.models.local.vision import VisionModel
 from groundsight.settings.judging import JudgeSettings
 from tests.support.drawings import shape
 
@@ -140,7 +141,7 @@ def test_the_packed_path_equals_stock_calls_one_by_one():
     images = [each.picture.open().resize((512, 512), Image.LANCZOS) for each in (CAT, COFFEE)]
     pictures = [Picture(image) for image in images]
     questions = [Question(picture, claim) for picture in pictures for claim in claims]
-    packed = Sight(recipe_for(None).eye, "cpu", Cache()).ask(questions)
+    packed = VisionModel(VISION_MODEL, recipe_for(None).taps, "cpu", Cache()).ask(questions)
 
     options = {"do_image_splitting": False, "size": {"longest_edge": 512}}
     processor = AutoProcessor.from_pretrained(VISION_MODEL, **options)

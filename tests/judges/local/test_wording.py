@@ -3,8 +3,8 @@
 import pytest
 
 from groundsight.judges.local.clauses import divisions
+from groundsight.judges.local.counterfactuals import Count, counts_in, opposite
 from groundsight.judges.local.layout import units_on
-from groundsight.judges.local.rivals import Count, counts_in, opposite
 from groundsight.judges.local.words import words
 from groundsight.models.ocr import Line
 

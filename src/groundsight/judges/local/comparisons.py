@@ -5,16 +5,16 @@ from math import inf
 
 from groundsight.core.check import Check, Ground, Piece
 from groundsight.core.errors import RecordError
-from groundsight.judges.local.entailment import Entailment, Pair
 from groundsight.judges.local.excerpts import Source, excerpt, units_of
 from groundsight.judges.local.findings import Finding
 from groundsight.judges.local.words import words
+from groundsight.models.local.entailment import EntailmentModel, Pair
 from groundsight.text import split_claims
 
 _CERTAIN = 5.0
 
 
-def consistency(checks: Sequence[Check], entailment: Entailment) -> list[Finding]:
+def consistency(checks: Sequence[Check], entailment: EntailmentModel) -> list[Finding]:
     """Whether each claim can hold beside its passage."""
     pairs = [(_premise(check.claim, check.evidence[0].text or ""), check.claim) for check in checks]
     # Entailment models take two statements about different things for a contradiction.
@@ -29,7 +29,7 @@ def consistency(checks: Sequence[Check], entailment: Entailment) -> list[Finding
     return findings
 
 
-def correctness(checks: Sequence[Check], entailment: Entailment) -> list[Finding]:
+def correctness(checks: Sequence[Check], entailment: EntailmentModel) -> list[Finding]:
     """An answer agrees with a reference that it implies, or whose point it gives in fewer words."""
     pairs = [[_reference_and_answer(check, piece) for piece in check.evidence] for check in checks]
     inferences = entailment.infer(

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from groundsight.core.check import Ground
-from groundsight.judges.local.arrays import Numbers, nothing
 from groundsight.judges.local.fitted import Features
+from groundsight.models.local.arrays import Numbers, nothing
 
 PHOTOGRAPHS, CHARTS, PAGES, PASSAGES = "photographs", "charts", "pages", "passages"
 RELEVANCE = "relevance"

@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from groundsight.judges.local.arrays import Numbers
+from groundsight.models.local.arrays import Numbers
 
 Features = Mapping[str, float]
 

@@ -11,7 +11,6 @@ from groundsight.core.errors import Failure, InputError, RunStopped, describe
 from groundsight.core.strict_json import digest
 from groundsight.judges.base import Accuracy, ReadingJudge
 from groundsight.judges.local import comparisons
-from groundsight.judges.local.entailment import Entailment
 from groundsight.judges.local.findings import (
     CHARTS,
     PAGES,
@@ -21,14 +20,16 @@ from groundsight.judges.local.findings import (
     Finding,
 )
 from groundsight.judges.local.fitted import probability, shipped
-from groundsight.judges.local.prompts import HOW_MANY, SHOWS
-from groundsight.judges.local.recipes import TEXT_MODEL, VISION_MODEL, Recipe
+from groundsight.judges.local.pages import PageReader
+from groundsight.judges.local.recipes import Recipe
 from groundsight.judges.local.relevance import weigh_relevance
-from groundsight.judges.local.sight import Sight
 from groundsight.judges.local.support import Support
 from groundsight.judges.local.words import seems_english
-from groundsight.judges.local.writing import Scribe
 from groundsight.models.embeddings import open_embedder
+from groundsight.models.local.entailment import EntailmentModel
+from groundsight.models.local.hub import TEXT_MODEL, VISION_MODEL
+from groundsight.models.local.questions import HOW_MANY, SHOWS
+from groundsight.models.local.vision import VisionModel
 from groundsight.settings.calls import CallSettings
 
 _METHOD = 5
@@ -44,11 +45,11 @@ class LocalJudge(ReadingJudge):
     def __init__(self, recipe: Recipe, settings: CallSettings, cache: Cache) -> None:
         super().__init__(cache)
         self._recipe = recipe
-        self._sight = Sight(recipe.eye, settings.device, cache)
-        self._entailment = Entailment(recipe.text_model, settings.device, cache)
+        self._vision = VisionModel(recipe.vision_model, recipe.taps, settings.device, cache)
+        self._entailment = EntailmentModel(recipe.text_model, settings.device, cache)
         self._embedder = open_embedder("local", settings, cache)
-        self._scribe = Scribe(cache)
-        self._support = Support(self._sight, self._entailment, self._scribe, recipe.heads)
+        self._page_reader = PageReader(cache)
+        self._support = Support(self._vision, self._entailment, self._page_reader, recipe.heads)
         self._met_other_language = False
 
     def signature(self) -> dict[str, Any]:
@@ -99,7 +100,7 @@ class LocalJudge(ReadingJudge):
         return notices
 
     def close(self) -> None:
-        self._sight.close()
+        self._vision.close()
         self._entailment.close()
         self._embedder.close()
 
@@ -108,11 +109,12 @@ class LocalJudge(ReadingJudge):
         """All but the topic model, on which only relevance depends."""
         return {
             "name": self._recipe.name,
-            "vision_model": asdict(self._sight.model),
+            "vision_model": asdict(self._vision.model),
             "text_model": asdict(self._entailment.model),
-            "sight": self._sight.identity,
+            "precision": {"vision": self._vision.precision, "text": self._entailment.precision},
+            "vision": self._vision.identity,
             "prompts": ["…".join(astuple(prompt)[:2]) for prompt in (SHOWS, HOW_MANY)],
-            "ocr": self._scribe.identity,
+            "ocr": self._page_reader.identity,
             "heads": digest({name: asdict(head) for name, head in self._recipe.heads.items()}),
             "method": _METHOD,
         }
@@ -124,7 +126,7 @@ class LocalJudge(ReadingJudge):
     def _other_models(self) -> dict[str, tuple[str, ...]]:
         """Models that the user chose, each with the domains that depend on it."""
         chosen = {
-            self._recipe.eye.model: (PHOTOGRAPHS, CHARTS, RELEVANCE),
+            self._recipe.vision_model: (PHOTOGRAPHS, CHARTS, RELEVANCE),
             self._recipe.text_model: (PASSAGES, CHARTS, PAGES),
         }
         return {
@@ -151,7 +153,7 @@ class LocalJudge(ReadingJudge):
             case Kind.CORRECTNESS:
                 return comparisons.correctness(checks, self._entailment)
             case Kind.RELEVANCE:
-                return weigh_relevance(checks, self._embedder, self._sight, self._recipe.heads)
+                return weigh_relevance(checks, self._embedder, self._vision, self._recipe.heads)
 
 
 def _reading(finding: Finding) -> dict[str, Any]:

@@ -4,17 +4,17 @@ import math
 from collections.abc import Sequence
 
 from groundsight.core.check import Ground
-from groundsight.judges.local.entailment import Entailment, Inference
 from groundsight.judges.local.excerpts import Excerpt, Source, excerpt
 from groundsight.judges.local.findings import PASSAGES, Finding
 from groundsight.judges.local.fitted import Head
 from groundsight.judges.local.words import words
+from groundsight.models.local.entailment import EntailmentModel, Inference
 
 _SURE_CONTRADICTION = 2.0
 
 
 def weigh_passages(
-    asked: Sequence[tuple[str, Sequence[Source]]], entailment: Entailment, head: Head
+    asked: Sequence[tuple[str, Sequence[Source]]], entailment: EntailmentModel, head: Head
 ) -> list[Finding]:
     """A finding for each claim, against all its sources together."""
     excerpts = [(claim, excerpt(claim, sources)) for claim, sources in asked]

@@ -6,23 +6,23 @@ import numpy as np
 
 from groundsight.core.check import Ground
 from groundsight.core.picture import Picture
+from groundsight.judges.local.counterfactuals import Count, counts_in, opposite
 from groundsight.judges.local.findings import PHOTOGRAPHS, Finding
 from groundsight.judges.local.fitted import Head, shipped
-from groundsight.judges.local.prompts import HOW_MANY, Question, Reply
 from groundsight.judges.local.regions import box_of
-from groundsight.judges.local.rivals import Count, counts_in, opposite
-from groundsight.judges.local.sight import Sight
+from groundsight.models.local.questions import HOW_MANY, Question, VisionOutput
+from groundsight.models.local.vision import VisionModel
 
 _HOPELESS = -2.5
 """Below these log-odds of "Yes", further questions are not worth their time."""
 
 
 def weigh_photographs(
-    asked: Sequence[tuple[str, int, Picture]], sight: Sight, head: Head
+    asked: Sequence[tuple[str, int, Picture]], vision: VisionModel, head: Head
 ) -> list[Finding]:
     """A finding for each claim, piece and picture. Only what the head has a use for is asked."""
-    replies = sight.ask(Question(picture, claim) for claim, _, picture in asked)
-    replies |= sight.ask(
+    replies = vision.ask(Question(picture, claim) for claim, _, picture in asked)
+    replies |= vision.ask(
         question
         for claim, _, picture in asked
         if replies[Question(picture, claim)].yes > _HOPELESS
@@ -36,9 +36,9 @@ def weigh_photographs(
             features |= _second_look(claim, picture, replies)
         odds = head(features, reply.state)
         region = None
-        if odds >= 0 and reply.gaze.size:
+        if odds >= 0 and reply.attention.size:
             gaze = shipped("gaze")
-            region = box_of(reply.gaze, gaze["weights"], gaze["bias"], picture.size)
+            region = box_of(reply.attention, gaze["weights"], gaze["bias"], picture.size)
         grounds = (Ground(piece, None, region),)
         findings.append(Finding(odds, PHOTOGRAPHS, grounds, False, features, reply.state))
     return findings
@@ -48,10 +48,10 @@ def _follow_ups(claim: str, picture: Picture, head: Head) -> list[Question]:
     if "count" not in head.weights:
         return []
     counting = [Question(picture, count.things, HOW_MANY) for count in counts_in(claim)]
-    return counting + [Question(picture, rival) for rival in [opposite(claim)] if rival]
+    return counting + [Question(picture, reverse) for reverse in [opposite(claim)] if reverse]
 
 
-def first_impression(reply: Reply) -> dict[str, float]:
+def first_impression(reply: VisionOutput) -> dict[str, float]:
     features = {"yes": reply.yes}
     if reply.likelihoods.size:
         features["likelihood"] = float(reply.likelihoods.mean())
@@ -60,7 +60,7 @@ def first_impression(reply: Reply) -> dict[str, float]:
 
 
 def _second_look(
-    claim: str, picture: Picture, replies: Mapping[Question, Reply]
+    claim: str, picture: Picture, replies: Mapping[Question, VisionOutput]
 ) -> dict[str, float]:
     """How the claim fares against other counts, and against its position reversed."""
     features: dict[str, float] = {}
@@ -69,17 +69,17 @@ def _second_look(
         # The model tells one from several far better than three from four.
         name = "count" if count.least == count.most > 1 else "plural"
         features |= {"counted": 1.0, name: min(odds, features.get(name, odds))}
-    if rival := opposite(claim):
-        ours, theirs = replies[Question(picture, claim)], replies[Question(picture, rival)]
+    if reverse := opposite(claim):
+        ours, theirs = replies[Question(picture, claim)], replies[Question(picture, reverse)]
         features |= {
             "reversed": 1.0,
-            "rival_yes": _within(ours.yes - theirs.yes, 2),
-            "rival_likelihood": _within(ours.likelihoods.sum() - theirs.likelihoods.sum(), 6),
+            "opposite_yes": _within(ours.yes - theirs.yes, 2),
+            "opposite_likelihood": _within(ours.likelihoods.sum() - theirs.likelihoods.sum(), 6),
         }
     return features
 
 
-def _count_odds(count: Count, reply: Reply) -> float:
+def _count_odds(count: Count, reply: VisionOutput) -> float:
     claimed = np.array([count.least <= digit <= count.most for digit in range(10)])
     total = np.logaddexp.reduce
     return float(total(reply.digits[claimed]) - total(reply.digits[~claimed]))

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 from groundsight.judges.local.findings import CHARTS, PAGES, PASSAGES, PHOTOGRAPHS
 from groundsight.judges.local.fitted import UNFITTED, Head, shipped
-from groundsight.judges.local.prompts import Taps
-from groundsight.judges.local.sight import Eye
+from groundsight.models.local.hub import TEXT_MODEL, VISION_MODEL
+from groundsight.models.local.questions import Taps
 
-VISION_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
-TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 FAST = "fast"
 ANY_TEXT_MODEL = "any text model"
 """The head for text that does not read the default model's hidden states."""
@@ -20,7 +18,8 @@ ANY_VISION_MODEL = "any vision model"
 @dataclass(frozen=True)
 class Recipe:
     name: str
-    eye: Eye
+    vision_model: str
+    taps: Taps | None
     text_model: str
     heads: Mapping[str, Head]
     """By domain."""
@@ -30,16 +29,17 @@ def recipe_for(argument: str | None, text_model: str | None = None) -> Recipe:
     fitted = {key: Head(**numbers) for key, numbers in shipped("heads").items()}
     stand_ins = (FAST, ANY_TEXT_MODEL, ANY_VISION_MODEL)
     heads = {key: head for key, head in fitted.items() if key not in stand_ins}
+    vision_model, taps = VISION_MODEL, None
     if argument in (None, VISION_MODEL):
         gazing = tuple((layer, head) for layer, head in shipped("gaze")["heads"])
-        eye = Eye(VISION_MODEL, taps=Taps(subject_layer=22, answer_layer=28, heads=gazing))
+        taps = Taps(subject_layer=22, answer_layer=28, heads=gazing)
     elif argument == FAST:
-        eye = Eye(VISION_MODEL, Taps(subject_layer=22, answer_layer=22, heads=(), stops_early=True))
+        taps = Taps(subject_layer=22, answer_layer=22, heads=(), early_exit=True)
         heads |= {PHOTOGRAPHS: fitted[FAST], CHARTS: fitted[PAGES]}
     else:
-        eye = Eye(str(argument))
+        vision_model = str(argument)
         heads |= {PHOTOGRAPHS: UNFITTED, CHARTS: fitted[ANY_VISION_MODEL]}
     if text_model not in (None, TEXT_MODEL):
         heads |= dict.fromkeys((CHARTS, PAGES, PASSAGES), fitted[ANY_TEXT_MODEL])
     name = f"local:{argument}" if argument else "local"
-    return Recipe(name, eye, text_model or TEXT_MODEL, heads)
+    return Recipe(name, vision_model, taps, text_model or TEXT_MODEL, heads)

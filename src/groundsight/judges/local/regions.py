@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from groundsight.core.record import Box
-from groundsight.judges.local.arrays import Numbers
+from groundsight.models.local.arrays import Numbers
 
 _ZOOM = 4
 _LEVEL = 0.55

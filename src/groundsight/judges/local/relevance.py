@@ -4,26 +4,26 @@ import math
 from collections.abc import Mapping, Sequence
 
 from groundsight.core.check import Check
-from groundsight.judges.local.arrays import nothing
 from groundsight.judges.local.findings import PHOTOGRAPHS, RELEVANCE, Finding
 from groundsight.judges.local.fitted import Features, Head
 from groundsight.judges.local.photographs import weigh_photographs
-from groundsight.judges.local.sight import Sight
 from groundsight.judges.local.words import words
 from groundsight.models.embeddings import Embedder
+from groundsight.models.local.arrays import nothing
+from groundsight.models.local.vision import VisionModel
 
 PICTURED_RELEVANCE = "relevance with pictures"
 """The head for a question that has pictures."""
 
 
 def weigh_relevance(
-    checks: Sequence[Check], embedder: Embedder, sight: Sight, heads: Mapping[str, Head]
+    checks: Sequence[Check], embedder: Embedder, vision: VisionModel, heads: Mapping[str, Head]
 ) -> list[Finding]:
     questions = embedder.embed([check.context or "" for check in checks])
     claims = embedder.embed([check.claim for check in checks])
     looks = [[(c.claim, 0, p.picture) for p in c.evidence if p.picture] for c in checks]
     asked = [look for some in looks for look in some]
-    seen = iter(weigh_photographs(asked, sight, heads[PHOTOGRAPHS]))
+    seen = iter(weigh_photographs(asked, vision, heads[PHOTOGRAPHS]))
     findings = []
     for check, question, claim, some in zip(checks, questions, claims, looks, strict=True):
         shared = words(check.context or "").terms & words(check.claim).terms

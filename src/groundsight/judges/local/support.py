@@ -8,15 +8,15 @@ from dataclasses import dataclass, field, replace
 from groundsight.core.check import Piece
 from groundsight.core.picture import Picture
 from groundsight.judges.local.clauses import divisions
-from groundsight.judges.local.entailment import Entailment
 from groundsight.judges.local.excerpts import Source, coverage, sentence_spans, units_of
 from groundsight.judges.local.findings import PASSAGES, PHOTOGRAPHS, Finding
 from groundsight.judges.local.fitted import Head
+from groundsight.judges.local.pages import PageReader, PageText, is_about_looks
 from groundsight.judges.local.passages import weigh_passages
 from groundsight.judges.local.photographs import first_impression, weigh_photographs
-from groundsight.judges.local.prompts import Question
-from groundsight.judges.local.sight import Sight
-from groundsight.judges.local.writing import Scribe, Writing, is_about_looks
+from groundsight.models.local.entailment import EntailmentModel
+from groundsight.models.local.questions import Question
+from groundsight.models.local.vision import VisionModel
 from groundsight.text.absence import as_presence, states_absence
 
 Asked = tuple[str, Sequence[Piece]]
@@ -52,11 +52,15 @@ class _Weighed:
 
 class Support:
     def __init__(
-        self, sight: Sight, entailment: Entailment, scribe: Scribe, heads: Mapping[str, Head]
+        self,
+        vision: VisionModel,
+        entailment: EntailmentModel,
+        page_reader: PageReader,
+        heads: Mapping[str, Head],
     ) -> None:
-        self._sight = sight
+        self._vision = vision
         self._entailment = entailment
-        self._scribe = scribe
+        self._page_reader = page_reader
         self._heads = heads
 
     def find(self, asked: Sequence[Asked]) -> list[Finding]:
@@ -114,7 +118,7 @@ class Support:
         return [next(found) if some else None for _, some in sources]
 
     def _pictures(self, asked: Sequence[Asked]) -> list[list[Finding]]:
-        writings: dict[str, Writing | None] = {}
+        pages: dict[str, PageText | None] = {}
         photographs: list[tuple[int, str, int, Picture]] = []
         documents: list[tuple[int, str, Source, str, Picture]] = []
         for n, (claim, pieces) in enumerate(asked):
@@ -122,19 +126,19 @@ class Support:
             for position, piece in enumerate(pieces):
                 if not (picture := piece.picture):
                     continue
-                if picture.digest not in writings:
-                    writings[picture.digest] = self._scribe.read(picture)
-                writing = writings[picture.digest]
-                if writing:
-                    source = Source(position, writing.units, piece.title)
-                    written.append((n, claim, source, writing.domain, picture))
-                if not writing or is_about_looks(claim):
+                if picture.digest not in pages:
+                    pages[picture.digest] = self._page_reader.read(picture)
+                page = pages[picture.digest]
+                if page:
+                    source = Source(position, page.units, piece.title)
+                    written.append((n, claim, source, page.domain, picture))
+                if not page or is_about_looks(claim):
                     photographs.append((n, claim, position, picture))
             written.sort(key=lambda each: -coverage(each[1], each[2]))
             documents += written[:_DOCUMENTS_READ]
         findings: list[list[Finding]] = [[] for _ in asked]
         shown = weigh_photographs(
-            [p[1:] for p in photographs], self._sight, self._heads[PHOTOGRAPHS]
+            [p[1:] for p in photographs], self._vision, self._heads[PHOTOGRAPHS]
         )
         read = self._documents([document[1:] for document in documents])
         owners = [each[0] for each in photographs] + [each[0] for each in documents]
@@ -146,7 +150,7 @@ class Support:
         """Charts and pages are read as text, and looked at as well where that was found to help."""
         texts = [(claim, [source]) for claim, source, _, _ in asked]
         read = weigh_passages(texts, self._entailment, self._heads[PASSAGES])
-        replies = self._sight.ask(
+        replies = self._vision.ask(
             Question(picture, claim)
             for claim, _, domain, picture in asked
             if "yes" in self._heads[domain].weights

@@ -15,9 +15,9 @@ from groundsight.cache import Cache
 from groundsight.core.errors import InputError, RunStopped, describe
 from groundsight.core.picture import Picture
 from groundsight.core.storage import is_stored
-from groundsight.models.dual_encoder import DEFAULT_MODEL as PICTURE_MODEL
-from groundsight.models.dual_encoder import DualEncoder
 from groundsight.models.embeddings import Embedder, open_embedder
+from groundsight.models.local.dual_encoder import DEFAULT_MODEL as PICTURE_MODEL
+from groundsight.models.local.dual_encoder import DualEncoder
 from groundsight.models.ocr import Ocr
 from groundsight.plugins.user_functions import load_function, source_digest
 from groundsight.settings.calls import CallSettings

@@ -1,11 +1,11 @@
-"""What the vision-language model is asked, and what is kept of its reply."""
+"""What the vision-language model is asked, and what is kept of its output."""
 
 import re
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from groundsight.core.picture import Picture
-from groundsight.judges.local.arrays import Numbers, from_text, nothing, to_text
+from groundsight.models.local.arrays import Numbers, from_text, nothing, to_text
 
 _SPECIAL_TOKEN = re.compile(r"<(?=[^\s<>]+>)")
 
@@ -45,14 +45,14 @@ class Taps:
     subject_layer: int
     answer_layer: int
     heads: tuple[tuple[int, int], ...]
-    """The layer and number of each attention head whose gaze is kept."""
-    stops_early: bool = False
+    """The layer and number of each attention head whose weights are kept."""
+    early_exit: bool = False
     """Whether speed comes first: integers may be used, and the layers after `answer_layer` are
-    skipped, which leaves only `Reply.state`."""
+    skipped, which leaves only `VisionOutput.state`."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Reply:
+class VisionOutput:
     """Only `yes` comes from every model."""
 
     yes: float
@@ -63,11 +63,11 @@ class Reply:
     """The log-probability of each of the subject's tokens."""
     state: Numbers = field(default_factory=nothing)
     """The hidden state that is about to answer, then the subject's mean one; each of length 1."""
-    gaze: Numbers = field(default_factory=nothing)
+    attention: Numbers = field(default_factory=nothing)
     """For each head in turn, its attention to each cell of the picture as it read the subject."""
 
     def to_json(self) -> list[Any]:
-        arrays = (self.digits, self.likelihoods, self.state, self.gaze)
+        arrays = (self.digits, self.likelihoods, self.state, self.attention)
         return [self.yes, *map(to_text, arrays)]
 
     @classmethod

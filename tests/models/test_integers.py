@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from groundsight.judges.local import integers
+from groundsight.models.local.networks import integers
 
 pytestmark = pytest.mark.skipif(not integers.available(), reason="needs an x86 processor")
 

@@ -24,7 +24,7 @@ _LOOKS = re.compile(
 
 
 @dataclass(frozen=True)
-class Writing:
+class PageText:
     domain: str
     units: tuple[Unit, ...]
 
@@ -34,7 +34,7 @@ def is_about_looks(claim: str) -> bool:
     return bool(_LOOKS.search(claim)) and not re.search(r"\d", claim)
 
 
-class Scribe:
+class PageReader:
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
         self._ocr = Ocr(cache)
@@ -43,7 +43,7 @@ class Scribe:
     def identity(self) -> str:
         return self._ocr.identity
 
-    def read(self, picture: Picture) -> Writing | None:
+    def read(self, picture: Picture) -> PageText | None:
         """None for a picture with little writing, such as a street with a few signs."""
         is_drawn = self._flatness(picture) >= _FLAT
         if not is_drawn and self._ocr.glimpse(picture) < _FEWEST_LINES:
@@ -58,7 +58,7 @@ class Scribe:
         numbers = sum(not re.search(r"[^\W\d]{2}", line.text) for line in lines)
         is_chart = numbers >= max(4, len(lines) / 4) and count - numbers <= _MOST_CHART_WORDS
         units = units_on(lines)
-        return Writing(CHARTS if is_chart else PAGES, units) if units else None
+        return PageText(CHARTS if is_chart else PAGES, units) if units else None
 
     def _flatness(self, picture: Picture) -> float:
         """The share of its commonest colour, which is large on paper and screens."""

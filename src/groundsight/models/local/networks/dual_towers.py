@@ -1,18 +1,14 @@
-"""Runs the picture and text towers of a CLIP or SigLIP model. Importing this loads torch."""
+"""Runs the picture and text towers of a CLIP or SigLIP model."""
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from transformers import AutoImageProcessor, AutoModel, AutoTokenizer, PreTrainedTokenizerFast
 
-from groundsight.core.errors import InputError, describe, shorten
 from groundsight.core.picture import Picture
-from groundsight.models import hub
+from groundsight.models.local.networks.loading import Loader
 
 _WINDOWS_A_PASS = 32
 _BREAKS = (r"[.!?;]\s+|[。！？；\n]", r"[,:]\s+|[，、]", r"\s+")
@@ -20,23 +16,17 @@ _BREAKS = (r"[.!?;]\s+|[。！？；\n]", r"[,:]\s+|[，、]", r"\s+")
 
 
 class Towers:
-    def __init__(self, pretrained: hub.Pretrained, device: str | None) -> None:
-        hub.quiet_transformers()
-        folder, self._device = pretrained.folder(), hub.choose_device(device)
-        try:
-            model = AutoModel.from_pretrained(folder, dtype=torch.float32)
-            if not hasattr(model, "get_image_features") or not hasattr(model, "get_text_features"):
-                raise TypeError(f"{type(model).__name__} does not embed both pictures and text")
-            self._is_siglip = model.config.model_type.startswith("siglip")
-            self._tokenizer = _tokenizer(folder, self._is_siglip)
-            self._processor = AutoImageProcessor.from_pretrained(folder, backend="pil")
-            self._window: int = model.config.text_config.max_position_embeddings
-        except Exception as error:  # transformers raises many kinds for a model it cannot run
-            raise InputError(
-                f"{pretrained.name} cannot be loaded as a CLIP or SigLIP model: "
-                f"{shorten(describe(error), 240)}"
-            ) from error
-        self._model = model.to(self._device).eval()
+    def __init__(self, loader: Loader) -> None:
+        self._device = loader.device
+        self._model = model = loader.network("AutoModel")
+        if not hasattr(model, "get_image_features") or not hasattr(model, "get_text_features"):
+            raise loader.refusal(f"{type(model).__name__} does not embed both pictures and text")
+        self._is_siglip = model.config.model_type.startswith("siglip")
+        # SigLIP's own tokenizer class needs sentencepiece; its `tokenizer.json` needs nothing.
+        is_plain = self._is_siglip and (loader.folder / "tokenizer.json").is_file()
+        self._tokenizer = loader.load("PreTrainedTokenizerFast" if is_plain else "AutoTokenizer")
+        self._processor = loader.load("AutoImageProcessor", backend="pil")
+        self._window: int = model.config.text_config.max_position_embeddings
         self.own_logit: tuple[float, float] | None = (
             (model.logit_scale.exp().item(), model.logit_bias.item()) if self._is_siglip else None
         )
@@ -80,12 +70,6 @@ class Towers:
     def _cased(self, text: str) -> str:
         """SigLIP 2 was trained on lower case, which its tokenizer does not see to."""
         return text.lower() if self._is_siglip else text
-
-
-def _tokenizer(folder: Path, is_siglip: bool) -> Any:
-    """SigLIP's own tokenizer class needs sentencepiece; its `tokenizer.json` needs nothing."""
-    is_plain = is_siglip and (folder / "tokenizer.json").is_file()
-    return (PreTrainedTokenizerFast if is_plain else AutoTokenizer).from_pretrained(folder)
 
 
 def _best_cut(text: str) -> int:

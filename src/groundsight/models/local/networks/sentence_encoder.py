@@ -1,4 +1,4 @@
-"""Runs a sentence encoder with transformers. Importing this loads torch."""
+"""Runs a sentence encoder with transformers."""
 
 import json
 from pathlib import Path
@@ -6,28 +6,18 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from transformers import AutoModel, AutoTokenizer
 
-from groundsight.core.errors import InputError, describe, shorten
-from groundsight.models import hub
+from groundsight.models.local.networks.loading import Loader
 
 _LONGEST_WINDOW = 512
 _WINDOWS_A_PASS = 32
 
 
 class SentenceEncoder:
-    def __init__(self, pretrained: hub.Pretrained, device: str | None) -> None:
-        hub.quiet_transformers()
-        folder, self._device = pretrained.folder(), hub.choose_device(device)
-        try:
-            self._tokenizer = AutoTokenizer.from_pretrained(folder)
-            model = AutoModel.from_pretrained(folder, dtype=torch.float32)
-        except Exception as error:  # transformers raises many kinds for a model it cannot run
-            raise InputError(
-                f"{pretrained.name} cannot be loaded as a text encoder: "
-                f"{shorten(describe(error), 240)}"
-            ) from error
-        self._model = model.to(self._device).eval()
+    def __init__(self, loader: Loader) -> None:
+        folder, self._device = loader.folder, loader.device
+        self._tokenizer = loader.load("AutoTokenizer")
+        self._model = loader.network("AutoModel")
         trained = _setting(folder / "sentence_bert_config.json", "max_seq_length")
         self._window = trained or min(self._tokenizer.model_max_length, _LONGEST_WINDOW)
         self._uses_first_token = _setting(

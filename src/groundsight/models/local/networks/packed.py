@@ -13,13 +13,10 @@ from transformers.models.llama.modeling_llama import apply_rotary_pos_emb
 
 from groundsight.cache import Cache
 from groundsight.core.strict_json import digest
-from groundsight.judges.local.arrays import Numbers, nothing
-from groundsight.judges.local.loading import load
-from groundsight.judges.local.precision import inference, prepare, try_integers
-from groundsight.judges.local.prompts import Question, Reply, Taps
-from groundsight.judges.local.stock import ROLE
-from groundsight.judges.local.trie import Trie
-from groundsight.models.hub import Pretrained
+from groundsight.models.local.arrays import Numbers, nothing
+from groundsight.models.local.networks.loading import Loader
+from groundsight.models.local.networks.trie import Trie
+from groundsight.models.local.questions import Question, Taps, VisionOutput
 
 # The model's chat template around one picture that is not cut into tiles.
 _OPENING = "<|im_start|>User:<fake_token_around_image><global-img>"
@@ -39,34 +36,28 @@ class _Path:
 
 
 class PackedModel:
-    def __init__(
-        self,
-        model: Pretrained,
-        device: torch.device,
-        taps: Taps | None,
-        cache: Cache,
-    ) -> None:
-        self._revision = model.revision
-        self._device = device
+    """Not safe from two threads at once: `VisionModel` lets them in one by one."""
+
+    def __init__(self, loader: Loader, taps: Taps | None, cache: Cache) -> None:
+        self._identity = loader.model.revision, loader.precision
+        self._device, self._inference = loader.device, loader.inference
         self._taps = taps
         self._cache = cache
-        self._tokenizer = load("AutoTokenizer", model, ROLE)
-        self._network = load("AutoModelForImageTextToText", model, ROLE)
-        self._in_integers = False
-        if taps and taps.stops_early:
-            del self._network.model.text_model.layers[taps.answer_layer :]
-            self._in_integers = try_integers(self._network.model, device)
-        prepare(self._network, device)
+        self._tokenizer = loader.load("AutoTokenizer")
+        network = loader.load("AutoModelForImageTextToText")
+        if taps and taps.early_exit:
+            del network.model.text_model.layers[taps.answer_layer :]
+        self._network = loader.mixed(network)
         self._side = self._network.config.vision_config.image_size
         self._encodings: OrderedDict[str, torch.Tensor] = OrderedDict()
         # Attention is quadratic in a pass's length, which only a GPU can shrug off.
         self._pictures_a_pass, self._tokens_a_pass = (
-            (1, 480) if device.type == "cpu" else (16, 4096)
+            (1, 480) if self._device.type == "cpu" else (16, 4096)
         )
         answers = [self._tokens(word)[0] for word in (" Yes", " No", *"0123456789")]
         self._answer_rows = self._network.lm_head.weight.detach()[answers].float()
 
-    def answer(self, questions: Sequence[Question]) -> Iterator[tuple[int, Reply]]:
+    def answer(self, questions: Sequence[Question]) -> Iterator[tuple[int, VisionOutput]]:
         order = sorted(enumerate(questions), key=lambda entry: (entry[1].pixels, entry[1].subject))
         opening = self._tokens(_OPENING)
         trie, paths = Trie(), list[_Path]()
@@ -102,12 +93,12 @@ class PackedModel:
 
     def _read(
         self, trie: Trie, paths: Sequence[_Path], encodings: torch.Tensor
-    ) -> list[tuple[int, Reply]]:
+    ) -> list[tuple[int, VisionOutput]]:
         decoder = self._network.model.text_model
         tokens = torch.tensor(trie.tokens, device=self._device)
         mask = torch.from_numpy(trie.mask()).to(self._device)[None, None]
         kept, gazes = {}, [list[torch.Tensor]() for _ in paths]
-        with inference(self._device):
+        with self._inference():
             states = decoder.embed_tokens(tokens.clamp(min=0))
             states[tokens < 0] = encodings.to(states)[~tokens[tokens < 0]]
             states = states[None]
@@ -121,12 +112,12 @@ class PackedModel:
                 if self._taps and number in (self._taps.subject_layer, self._taps.answer_layer):
                     kept[number] = normalize(states[0].float(), dim=-1)
             states = decoder.norm(states[0]).float()
-        replies = [Reply(0.0) for _ in paths]
-        if not (self._taps and self._taps.stops_early):
+        replies = [VisionOutput(0.0) for _ in paths]
+        if not (self._taps and self._taps.early_exit):
             answers = _numbers(states[[path.last for path in paths]] @ self._answer_rows.T)
             likelihoods = self._likelihoods(trie, paths, states)
             replies = [
-                Reply(float(row[0] - row[1]), row[2:], likelihoods[path.subject])
+                VisionOutput(float(row[0] - row[1]), row[2:], likelihoods[path.subject])
                 for row, path in zip(answers, paths, strict=True)
             ]
         if self._taps:
@@ -135,14 +126,14 @@ class PackedModel:
                 replies[n] = replace(
                     replies[n],
                     state=_numbers(torch.cat([kept[self._taps.answer_layer][path.last], subject])),
-                    gaze=_numbers(torch.cat(gazes[n]).flatten()) if gazes[n] else nothing(),
+                    attention=_numbers(torch.cat(gazes[n]).flatten()) if gazes[n] else nothing(),
                 )
         return [(path.position, reply) for path, reply in zip(paths, replies, strict=True)]
 
     def _likelihoods(self, trie: Trie, paths: Sequence[_Path], states: torch.Tensor) -> Numbers:
         """By node. Only subjects get theirs, since the whole vocabulary is costly to score."""
         nodes = sorted({node for path in paths for node in path.subject})
-        with inference(self._device):
+        with self._inference():
             logits = self._network.lm_head(states[[trie.parents[node] for node in nodes]]).float()
         likelihoods = np.zeros(len(trie.tokens), np.float32)
         said = [trie.tokens[node] for node in nodes]
@@ -173,7 +164,7 @@ class PackedModel:
         return pixels in self._encodings
 
     def _key(self, pixels: str) -> str:
-        return digest("rough encoding" if self._in_integers else "encoding", self._revision, pixels)
+        return digest("encoding", *self._identity, pixels)
 
     def _encode(self, questions: Sequence[Question]) -> torch.Tensor:
         images = (question.picture.open() for question in questions)
@@ -182,7 +173,7 @@ class PackedModel:
             [np.asarray(image.resize(size, Image.Resampling.LANCZOS)) for image in images]
         )
         scaled = torch.from_numpy(pixels).to(self._device).permute(0, 3, 1, 2) / 127.5 - 1
-        with inference(self._device):
+        with self._inference():
             patches = self._network.model.vision_model(scaled).last_hidden_state
             encodings: torch.Tensor = self._network.model.connector(patches)
         return encodings.half().cpu()

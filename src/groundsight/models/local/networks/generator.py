@@ -1,4 +1,4 @@
-"""Runs a vision-language model with transformers. Importing this loads torch."""
+"""Runs a vision-language model with transformers."""
 
 import re
 from collections.abc import Callable
@@ -8,13 +8,12 @@ from typing import Any
 
 import torch
 from PIL import Image
-from transformers import AutoModelForImageTextToText, AutoProcessor
 
-from groundsight.core.errors import InputError, describe, shorten
+from groundsight.core.errors import describe, shorten
 from groundsight.core.strict_json import valid_unicode
-from groundsight.models import hub
 from groundsight.models.backends.base import Options
 from groundsight.models.calling.errors import CallError, Trouble
+from groundsight.models.local.networks.loading import Loader
 from groundsight.models.messages import Ending, Reply, Request
 from groundsight.models.pictures import shrink
 from groundsight.settings.calls import CallSettings
@@ -23,21 +22,13 @@ _DEFAULT_MAX_TOKENS = 512
 
 
 class Generator:
-    def __init__(self, pretrained: hub.Pretrained, settings: CallSettings) -> None:
-        hub.quiet_transformers()
-        folder, self._device = pretrained.folder(), hub.choose_device(settings.device)
-        try:
-            self._processor = AutoProcessor.from_pretrained(folder)
-            model = AutoModelForImageTextToText.from_pretrained(
-                folder, dtype=_quickest_dtype(self._device)
-            )
-            self._model = model.to(self._device).eval()
-            pictures, tokenizer = self._processor.image_processor, self._processor.tokenizer
-        except Exception as error:  # transformers raises many kinds for a model it cannot run
-            raise InputError(
-                f"{pretrained.name} cannot be loaded as a vision-language model: "
-                f"{shorten(describe(error), 240)}"
-            ) from error
+    def __init__(self, loader: Loader, settings: CallSettings) -> None:
+        self._device = loader.device
+        self._processor = loader.load("AutoProcessor")
+        self._model = model = loader.network("AutoModelForImageTextToText")
+        if not hasattr(self._processor, "image_processor"):
+            raise loader.refusal("it has no processor for pictures")
+        pictures, tokenizer = self._processor.image_processor, self._processor.tokenizer
         self._picture_side = settings.picture_size
         if not settings.tiling and hasattr(pictures, "do_image_splitting"):
             pictures.do_image_splitting = False
@@ -137,12 +128,3 @@ def _sampling(options: Options) -> dict[str, Any]:
         return {"do_sample": False}
     top_p = options.get("top_p", 1.0)
     return {"do_sample": True, "temperature": options["temperature"], "top_p": top_p, "top_k": 0}
-
-
-def _quickest_dtype(device: torch.device) -> torch.dtype:
-    if device.type == "cuda":
-        is_native = torch.cuda.is_bf16_supported(including_emulation=False)
-        return torch.bfloat16 if is_native else torch.float16
-    # Emulated, bfloat16 is several times slower than float32.
-    is_native = device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
-    return torch.bfloat16 if is_native else torch.float32

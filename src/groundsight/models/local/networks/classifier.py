@@ -1,93 +1,41 @@
-"""Asks an entailment model whether premises imply claims, and remembers its answers."""
+"""Runs an entailment model on pairs of a premise and a claim."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from groundsight.cache import Cache
 from groundsight.core.errors import InputError, RecordError
-from groundsight.core.strict_json import digest
-from groundsight.judges.local.arrays import Numbers, from_text, nothing, to_text
-from groundsight.judges.local.loading import load
-from groundsight.judges.local.recipes import TEXT_MODEL
-from groundsight.models.hub import Pretrained, choose_device, find
+from groundsight.models.local.arrays import Numbers, nothing, to_text
+from groundsight.models.local.networks.loading import Loader
 
 Pair = tuple[str, str]
-"""A premise and a claim."""
 
-_ROLE = "an entailment model"
 _CLASSIFYING_LAYER, _CLAIM_LAYER = 20, 16
 _CPU_TOKENS, _GPU_TOKENS = 1200, 16_000
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Inference:
-    """Log-odds of each outcome against the rest."""
-
-    entailment: float
-    contradiction: float | None
-    """None from a model that tells only entailment from its lack."""
-    state: Numbers = field(default_factory=nothing)
-    """The hidden state that is about to classify, then the claim's mean one; each of length 1."""
-
-
-class Entailment:
-    def __init__(self, name: str, device: str | None, cache: Cache) -> None:
-        self._name = name
-        self._device = device
-        self._cache = cache
-
-    @cached_property
-    def model(self) -> Pretrained:
-        return find(self._name)
-
-    def infer(self, pairs: Iterable[Pair]) -> dict[Pair, Inference]:
-        keyed = {digest("inference", self.model.revision, *pair): pair for pair in pairs}
-        found = self._cache.through(keyed, lambda missing: self._network.run(missing))
-        return {
-            keyed[key]: Inference(entailment, contradiction, from_text(state))
-            for key, ((entailment, contradiction), state) in found
-        }
-
-    def close(self) -> None:
-        vars(self).pop("_network", None)
-
-    @cached_property
-    def _network(self) -> "_Network":
-        return _Network(self.model, self._device)
-
-
-class _Network:
-    def __init__(self, model: Pretrained, device: str | None) -> None:
-        from groundsight.judges.local.precision import prepare, try_integers
-
-        self._device = choose_device(device)
-        config = load("AutoConfig", model, _ROLE)
+class Classifier:
+    def __init__(self, loader: Loader) -> None:
+        self._device, self._inference = loader.device, loader.inference
+        config = loader.load("AutoConfig")
         self._entails = _label(config, ("entail", "support", "consistent"))
         self._contradicts = _label(config, ("contradict", "refute"))
         if self._entails is None:
             raise InputError(
-                f"{model.name} is not {_ROLE}: none of its labels "
+                f"{loader.model.name} is not an entailment model: none of its labels "
                 f"({', '.join(config.id2label.values())}) is 'entailment'"
             )
-        self._tokenizer = load("AutoTokenizer", model, _ROLE, split_special_tokens=True)
-        self._network = load("AutoModelForSequenceClassification", model, _ROLE)
-        if model.name == TEXT_MODEL:  # the only one whose drift has been measured
-            try_integers(self._network, self._device)
-        prepare(self._network, self._device)
+        self._tokenizer = loader.load("AutoTokenizer", split_special_tokens=True)
+        self._network = loader.mixed(loader.load("AutoModelForSequenceClassification"))
         has_positions = getattr(config, "position_biased_input", True)
         self._longest = self._tokenizer.model_max_length if has_positions else float("inf")
 
     def run(self, pairs: Sequence[Pair]) -> Iterator[tuple[int, Any]]:
-        from groundsight.judges.local.precision import inference
-
         for batch in self._batches(pairs):
             premises, claims = ([pairs[n][side] for n in batch] for side in (0, 1))
             inputs = self._tokenizer(premises, claims, padding=True, return_tensors="pt")
-            with inference(self._device):
+            with self._inference():
                 outputs = self._network(**inputs.to(self._device), output_hidden_states=True)
             for row, logits in enumerate(outputs.logits.float().cpu()):
                 odds = [_odds(logits, self._entails), _odds(logits, self._contradicts)]

@@ -5,26 +5,20 @@ from typing import Any
 
 import torch
 
-from groundsight.core.errors import InputError
-from groundsight.judges.local.loading import load
-from groundsight.judges.local.prompts import Question, Reply
-from groundsight.models.hub import Pretrained
-
-ROLE = "a vision-language model"
+from groundsight.models.local.networks.loading import Loader
+from groundsight.models.local.questions import Question, VisionOutput
 
 
 class StockModel:
-    def __init__(self, model: Pretrained, device: torch.device) -> None:
-        self._device = device
-        self._processor = load("AutoProcessor", model, ROLE)
+    def __init__(self, loader: Loader) -> None:
+        self._device = loader.device
+        self._processor = loader.load("AutoProcessor")
         if not getattr(self._processor, "chat_template", None):
-            raise InputError(f"{model.name} has no chat template, so it cannot be asked questions")
-        dtype = torch.float32 if device.type == "cpu" else "auto"
-        self._network = load("AutoModelForImageTextToText", model, ROLE, dtype=dtype)
-        self._network.to(device).eval()
+            raise loader.refusal("it has no chat template, so it cannot be asked questions")
+        self._network = loader.network("AutoModelForImageTextToText")
         self._yes, self._no = (self._spellings(word) for word in ("Yes", "No"))
 
-    def answer(self, questions: Sequence[Question]) -> Iterator[tuple[int, Reply]]:
+    def answer(self, questions: Sequence[Question]) -> Iterator[tuple[int, VisionOutput]]:
         for position, question in enumerate(questions):
             text = question.prompt.before + question.wording + question.prompt.after
             content = [{"type": "image"}, {"type": "text", "text": text}]
@@ -37,7 +31,7 @@ class StockModel:
                 outputs = self._network(**inputs.to(self._device, self._network.dtype))
             logits = outputs.logits[0, -1].float()
             odds = logits[self._yes].logsumexp(0) - logits[self._no].logsumexp(0)
-            yield position, Reply(float(odds))
+            yield position, VisionOutput(float(odds))
 
     def _spellings(self, word: str) -> list[int]:
         """Its tokens with and without a space or a capital, since templates differ in both."""

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from groundsight.core.errors import InputError, describe, shorten
 from groundsight.core.strict_json import digest
 
-if TYPE_CHECKING:
-    import torch
+VISION_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
+TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 
 # Repositories also hold exports for other runtimes, often several times the weights' size.
 _SUPPORT_FILES = ("*.json", "*.txt", "*.model", "*.jinja", "*.tiktoken", "*Pooling/*.json")
@@ -36,6 +36,14 @@ class Pretrained:
         snapshot = _snapshot(self.name, self.revision)
         return snapshot if snapshot and _is_complete(snapshot) else _download(self)
 
+    def config(self) -> dict[str, Any]:
+        """Its `config.json`, which `find` has fetched. Empty if unreadable: the loader says why."""
+        folder = _snapshot(self.name, self.revision) or Path(self.name)
+        try:
+            return dict(json.loads((folder / "config.json").read_bytes()))
+        except (OSError, ValueError):
+            return {}
+
 
 def find(name: str) -> Pretrained:
     """Asks the Hub only the first time that a model is named."""
@@ -44,26 +52,6 @@ def find(name: str) -> Pretrained:
         stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
         return Pretrained(str(folder), digest(stamps))
     return Pretrained(name, (_snapshot(name, "main") or _first_snapshot(name)).name)
-
-
-def choose_device(name: str | None = None) -> "torch.device":
-    import torch
-
-    if name is None:
-        fallback = "mps" if torch.backends.mps.is_available() else "cpu"
-        name = "cuda" if torch.cuda.is_available() else fallback
-    try:
-        return torch.empty(0, device=name).device
-    except (RuntimeError, AssertionError) as error:
-        raise InputError(f"device {name!r} cannot be used: {shorten(str(error), 120)}") from error
-
-
-def quiet_transformers() -> None:
-    """Turns off the loading bars and advice that would break up our own progress display."""
-    from transformers.utils import logging as transformers_logging
-
-    transformers_logging.set_verbosity_error()
-    transformers_logging.disable_progress_bar()
 
 
 def _snapshot(name: str, revision: str) -> Path | None:
