@@ -27,7 +27,7 @@ Chosen = TypeVar("Chosen", bound=OutputSettings)
 def evaluate(
     records_or_path: Any = None,
     metrics: str | Sequence[Any] | None = None,
-    judge: str | Callable[[str, str], Any] | None = None,
+    judge: str | Callable[..., Any] | None = None,
     out: PathLike | None = None,
     *,
     config: PathLike | None = None,
@@ -35,7 +35,8 @@ def evaluate(
 ) -> Run:
     """Judges the answers in a file, data frame or list of records, and returns the run.
 
-    `settings` are the flags of `groundsight eval`, such as `limit=50` or `cache=False`. Without
+    `settings` are the flags of `groundsight eval`, such as `limit=50` or `cache=False`. With
+    `system=function`, the function is called with each record, and its answers are judged. Without
     `out`, the run's folder is temporary and lasts as long as the returned object.
 
     Raises `InputError` before any work if the records or settings are unusable, and `RunStopped`

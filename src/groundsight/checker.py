@@ -1,27 +1,19 @@
 """Checks answers one by one or a few at a time, with a judge that stays loaded."""
 
 import asyncio
-import json
 import logging
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, Self
 
-from groundsight.core import strict_json
 from groundsight.core.errors import InputError, RunStopped
 from groundsight.core.results import RecordResult
 from groundsight.readers.catalogue import open_source
-from groundsight.readers.source import Source
-from groundsight.run.scoring.batching import Batcher
-from groundsight.run.scoring.plan import Planner
-from groundsight.run.scoring.remote_judging import on_cluster
-from groundsight.run.scoring.results import result_of
-from groundsight.run.scoring.scorer import Scorer, with_default_judge
-from groundsight.run.scoring.task import Task
+from groundsight.run.scoring.scorer import with_default_judge
+from groundsight.run.scoring.shared import SharedScorer
 from groundsight.settings.evaluation import EvalSettings
 from groundsight.settings.loading import load_settings
 
@@ -49,12 +41,14 @@ class Checker:
         self._settings = load_settings(EvalSettings, given, config).model_copy(
             update={"limit": None}
         )
+        if "system" in settings:
+            raise InputError("a checker calls no system; pass it your system's answer")
         if self._settings.dry_run:
             raise InputError("a checker cannot make a dry run; use `groundsight eval --dry-run`")
         self._lock = threading.Lock()
         self._closed = False
         self._notices: dict[str, None] = {}
-        self._workers = {str(self._settings.judge): _Worker(self._settings)}
+        self._scorers = {str(self._settings.judge): SharedScorer(self._settings)}
 
     def check(self, record: Any = None, /, **fields: Any) -> RecordResult:
         """The result of one record, given whole or as keywords: a line of `results.jsonl`.
@@ -79,7 +73,7 @@ class Checker:
     def notices(self) -> list[str]:
         """What a run would list under its notes, such as evidence that the judge did not read."""
         with self._lock:
-            of_judges = (worker.scorer.notices() for worker in self._workers.values())
+            of_judges = (it.scorer.notices() for it in self._scorers.values())
             return [*self._notices, *chain.from_iterable(of_judges)]
 
     def close(self) -> None:
@@ -92,8 +86,8 @@ class Checker:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         with self._lock:
             self._closed = True
-        for worker in self._workers.values():
-            worker.close(wait=kind is not KeyboardInterrupt)
+        for scorer in self._scorers.values():
+            scorer.close(wait=kind is not KeyboardInterrupt)
 
     def _submit(self, records: Any) -> Future[list[RecordResult]]:
         source = open_source(records, self._settings)
@@ -101,49 +95,13 @@ class Checker:
         with self._lock:
             if self._closed:
                 raise RunStopped("this checker is closed")
-            if (judge := str(settings.judge)) not in self._workers:
-                self._workers[judge] = _Worker(settings)
+            if (judge := str(settings.judge)) not in self._scorers:
+                self._scorers[judge] = SharedScorer(settings)
             for notice in source.notices:
                 if notice not in self._notices and len(self._notices) < _NOTICES_KEPT:
                     self._notices[notice] = None
                     log.warning(notice)
-        return self._workers[judge].submit(source)
-
-
-class _Worker:
-    """One judge, and the threads that may use it."""
-
-    def __init__(self, settings: EvalSettings) -> None:
-        with ExitStack() as stack:
-            self.scorer = stack.enter_context(Scorer(settings))
-            self._planner = Planner(settings, self.scorer.judge)
-            stack.enter_context(on_cluster(self.scorer.judge, settings))
-            self._resources = stack.pop_all()
-        self._batcher = Batcher(self._score, self.scorer.judge.threads)
-
-    def submit(self, source: Source) -> Future[list[RecordResult]]:
-        return self._batcher.submit(source)
-
-    def close(self, wait: bool) -> None:
-        self._batcher.close(wait)
-        self._resources.close()
-
-    def _score(self, sources: Sequence[Source]) -> Iterator[list[RecordResult]]:
-        surveys = [self._planner.survey(source) for source in sources]
-        plans = [self._planner.plan(survey) for survey in surveys]
-        tasks = (
-            Task(entry, plan)
-            for source, plan in zip(sources, plans, strict=True)
-            for entry in source.entries()
-        )
-        finished = self.scorer.score(tasks)
-        try:
-            for survey in surveys:
-                results = [result_of(task) for task in islice(finished, survey.count)]
-                yield json.loads(strict_json.dumps(results))
-        finally:
-            if not self.scorer.cache.persistent:
-                self.scorer.cache.close()  # without a folder, this forgets what it holds
+        return self._scorers[judge].submit(source)
 
 
 def _record(record: Any, fields: Mapping[str, Any]) -> Any:

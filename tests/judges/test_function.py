@@ -107,3 +107,18 @@ def test_editing_the_module_discards_its_verdicts(monkeypatch):
 def test_an_unusable_spec_stops_the_run(spec, message):
     with pytest.raises(InputError, match=message):
         claim_for(spec)
+
+
+def test_a_function_that_names_passages_gets_all_the_evidence_by_keyword():
+    seen = []
+
+    def both(question, claim, image_paths, passages, strict=True):
+        seen.append((question, claim, [Path(it).name for it in image_paths], passages))
+        return 0.8
+
+    record = {"question": "Well?", "answer": "The lid is red.", "images": [square("red")]}
+    records = [record | {"evidence": ["One.", "Two."]}]
+    assert evaluate(records, ["min_support"], both).metrics["min_support"]["mean"] == 0.8
+    assert seen == [("Well?", "The lid is red.", ["red.png"], ["One.", "Two."])]
+    [result] = evaluate([record], ["faithfulness"], lambda claim, passages: 1.0).results
+    assert result["unscored"]["faithfulness"] == "judge_cannot_read_evidence"

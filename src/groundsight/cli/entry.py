@@ -28,6 +28,7 @@ COMMANDS = {
     "check-judge": "measure a judge against people's labels",
     "metrics": "list the metrics with their definitions",
     "validate": "show how a file is read, without loading a model",
+    "serve": "check answers over HTTP",
     "audit": "test whether a live model really looks at the picture",
     "rag": "index, retrieve and answer with citations",
     "compare": "tell whether runs really differ",

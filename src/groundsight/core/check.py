@@ -24,6 +24,14 @@ class Kind(StrEnum):
     """Can the claim and the one passage both be true? If not, the verdict is `contradicted`."""
     CORRECTNESS = "correctness"
     """As an answer to `context`, does the claim agree with any passage, each being a reference?"""
+    CONTEXT = "context"
+    """Does the one piece of evidence bear on the question that is the claim?"""
+    CRITERION = "criterion"
+    """Does the answer, given as the first passage, meet the criterion that is the claim?"""
+
+
+WITH_EVIDENCE = frozenset({Kind.SUPPORT, Kind.RELEVANCE, Kind.CONTEXT, Kind.CRITERION})
+"""The kinds whose pieces are the record's own, and so may be pictures."""
 
 
 class Modality(StrEnum):

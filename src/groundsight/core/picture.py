@@ -112,6 +112,7 @@ class Picture:
             return source
         if self.name is None:
             return sources.decode_inline(source)
+        sources.refuse_if_inline_only()
         name = sources.split_page(source)[0]
         if self.store and "://" not in name and not Path(name).is_absolute():
             scheme, _, folder = self.store.partition("://")

@@ -4,6 +4,7 @@ import base64
 import binascii
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlsplit
 
@@ -20,6 +21,17 @@ _MAGIC = re.compile(
     re.DOTALL,
 )
 _FETCH_SECONDS = 60
+_inline_only: list[bool] = []
+
+
+@contextmanager
+def inline_only() -> Iterator[None]:
+    """In this block no thread opens, or even looks for, a file that a record names."""
+    _inline_only.append(True)
+    try:
+        yield
+    finally:
+        _inline_only.pop()
 
 
 def is_url(text: str) -> bool:
@@ -77,10 +89,16 @@ def decode_inline(text: str) -> bytes:
 
 def locate(name: str, base: Path | None) -> Path:
     """The file that `name` means: from `base`, then from the working directory."""
+    refuse_if_inline_only()
     if found := _existing(_candidates(name, base)):
         return found
     folders = dict.fromkeys(shorten(str(path.parent), 200) for path in _candidates(name, base))
     raise RecordError(f"picture {shorten(name, 200)!r} not found in {' or '.join(folders)}")
+
+
+def refuse_if_inline_only() -> None:
+    if _inline_only:
+        raise RecordError("no file or URL is read here; send the picture inline, as a data URI")
 
 
 def fetch(url: str) -> bytes:
@@ -119,7 +137,7 @@ def _candidates(name: str, base: Path | None) -> Iterator[Path]:
 
 
 def _existing(candidates: Iterator[Path]) -> Path | None:
-    for path in candidates:
+    for path in () if _inline_only else candidates:
         try:
             if path.is_file():
                 return path.resolve() if ".." in path.parts else path

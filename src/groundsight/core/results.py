@@ -84,6 +84,10 @@ class RecordResult(TypedDict):
     """`pass`, `fail` or `review`; None if nothing was judged."""
     probability: NotRequired[float | None]
     """That the whole answer is supported; None from a judge that gives none."""
+    cause: NotRequired[str | None]
+    """The leading cause of an answer that went wrong, such as `evidence_lacked`."""
+    latency: NotRequired[float]
+    """The seconds that `system` took to answer."""
     scores: dict[str, float | None]
     unscored: dict[str, str]
     errors: list[str]
@@ -136,6 +140,22 @@ class Trust(TypedDict):
     accuracy: Json | None
 
 
+class Latency(TypedDict):
+    """In seconds."""
+
+    median: float | None
+    p95: float | None
+
+
+class SystemSummary(TypedDict):
+    """The user's function that gave the answers."""
+
+    name: str
+    answered: int
+    failed: int
+    latency: Latency
+
+
 class Summary(TypedDict):
     """A whole run."""
 
@@ -150,6 +170,9 @@ class Summary(TypedDict):
     metrics: dict[str, MetricSummary]
     verdicts: NotRequired[dict[str, int]]
     """How many answers `pass`, `fail` and need `review`."""
+    causes: NotRequired[dict[str, int]]
+    """How many answers have each leading cause, the commonest first."""
+    system: NotRequired[SystemSummary]
     claims: ClaimCounts
     errors: ErrorCounts
     notices: list[str]

@@ -102,6 +102,11 @@ class Judge(ABC):
         """The judges that it is made of."""
         return ()
 
+    def prepare(self) -> None:
+        """Loads now what the first check would load."""
+        for part in self.parts():
+            part.prepare()
+
     def close(self) -> None:  # noqa: B027
         """Releases models, connections and temporary files."""
 

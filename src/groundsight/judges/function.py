@@ -1,5 +1,6 @@
-"""A user's own `function(image_path, text)` as the judge."""
+"""A user's own `function(image_path, text)` as the judge, or one that takes `passages`."""
 
+import inspect
 import tempfile
 import uuid
 from collections.abc import Callable, Iterator, Sequence
@@ -21,18 +22,32 @@ from groundsight.settings.judging import JudgeSettings
 from groundsight.text.absence import states_absence
 
 PASS_FROM = 0.5
-ScoringFunction = Callable[[str, str], Any]
+ScoringFunction = Callable[..., Any]
+_OFFERED = ("claim", "passages", "image_paths", "question")
 _TOKENS: WeakKeyDictionary[ScoringFunction, str] = WeakKeyDictionary()
 
 
 def build(argument: str | None, settings: JudgeSettings, cache: Cache) -> Judge:
-    if callable(settings.judge):
-        function = settings.judge
+    if callable(function := settings.judge):
         name = getattr(function, "__qualname__", type(function).__qualname__)
-        return FunctionJudge(function, name, source_digest(function), _token(function), cache)
-    function = load_function(argument)
-    source = source_digest(function, argument)
-    return FunctionJudge(function, str(argument), source, source or _token(function), cache)
+        source, version = source_digest(function), _token(function)
+    else:
+        function, name = load_function(argument), str(argument)
+        source = source_digest(function, argument)
+        version = source or _token(function)
+    kind = WholeEvidenceJudge if "passages" in _keywords(function) else FunctionJudge
+    judge = kind(function, name, source, version, cache)
+    judge.threads = settings.concurrency or 1
+    return judge
+
+
+def _keywords(function: ScoringFunction) -> list[str]:
+    """The names by which it wants to be called, if they are all ones that we have."""
+    with suppress(ValueError, TypeError):  # some built-in callables have no signature
+        parameters = inspect.signature(function).parameters
+        if all(name in _OFFERED or it.default is not it.empty for name, it in parameters.items()):
+            return [name for name in parameters if name in _OFFERED]
+    return []
 
 
 def _token(function: ScoringFunction) -> str:
@@ -43,8 +58,8 @@ def _token(function: ScoringFunction) -> str:
     return token
 
 
-class _OnePicture(ReadingJudge):
-    """Calls the function once for each claim and picture, however many checks share them."""
+class _Calling(ReadingJudge):
+    """Calls the function once for a claim and its one picture, however many checks share them."""
 
     def __init__(self, function: ScoringFunction, key: list[str], cache: Cache) -> None:
         super().__init__(cache)
@@ -61,8 +76,7 @@ class _OnePicture(ReadingJudge):
         with tempfile.TemporaryDirectory(prefix="groundsight-") as scratch:
             for position, check in enumerate(checks):
                 try:
-                    path = _file(_picture(check), Path(scratch))
-                    yield position, as_probability(self._function(str(path), check.claim))
+                    yield position, as_probability(self._call(check, Path(scratch)))
                 except RunStopped:
                     raise
                 except (Exception, SystemExit) as error:
@@ -70,6 +84,37 @@ class _OnePicture(ReadingJudge):
 
     def verdict(self, check: Check, reading: Any) -> Verdict:
         return Verdict(Status.SUPPORTED if reading >= PASS_FROM else Status.UNSUPPORTED, reading)
+
+    def _call(self, check: Check, scratch: Path) -> Any:
+        return self._function(str(_file(_picture(check), scratch)), check.claim)
+
+
+class WholeEvidenceJudge(_Calling):
+    """Calls the function once for each claim, with all the evidence of the kinds that it names."""
+
+    def __init__(
+        self, function: ScoringFunction, name: str, source: str | None, version: str, cache: Cache
+    ) -> None:
+        super().__init__(function, [name, version], cache)
+        self._signature = {"name": f"python:{name}", "source": source}
+        self._keywords = _keywords(function)
+        if "image_paths" not in self._keywords:
+            self.modalities = frozenset({Modality.TEXT})
+
+    def signature(self) -> dict[str, Any]:
+        return self._signature
+
+    def identity(self, check: Check) -> Any:
+        return [self._key, check.key]
+
+    def _call(self, check: Check, scratch: Path) -> Any:
+        offered = {
+            "claim": check.claim,
+            "passages": [piece.text for piece in check.evidence if piece.text],
+            "image_paths": [str(_file(it.picture, scratch)) for it in check.evidence if it.picture],
+            "question": check.context,
+        }
+        return self._function(**{name: offered[name] for name in self._keywords})
 
 
 class FunctionJudge(Judge):
@@ -81,7 +126,7 @@ class FunctionJudge(Judge):
         self, function: ScoringFunction, name: str, source: str | None, version: str, cache: Cache
     ) -> None:
         self._signature = {"name": f"python:{name}", "source": source}
-        self._each = _OnePicture(function, [name, version], cache)
+        self._each = _Calling(function, [name, version], cache)
 
     def signature(self) -> dict[str, Any]:
         return self._signature

@@ -24,7 +24,8 @@ Metric = FunctionMetric[Any]
 CONFIG_PATH = Path("configs")
 _FAMILIES = (
     "faithfulness", "citations", "utilisation", "correctness", "informativeness", "reasoning",
-    "fidelity", "alce", "trust_align", "lexical", "fluency", "retrieval", "diversity",
+    "fidelity", "alce", "trust_align", "lexical", "fluency", "retrieval", "context",
+    "diversity",
 )  # fmt: skip
 """The modules that define metrics, in the order that reports show them."""
 _OWN_FUNCTION = "python:"

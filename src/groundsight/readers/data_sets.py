@@ -37,6 +37,8 @@ def read_from_hub(name: str, settings: FormatSettings) -> RawRows:
 
 def data_files(folder: Path, settings: FormatSettings) -> list[Path]:
     """One split's shards: from `save_to_disk`, the Hub's Parquet, or a picture folder."""
+    if (folder / "run.json").is_file() and (folder / "records.jsonl").is_file():
+        return [folder / "records.jsonl"]  # a run folder
     root = folder / settings.subset if settings.subset else folder
     for form in _FORMS:
         by_split: dict[str, list[Path]] = {}

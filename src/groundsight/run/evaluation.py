@@ -1,14 +1,17 @@
 """A run from end to end: a scorer, with a source before it and a folder behind it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
+from groundsight.cache import Cache
 from groundsight.core.estimate import Estimate
 from groundsight.core.results import Summary
+from groundsight.core.strict_json import digest
 from groundsight.readers.catalogue import open_source
 from groundsight.readers.source import Source
 from groundsight.run.comparing.baseline import open_baseline
@@ -22,9 +25,11 @@ from groundsight.run.scoring.scorer import Scorer, with_default_judge
 from groundsight.run.scoring.survey import Survey
 from groundsight.run.scoring.tally import Tally
 from groundsight.run.scoring.task import Task
-from groundsight.run.storage.folder import Run
+from groundsight.run.storage.folder import SUMMARY, Run
 from groundsight.run.storage.stored_records import storable
 from groundsight.run.storage.writer import RunWriter
+from groundsight.run.system.answers import Answers
+from groundsight.run.system.calling import System
 from groundsight.settings.evaluation import EvalSettings
 
 RUNS_FOLDER = Path("groundsight-runs")
@@ -39,9 +44,15 @@ class Evaluation:
     survey: Survey
     plan: Plan
     scorer: Scorer
+    planner: Planner
 
     def tasks(self) -> Iterator[Task]:
         return (Task(entry, self.plan) for entry in self.source.entries(self.survey.sample))
+
+    def of(self, source: Source) -> "Evaluation":
+        """The same run, on records that have gained their answers."""
+        survey = self.planner.survey(source)
+        return replace(self, source=source, survey=survey, plan=self.planner.plan(survey))
 
 
 @contextmanager
@@ -52,41 +63,82 @@ def planned(
     settings = with_default_judge(settings, source)
     with open_scorer(settings) as scorer:
         planner = Planner(settings, scorer.judge)
-        plan = planner.plan(survey := planner.survey(source))
+        survey = planner.survey(source)
+        if settings.system:  # until it has answered, expect all that it may return
+            plan = planner.plan(replace(survey, fields=survey.fields | {"answer", "evidence"}))
+        else:
+            plan = planner.plan(survey)
         refuse_unusable(source, survey, plan)
-        yield Evaluation(source, survey, plan, scorer)
+        yield Evaluation(source, survey, plan, scorer, planner)
 
 
 def run_evaluation(data: Any, settings: EvalSettings, open_scorer: OpenScorer = Scorer) -> Run:
     with planned(data, settings, open_scorer) as evaluation:
         source, plan, scorer = evaluation.source, evaluation.plan, evaluation.scorer
-        tally = Tally({name: t.aggregate for name, t in plan.traits.items() if t.aggregate})
+        system = System(settings) if settings.system else None
         identity = plan.identity(source, evaluation.survey)
-        path = settings.out or default_folder(source.name, identity)
+        identity = digest(identity, system.name) if system else identity
+        path = settings.out or default_folder(source.name, identity, is_repeatable=not system)
         baseline = open_baseline(settings, path, list(plan.metrics))
         writer = RunWriter(
             path, identity, scorer.cache, overwrite=settings.overwrite, inputs=source.files
         )
         with on_cluster(scorer.judge, settings) as workers, writer:
-            with progress(evaluation.survey.count) as advance:
-                for task in scorer.score(evaluation.tasks(), advance, workers):
-                    result = result_of(task)
-                    tally.add(result, task.statistics)
-                    shown = task.case.record.pictures() if task.case and result["pictures"] else ()
-                    writer.add(storable(task.entry.row), result, (picture for _, picture in shown))
-            run = writer.finish(_summary(evaluation, tally))
+            if system:
+                summary = _ask_and_score(system, evaluation, writer, workers)
+            else:
+                summary = _score(evaluation, writer, workers, {})
+            run = writer.finish(summary)
             return conclude(run, settings, baseline, record_labels=settings.random_labels)
 
 
 def estimate_evaluation(data: Any, settings: EvalSettings) -> Estimate:
     with planned(data, settings) as evaluation:
-        return evaluation.scorer.estimate(evaluation.tasks())
+        if not settings.system:
+            return evaluation.scorer.estimate(evaluation.tasks())
+        caveat = (
+            f"{System(settings).name} would be called for {evaluation.survey.count:,} records. "
+            "What the judge will cost cannot be told before it has answered."
+        )
+        return Estimate(cost=None, caveats=(caveat,))
 
 
-def default_folder(name: str, identity: str) -> Path:
-    """The same command finds its folder again, and no other run takes it."""
+def default_folder(name: str, identity: str, is_repeatable: bool) -> Path:
+    """The same command finds its folder again, and no other run takes it.
+
+    A run whose answers cannot be had again keeps its folder once it is finished.
+    """
     stem = re.sub(r"[^\w-]+", "-", Path(name).stem)[:60]
-    return RUNS_FOLDER / f"{stem}-{identity[:8]}"
+    suffixes = chain([""], (f"-{number}" for number in count(2)))
+    folders = (RUNS_FOLDER / f"{stem}-{identity[:8]}{suffix}" for suffix in suffixes)
+    return next(it for it in folders if is_repeatable or not (it / SUMMARY).exists())
+
+
+def _ask_and_score(
+    system: System, evaluation: Evaluation, writer: RunWriter, workers: int
+) -> Summary:
+    with Cache(writer.checkpoint / "system") as store:
+        answers = Answers(system, evaluation.source, evaluation.survey, store)
+        with system:
+            source = answers.collect()
+        summary = _score(evaluation.of(source), writer, workers, answers.seconds)
+        return summary | {"system": answers.summary()}
+
+
+def _score(
+    evaluation: Evaluation, writer: RunWriter, workers: int, latencies: Mapping[int, float]
+) -> Summary:
+    traits = evaluation.plan.traits
+    tally = Tally({name: it.aggregate for name, it in traits.items() if it.aggregate})
+    with progress(evaluation.survey.count) as advance:
+        for task in evaluation.scorer.score(evaluation.tasks(), advance, workers):
+            result = result_of(task)
+            if task.entry.number in latencies:
+                result["latency"] = latencies[task.entry.number]
+            tally.add(result, task.statistics)
+            shown = task.case.record.pictures() if task.case and result["pictures"] else ()
+            writer.add(storable(task.entry.row), result, (picture for _, picture in shown))
+    return _summary(evaluation, tally)
 
 
 def _summary(evaluation: Evaluation, tally: Tally) -> Summary:
@@ -94,7 +146,7 @@ def _summary(evaluation: Evaluation, tally: Tally) -> Summary:
     settings, notices = plan.settings, [*source.notices, *evaluation.scorer.notices()]
     if repeats := survey.repeated_ids:
         notices.append(f"{repeats:,} records repeat the id of an earlier one. All were kept.")
-    summary = tally.summary("eval", source.name, plan.signature(source), plan.judge)
+    summary = tally.summary("eval", source.name, plan.signature(source.files), plan.judge)
     summary["sample"] = {"limit": settings.limit, "seed": settings.seed} if survey.sample else None
     summary["cluster_by"] = settings.cluster_by
     summary["left_out"] = plan.left_out

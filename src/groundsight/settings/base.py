@@ -50,6 +50,22 @@ Pairs = BeforeValidator(_split_pairs)
 """Lets a mapping be written `a=1,b=2`."""
 
 
+def _split_sentences(value: Any) -> Any:
+    if not isinstance(value, str | list | tuple):
+        return value
+    found: dict[str, str] = {}
+    for item in [value] if isinstance(value, str) else value:
+        name, equals, text = (part.strip() for part in str(item).partition("="))
+        if not equals or name in found:
+            raise ValueError(f"write NAME=TEXT, each NAME once, not {item!r}")
+        found[name] = text
+    return found
+
+
+Sentences = BeforeValidator(_split_sentences)
+"""Lets a mapping be written `name=any text`, commas and all."""
+
+
 Model = TypeVar("Model", bound="Settings")
 
 

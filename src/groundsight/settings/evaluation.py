@@ -1,13 +1,13 @@
 """The settings of `groundsight eval` and `groundsight.evaluate`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from groundsight.core.errors import InputError
-from groundsight.settings.base import CommaSeparated, Flag
+from groundsight.settings.base import CommaSeparated, Flag, Sentences, Settings
 from groundsight.settings.cluster import ClusterSettings
 from groundsight.settings.gates import GateSettings
 from groundsight.settings.judging import JudgeSettings
@@ -32,7 +32,17 @@ def _join_sections(value: Any) -> Any:
 _Sections = BeforeValidator(_join_sections)
 
 
+class MetricSettings(Settings):
+    metrics: Annotated[list[Any] | None, CommaSeparated, _Sections, Flag("A,B")] = None
+    """What to compute (default: all that the records and the judge allow)."""
+    criterion: Annotated[dict[str, str], Sentences, Flag("NAME=TEXT")] = Field(default_factory=dict)
+    """Add the metric NAME: does the answer meet TEXT, says a chat judge? May be repeated."""
+    config_path: Annotated[Path, Flag("DIR")] = Path("configs")
+    """The folder whose metrics/ holds your own and synced YAML files (default: configs)."""
+
+
 class EvalSettings(
+    MetricSettings,
     JudgeSettings,
     GateSettings,
     ScoringSettings,
@@ -41,12 +51,10 @@ class EvalSettings(
     ReportSettings,
     ClusterSettings,
 ):
-    metrics: Annotated[list[Any] | None, CommaSeparated, _Sections, Flag("A,B")] = None
-    """What to compute (default: all that the records and the judge allow)."""
+    system: Annotated[str | Callable[..., Any] | None, Flag("SPEC")] = None
+    """python:MODULE:FUNCTION, which is called with each record and returns the answer to judge."""
     cluster_by: Annotated[str | None, Flag("TAG")] = None
     """The tag whose records are not independent (default: the picture, else the question)."""
-    config_path: Annotated[Path, Flag("DIR")] = Path("configs")
-    """The folder whose metrics/ holds your own and synced YAML files (default: configs)."""
 
     @classmethod
     def from_file_keys(cls, values: Mapping[str, Any], path: Path) -> Mapping[str, Any]:

@@ -9,7 +9,7 @@ from groundsight.settings.calls import CallSettings
 
 
 class JudgeSettings(CallSettings):
-    judge: Annotated[str | Callable[[str, str], Any], Flag("SPEC")] = "local"
+    judge: Annotated[str | Callable[..., Any], Flag("SPEC")] = "local"
     """local[:fast|:MODEL], similarity[:MODEL], annotations, python:MODULE:FUNCTION, or a chat
     model: openai:M, anthropic:M, gemini:M, http:M, hf:M."""
     text_model: Annotated[str | None, Flag("MODEL")] = None

@@ -13,7 +13,13 @@ from groundsight.models.messages import Part, Request
 
 _TOKENS_A_VERDICT = 70
 _ALL = (Status.SUPPORTED, Status.PARTIAL, Status.UNSUPPORTED, Status.CONTRADICTED)
-_OFFERED = {Kind.RELEVANCE: _ALL[:3], Kind.CONTRADICTION: (Status.SUPPORTED, Status.CONTRADICTED)}
+_YES_OR_NO = (Status.SUPPORTED, Status.UNSUPPORTED)
+_OFFERED = {
+    Kind.CONTEXT: _YES_OR_NO,
+    Kind.CRITERION: _YES_OR_NO,
+    Kind.RELEVANCE: _ALL[:3],
+    Kind.CONTRADICTION: (Status.SUPPORTED, Status.CONTRADICTED),
+}
 # Whatever could open a tag or a chat template's control token. "p < 0.05" stays as it is.
 _TAG_OPENING = re.compile(
     r"<(?=[^\s\d=]|\s+(?:/|(?:source|title|question|claim|sentence)\b))", re.IGNORECASE

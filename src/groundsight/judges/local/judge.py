@@ -40,7 +40,7 @@ _OTHER_LANGUAGE = "claims not in English"
 
 
 class LocalJudge(ReadingJudge):
-    kinds = frozenset(Kind)
+    kinds = frozenset(Kind) - {Kind.CONTEXT, Kind.CRITERION}
 
     def __init__(self, recipe: Recipe, settings: CallSettings, cache: Cache) -> None:
         super().__init__(cache)
@@ -152,7 +152,7 @@ class LocalJudge(ReadingJudge):
                 return comparisons.consistency(checks, self._entailment)
             case Kind.CORRECTNESS:
                 return comparisons.correctness(checks, self._entailment)
-            case Kind.RELEVANCE:
+            case _:
                 return weigh_relevance(checks, self._embedder, self._vision, self._recipe.heads)
 
 

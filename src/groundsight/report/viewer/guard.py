@@ -9,9 +9,7 @@ _OWN_HOSTS = {"127.0.0.1", "localhost", "::1"}
 
 def refuse_strangers() -> None:
     host = request.headers.get("Host", "")
-    # A name that its owner has pointed at 127.0.0.1 still shows here. The port is left free,
-    # so that the viewer works through an SSH tunnel.
-    if "@" in host or _host_name(host) not in _OWN_HOSTS:
+    if not names_this_machine(host):
         abort(403, "This viewer answers only as localhost or 127.0.0.1.")
     followed_a_link = (
         request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
@@ -20,6 +18,14 @@ def refuse_strangers() -> None:
     own_origin = request.headers.get("Origin", f"http://{host}") == f"http://{host}"
     if not own_origin or not (from_here or followed_a_link):
         abort(403, "This viewer answers only its own pages.")
+
+
+def names_this_machine(host: str) -> bool:
+    """A name that its owner has pointed at 127.0.0.1 still shows in the Host header.
+
+    The port is left free, so that an SSH tunnel works.
+    """
+    return "@" not in host and _host_name(host) in _OWN_HOSTS
 
 
 def add_protections(response: Response) -> Response:

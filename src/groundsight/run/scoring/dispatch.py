@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from groundsight.cache import Cache
-from groundsight.core.check import Check, Kind, Modality, Piece, Status, Verdict
+from groundsight.core.check import WITH_EVIDENCE, Check, Kind, Modality, Piece, Status, Verdict
 from groundsight.core.errors import Failure, InputError, RunStopped, describe
 from groundsight.core.estimate import Estimate
 from groundsight.core.score import Reason
@@ -79,7 +79,7 @@ class Dispatcher:
         """The check with only the evidence that the judge reads, and where that evidence was."""
         readable = self._judge.modalities
         everything = list(range(len(check.evidence)))
-        if check.kind is not Kind.SUPPORT and check.kind is not Kind.RELEVANCE:
+        if check.kind not in WITH_EVIDENCE:
             return check, everything
         if all(piece.modalities and piece.modalities <= readable for piece in check.evidence):
             return check, everything
@@ -94,7 +94,7 @@ class Dispatcher:
     def _without_judge(self, check: Check, narrowed: Check) -> Verdict | None:
         if check.kind not in self._judge.kinds:
             return Verdict(Status.UNCHECKED, reason=f"this judge does not check {check.kind}")
-        if check.kind is not Kind.SUPPORT or narrowed.evidence:
+        if check.kind not in (Kind.SUPPORT, Kind.CONTEXT) or narrowed.evidence:
             return None
         has_content = any(piece.modalities for piece in check.evidence)
         reason = Reason.UNREADABLE_EVIDENCE if has_content else Reason.NO_EVIDENCE

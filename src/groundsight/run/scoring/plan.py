@@ -1,9 +1,11 @@
 """Decides what a run will compute, and refuses one that cannot work, before any work is done."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
-from groundsight.core.check import Kind, Modality
+from groundsight.core.check import WITH_EVIDENCE, Kind, Modality
 from groundsight.core.errors import InputError, shorten, unknown_name
 from groundsight.core.strict_json import Json, digest
 from groundsight.core.version import __version__
@@ -17,6 +19,7 @@ from groundsight.metrics.catalogue import (
     registry,
     with_cutoff,
 )
+from groundsight.metrics.criteria import criterion_metric
 from groundsight.models.backends import BACKENDS
 from groundsight.readers.formats import READERS
 from groundsight.readers.source import Source
@@ -43,20 +46,25 @@ class Plan:
         return any(config.metric_type == MetricType.GENERATION for config in self.metrics.values())
 
     @cached_property
+    def judges_support(self) -> bool:
+        """Whether answers are checked against their evidence, and so failed ones get a cause."""
+        return any(
+            Kind.SUPPORT in it.kinds and "answer" in it.fields for it in self.traits.values()
+        )
+
+    @cached_property
     def needs_pictures(self) -> bool:
         if any(traits.sees_pictures for traits in self.traits.values()):
             return True
         kinds = {kind for traits in self.traits.values() for kind in traits.kinds}
-        return (
-            bool(kinds & {Kind.SUPPORT, Kind.RELEVANCE}) and Modality.IMAGE in self.judge.modalities
-        )
+        return bool(kinds & WITH_EVIDENCE) and Modality.IMAGE in self.judge.modalities
 
-    def signature(self, source: Source) -> Json:
+    def signature(self, files: Iterable[Path]) -> Json:
         """Two runs' numbers are comparable when their signatures are equal."""
         scoring = ScoringSettings.own_fields()
         is_judged = any(metric.may_ask_judge for metric in self.metrics.values())
         judges = [str(self.settings.judge).strip().partition(":")[0]] if is_judged else []
-        suffixes = [it[1:].lower() for file in source.files for it in file.suffixes[-2:]]
+        suffixes = [it[1:].lower() for file in files for it in file.suffixes[-2:]]
         plugins = {
             **{f"metric {name}": it.version for name, it in self.metrics.items() if it.version},
             **JUDGES.versions(judges),
@@ -73,7 +81,9 @@ class Plan:
     def identity(self, source: Source, survey: Survey) -> str:
         """Equal for two starts of one run: the same records, metrics and signature."""
         metrics = {name: it.version or repr(it.kwargs) for name, it in self.metrics.items()}
-        return digest(survey.digest, metrics, self.signature(source), self.settings.cluster_by)
+        return digest(
+            survey.digest, metrics, self.signature(source.files), self.settings.cluster_by
+        )
 
 
 class Planner:
@@ -120,13 +130,19 @@ def refuse_unusable(source: Source, survey: Survey, plan: Plan) -> None:
     if (tag := plan.settings.cluster_by) and tag not in survey.tags:
         hint = unknown_name("tag", tag, survey.tags)
         raise InputError(f"--cluster-by: {hint if survey.tags else 'no record has tags'}")
-    if all(_missing_field(traits, survey) for traits in plan.traits.values()):
+    if not plan.settings.system and all(
+        _missing_field(traits, survey) for traits in plan.traits.values()
+    ):
         raise InputError(_nothing_to_compute(source, survey, plan.metrics))
 
 
 def _named(settings: EvalSettings) -> tuple[dict[str, Metric], dict[str, float]]:
     """The metrics that `--metrics` or a gate names, and the gates' limits."""
-    named = find_metrics(settings.metrics or (), settings.k, settings.config_path)
+    listed = settings.metrics or ()
+    others = [it for it in listed if not (isinstance(it, str) and it in settings.criterion)]
+    named = find_metrics(others, settings.k, settings.config_path)
+    for name, text in settings.criterion.items():
+        named[name] = criterion_metric(name, text)
     floors = {}
     for wanted, least in settings.fail_under.items():
         if (name := wanted) not in named:
@@ -155,6 +171,8 @@ def _missing_field(traits: Traits, survey: Survey) -> str | None:
 
 def _beyond_judge(traits: Traits, judge: Judge) -> str | None:
     missing = [kind for kind in traits.kinds if kind not in judge.kinds]
+    if Kind.CRITERION in missing:
+        return "a criterion needs a chat model as the judge, such as --judge openai:MODEL"
     return f"this judge does not check {missing[0]}" if missing else None
 
 

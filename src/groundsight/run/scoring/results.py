@@ -40,6 +40,7 @@ def result_of(task: Task) -> RecordResult:
         "row": task.entry.number,
         "verdict": whole.decision if whole else None,
         "probability": whole.probability if whole else None,
+        "cause": task.cause,
         "scores": {name: score.value for name, score in scores.items()},
         "unscored": {name: str(it.reason) for name, it in scores.items() if it.value is None},
         "errors": task.errors,

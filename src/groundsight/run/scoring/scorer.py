@@ -28,7 +28,7 @@ _WINDOW_BYTES = 64 * 2**20
 class Scorer:
     """A judge with its cache. Models load when first needed, and stay until `close`."""
 
-    def __init__(self, settings: JudgeSettings) -> None:
+    def __init__(self, settings: JudgeSettings, cache_bytes: int | None = None) -> None:
         with ExitStack() as stack:
             self.cache = stack.enter_context(Cache(settings.cache_folder))
             self.judge = stack.enter_context(closing(build_judge(settings, self.cache)))
@@ -77,6 +77,8 @@ class Scorer:
             needs = [need for task in window for need in task.needs if need.key not in seen]
             seen.update(need.key for need in needs)
             total += self._dispatcher.estimate(needs)
+            if any(map(_may_ask_for_blame, window)):
+                total += Estimate(caveats=("Finding the cause of a failed answer may add checks.",))
         if self._is_atomic:
             caveat = "The atomic facts are not known yet, so their sentences were counted instead."
             total = replace(total, caveats=(*total.caveats, caveat))
@@ -152,6 +154,12 @@ def _answers(window: list[Task]) -> dict[Task, tuple[str, list[Claim]]]:
         for task in window
         if task.case and task.case.record.answer
     }
+
+
+def _may_ask_for_blame(task: Task) -> bool:
+    record = task.entry.record
+    has_truth = record and record.evidence and (record.references or record.facts)
+    return bool(has_truth and task.plan.judges_support and not task.finished)
 
 
 def _ignore(_: float) -> None:

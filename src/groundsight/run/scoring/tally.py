@@ -44,6 +44,7 @@ class Tally:
         self._counts: Counter[str] = Counter()
         self._verdicts: Counter[str] = Counter()
         self._decisions: Counter[str | None] = Counter()
+        self._causes: Counter[str | None] = Counter()
         self._errors: list[str] = []
         self._notices: Counter[str] = Counter()
         self.domains: Counter[tuple[str | None, str | None]] = Counter()
@@ -63,6 +64,7 @@ class Tally:
             column.clusters.append(cluster)
         self._counts["records"] += 1
         self._decisions[result.get("verdict")] += 1
+        self._causes[result.get("cause")] += 1
         self._note_errors(result["errors"])
         if details := result.get("details"):
             self._notices.update(set(filter(None, map(_notice, details.values()))))
@@ -91,6 +93,7 @@ class Tally:
             "records": self._counts["records"],
             "metrics": metrics,
             "verdicts": {name: self._decisions[name] for name in ("pass", "fail", "review")},
+            "causes": {name: count for name, count in self._causes.most_common() if name},
             "claims": {
                 "verdicts": dict(self._verdicts),
                 "close_calls": self._counts["close_calls"],

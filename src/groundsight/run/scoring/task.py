@@ -11,12 +11,15 @@ from groundsight.core.errors import Failure, InputError, RecordError, RunStopped
 from groundsight.core.record import Record
 from groundsight.core.score import Reason, Score
 from groundsight.metrics.base import Asking
+from groundsight.metrics.blame import Cause, leading_cause
 from groundsight.metrics.case import Case
 from groundsight.metrics.measurement import Measurement
 from groundsight.readers.source import Entry
 from groundsight.run.scoring.plan import Plan
 
 Need = Check | Measurement
+_BLAME = ""
+"""In place of a metric's name, the step that follows them all. It can fail no record."""
 
 
 @dataclass
@@ -37,7 +40,9 @@ class Task:
         self.statistics: dict[str, Any] = {}
         """What metrics of the whole data set take from this record."""
         self.judged: dict[tuple[int | None, str, str], tuple[Check, Verdict]] = {}
+        self.cause: Cause | None = None
         self.plan = plan
+        self._is_blamed = False
         self._waiting: dict[str, _Waiting] = {}
         if self.case:
             self._read(self.case)
@@ -63,6 +68,7 @@ class Task:
             else:
                 steps = _steps(config.get_metric_func(), self.case, config.get_metric_kwargs())
                 self._advance(name, steps, None)
+        self._blame()
 
     def resume(self, answers: dict[str, Any]) -> None:
         """`answers` holds a verdict or value for the key of each of `needs`."""
@@ -71,11 +77,18 @@ class Task:
             replies = [answers[need.key] for need in paused.needs]
             for need, reply in zip(paused.needs, replies, strict=True):
                 if isinstance(need, Check):
-                    self._keep(need, reply)
+                    self._keep(need, reply, is_needed=name != _BLAME)
             if failure := next((reply for reply in replies if isinstance(reply, Failure)), None):
                 self._fail_metric(name, failure.message)
             else:
                 self._advance(name, paused.steps, replies)
+        self._blame()
+
+    def _blame(self) -> None:
+        if self.finished and self.case and self.plan.judges_support and not self._is_blamed:
+            self._is_blamed = True
+            steps = leading_cause(self.case, self.scores, list(self.judged.values()))
+            self._advance(_BLAME, steps, None)
 
     def _read(self, case: Case) -> None:
         """Finds now whatever is wrong with the record itself, so that it is reported once."""
@@ -101,6 +114,9 @@ class Task:
             self._waiting[name] = _Waiting(steps, needs)
 
     def _finish(self, name: str, result: Any) -> None:
+        if name == _BLAME:
+            self.cause = result
+            return
         if result is None:
             result = Score.unscored("not_applicable")
         if self.plan.traits[name].aggregate and not isinstance(result, Score):
@@ -112,13 +128,16 @@ class Task:
             self._fail_metric(name, str(error))
 
     def _fail_metric(self, name: str, problem: str) -> None:
+        if name == _BLAME:
+            self.cause = Cause.UNKNOWN
+            return
         self.errors.append(f"{self.entry.row.place}: metric {name}: {problem}")
         self.scores[name] = Score.unscored(Reason.METRIC_ERROR)
 
-    def _keep(self, check: Check, verdict: Verdict) -> None:
+    def _keep(self, check: Check, verdict: Verdict, is_needed: bool) -> None:
         first = replace(check, second_opinion=False) if check.second_opinion else check
         self.judged[check.about, check.purpose, first.key] = check, verdict
-        if verdict.status is Status.ERROR:
+        if verdict.status is Status.ERROR and is_needed:
             subject = repr(shorten(check.claim, 40))
             message = f"{self.entry.row.place}: claim {subject}: {verdict.reason}"
             if message not in self.errors:

@@ -37,6 +37,8 @@ class RunWriter:
         inputs: Iterable[Path] = (),
     ) -> None:
         self.path = path
+        self.checkpoint = path / _CHECKPOINT
+        """A folder that lasts until the run is finished."""
         self._identity = identity
         self._cache = cache
         self._overwrite = overwrite
@@ -77,7 +79,7 @@ class RunWriter:
         write_json(self.path / SUMMARY, summary)
         if not self._cache.persistent:
             self._cache.close()
-        shutil.rmtree(self.path / _CHECKPOINT, ignore_errors=True)
+        shutil.rmtree(self.checkpoint, ignore_errors=True)
         return Run(self.path)
 
     def _open(self) -> None:
@@ -93,7 +95,7 @@ class RunWriter:
         for name in (RECORDS, RESULTS):
             file = (self.path / f"{name}{suffix}").open("w", encoding="utf-8", newline="\n")
             self._files[name] = self._resources.enter_context(file)
-        self._cache.checkpoint_in(self.path / _CHECKPOINT)
+        self._cache.checkpoint_in(self.checkpoint)
 
     def _occupant(self) -> str | None:
         try:

@@ -1,0 +1,1 @@
+"""Has the user's own pipeline answer the questions of a run."""

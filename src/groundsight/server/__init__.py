@@ -1,0 +1,1 @@
+"""`groundsight serve`: a checker over HTTP."""
