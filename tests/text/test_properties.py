@@ -159,3 +159,29 @@ def test_sentences_and_citations_agree_with_experts(shared_data):
                 text = re.sub(r"^(?:[-*•]|\d+[.)])\s+", "", sentence["text"].strip())
                 agreed.append(found.get(text) == set(sentence["citations"]))
     assert sum(agreed) / len(agreed) >= 0.95
+
+
+@quick
+@given(texts, st.none() | texts)
+def test_origins_point_at_the_same_characters(answer, question):
+    for claim in split_claims(answer, question, EVIDENCE):
+        for here, there, length in claim.origins:
+            written = answer[there : there + length]
+            assert length and claim.statement[here : here + length].lower() == written.lower()
+        assert all(one[0] + one[2] <= other[0] for one, other in pairwise(claim.origins))
+
+
+@quick
+@given(
+    st.lists(
+        st.sampled_from(["{}", "**{}**", "{} [1]", "`{}`", "[{}](a.html)"]), min_size=5, max_size=5
+    ),
+    st.sampled_from(["The dog {}.", "There is a dog. It {}.", "| dog |\n|---|\n| {} |"]),
+)
+def test_every_word_of_a_statement_is_found_through_markup(styles, frame):
+    words = ["chases", "1st", "naïve", "кружка", "today"]
+    answer = frame.format(" ".join(map(str.format, styles, words)))
+    claim = split_claims(answer, None, EVIDENCE)[-1]
+    for word in ["dog", *words]:
+        at, there = claim.statement.index(word), re.search(word, answer)
+        assert claim.locate(at, at + len(word)) == [there.span()]

@@ -11,7 +11,7 @@ from groundsight.core.score import Reason
 from groundsight.judges.base import Judge
 from groundsight.settings.scoring import ScoringSettings
 from groundsight.text import has_citations, is_refusal, split_claims, strip_citations
-from groundsight.text.answers import spoken_part
+from groundsight.text.thinking import spoken_part
 
 _RANGE = re.compile(r"\[(\d[\d, ]{0,40}[-–][-–\d, ]{1,40})\]")
 _THINKING_END = "</thinking>"

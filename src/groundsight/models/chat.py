@@ -1,7 +1,6 @@
 """A chat model of any provider, behind the cache and the call layer."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, replace
@@ -23,14 +22,10 @@ from groundsight.models.options import Negotiator, chosen_options
 from groundsight.models.pictures import fitted_size
 from groundsight.models.tokens import Tokens, text_tokens, was_cut
 from groundsight.settings.calls import CallSettings
+from groundsight.text.thinking import split_thinking
 
 Usable = Callable[[int, Reply], bool]
 """Given a request's position and its reply, says whether the reply is worth keeping."""
-
-# Some chat templates write the opening tag themselves, so only the closing one is in the reply.
-_THINKING = re.compile(
-    r"\s*(?:<think(?:ing)?>(.*?)(?:</think(?:ing)?>|\Z)|(?![\s{\[`])(.*?)</think>)", re.S
-)
 
 
 def open_model(spec: str | ModelFunction, settings: CallSettings, cache: Cache) -> "ChatModel":
@@ -172,9 +167,8 @@ def _same_pictures_adjacent(
 
 def _tidy(reply: Reply) -> Reply:
     """Moves inline thinking out of the text, and marks a reply that has no text left."""
-    text, reasoning = valid_unicode(reply.text), valid_unicode(reply.reasoning)
-    if thinking := _THINKING.match(text):
-        text, reasoning = text[thinking.end() :], reasoning + (thinking[1] or thinking[2] or "")
+    text, thinking = split_thinking(valid_unicode(reply.text), leading_only=True)
+    reasoning = valid_unicode(reply.reasoning) + thinking
     is_empty = not text.strip() and reply.ending is not Ending.REFUSED
     ending = Ending.EMPTY if is_empty else reply.ending
     return replace(reply, text=text.strip(), reasoning=reasoning.strip(), ending=ending)

@@ -1,6 +1,5 @@
 """`rag answer`: has a model answer each question from its documents, with citations."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -16,10 +15,10 @@ from groundsight.rag.prompting import answer_request, extraction_request, why_un
 from groundsight.rag.records import Item, Questions, StepSummary
 from groundsight.rag.supplying import Supplier
 from groundsight.settings.rag import AnswerSettings
+from groundsight.text.thinking import find_thinking, split_thinking
 
 _WRITTEN = ("answer", "thinking", "generation", "label")
 """A person's `label` was about another answer."""
-_OPENING, _CLOSING = re.compile(r"<thinking>", re.I), re.compile(r"</thinking>", re.I)
 
 
 @dataclass
@@ -147,8 +146,6 @@ class _Writer:
 
 def _split(reply: Reply) -> tuple[str, str]:
     """The answer, which is only what follows the reasoning, and the reasoning."""
-    *thoughts, rest = _CLOSING.split(reply.text)
-    if not thoughts and _OPENING.search(rest):
-        thoughts, rest = [rest], ""
-    parts = (_OPENING.sub("", part).strip() for part in (reply.reasoning, *thoughts))
-    return rest.strip(), "\n".join(filter(None, parts))
+    end = max((end for _, end in find_thinking(reply.text)), default=0)
+    parts = (reply.reasoning, *split_thinking(reply.text[:end]))
+    return split_thinking(reply.text[end:])[0], "\n".join(filter(None, parts))

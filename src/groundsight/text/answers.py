@@ -8,7 +8,7 @@ from groundsight.core.claim import REFUSAL
 from groundsight.core.record import Evidence
 from groundsight.text.inline import strip_citations
 from groundsight.text.matching import letters
-from groundsight.text.matching.final_answer import final_answer, spoken_part
+from groundsight.text.matching.final_answer import final_answer
 from groundsight.text.matching.lists import match_list
 from groundsight.text.matching.match import Correctness, Match, decided, unknown
 from groundsight.text.matching.numbers import match_number, sole_quantity
@@ -16,6 +16,7 @@ from groundsight.text.matching.parsed_answer import ParsedAnswer, list_items, pl
 from groundsight.text.matching.phrases import match_phrase
 from groundsight.text.matching.polarity import POLAR, match_polarity
 from groundsight.text.refusals import declines, is_refusal
+from groundsight.text.thinking import spoken_part
 
 __all__ = [
     "Correctness",

@@ -10,6 +10,7 @@ from enum import Enum, auto
 
 from groundsight.text.fences import outside_code
 from groundsight.text.sentences import Span, trim, wraps
+from groundsight.text.thinking import CONTROL_TOKEN, THINKING_TAG
 
 
 class Form(Enum):
@@ -29,16 +30,20 @@ class Block:
     end: int
     indent: int = 0
     section: str | None = None
-    """The reasoning tag around it, in lower case."""
+    """The tag around it, in lower case. Every kind of thinking tag counts as `think`."""
     label: str | None = None
     """`step`, `answer` or `conclusion` if such a label opened it, `number` after `1.`."""
 
 
-_TAGS = "think|thinking|thought|reasoning|answer|final_answer|summary|caption|conclusion"
+THINKING = "think"
+
+_TAG = (
+    r"<(?P<close>/)?(?P<tag>answer|final_answer|summary|caption|conclusion)>"
+    rf"|{THINKING_TAG}|{CONTROL_TOKEN}"
+)
+_NAMELESS_TAG = re.sub(r"\?P<\w+>", "?:", _TAG)
 _LINE = re.compile(
-    rf"<(?P<close>/)?(?P<tag>{_TAGS})>|<\|\w{{1,30}}\|>|</s>"
-    rf"|(?P<line>(?:[^\n\r\u2028\u2029<]++|<(?!/?(?:{_TAGS})>|\|\w{{1,30}}\|>|/s>))+)",
-    re.I,
+    rf"{_TAG}|(?P<line>(?:[^\n\r\u2028\u2029<\[◁]++|(?!{_NAMELESS_TAG})[<\[◁])+)", re.I
 )
 _RULE = re.compile(r"[-=*_:|+ ]++$|\[\^[^\]]{1,40}\]:|\[[^\]]{1,40}\]: ?https?:")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| ]++$")
@@ -100,6 +105,8 @@ def _lines(answer: str) -> Iterator[Block]:
         for match in _LINE.finditer(answer, *span):
             if match["tag"]:
                 section = None if match["close"] else match["tag"].lower()
+            elif match["opening"] or match["closing"]:
+                section = THINKING if match["opening"] else None
             elif match["line"] and not match["line"].isspace():
                 start, end = trim(answer, *match.span())
                 yield Block(Form.PARAGRAPH, start, end, start - match.start(), section)

@@ -5,13 +5,14 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from groundsight.core.claim import Claim
+from groundsight.core.claim import Claim, Span
 from groundsight.core.errors import RecordError
 from groundsight.core.limits import MAX_CLAIMS
 from groundsight.core.record import Evidence
 from groundsight.text import english, inline, questions, referents, unchecked
 from groundsight.text.blocks import Block, Form, cells, read_blocks
 from groundsight.text.citations import Marker, find_markers
+from groundsight.text.origins import Origins, trace
 
 _FORMULA = "formula"
 _SOURCE_LIST = "source list"
@@ -38,8 +39,10 @@ class _Draft:
     statement: str
     unchecked: str | None
     markers: list[Marker] = field(default_factory=list)
+    context: list[Span] = field(default_factory=list)
+    """Other parts of the answer from which the statement may have taken words."""
 
-    def finish(self) -> Claim:
+    def finish(self, origins: Origins) -> Claim:
         cited = dict.fromkeys(at for marker in self.markers for at in marker.cited)
         dangling = dict.fromkeys(name for marker in self.markers for name in marker.dangling)
         return Claim(
@@ -50,6 +53,7 @@ class _Draft:
             tuple(cited),
             tuple(dangling),
             self.unchecked,
+            origins=origins,
         )
 
 
@@ -60,6 +64,7 @@ class _LeadIn:
     depth: int
     text: str
     markers: Sequence[Marker] = ()
+    span: Span = (0, 0)
 
 
 def split_claims(
@@ -98,7 +103,7 @@ class _Splitter:
             (self.previous or self.drafts[-1]).markers += self.waiting
         else:
             self._read_captions()
-        return [draft.finish() for draft in self.drafts]
+        return [draft.finish(self._origins(draft)) for draft in self.drafts]
 
     def _read(self, block: Block, is_last: bool) -> None:
         if block.label in ("answer", "conclusion") or block.section in _ANSWER_SECTIONS:
@@ -107,7 +112,9 @@ class _Splitter:
             self.columns = []
         if block.form is Form.TABLE_HEADER:
             self.columns = [self._plain(*cell) for cell in cells(self.answer, block)]
-            self.lead_ins.append(_LeadIn(0, "", self._markers_in(block.start, block.end)))
+            self.lead_ins.append(
+                _LeadIn(0, "", self._markers_in(block.start, block.end), (block.start, block.end))
+            )
         elif block.form is Form.TABLE_ROW:
             self._read_row(block)
         elif block.form is Form.HEADING and self._is_title(block, is_last):
@@ -174,7 +181,11 @@ class _Splitter:
             self.expects_answer |= announces
             informs = last.unchecked in (None, unchecked.LEAD_IN) and not announces
             text = last.statement if informs else ""
-            self.lead_ins.append(_LeadIn(depth, text[:-1], last.markers if last.unchecked else ()))
+            self.lead_ins.append(
+                _LeadIn(
+                    depth, text[:-1], last.markers if last.unchecked else (), (last.start, last.end)
+                )
+            )
 
     def _read_sentence(self, start: int, end: int, block: Block, is_last: bool) -> None:
         markers = self._markers_in(start, end)
@@ -251,6 +262,13 @@ class _Splitter:
         if len(self.drafts) == MAX_CLAIMS:
             raise RecordError(f"is over the limit of {MAX_CLAIMS:,} claims")
         self.drafts.append(draft)
+        if draft.statement != draft.text:
+            draft.context = [lead_in.span for lead_in in self.lead_ins[-1:]]
+            if self.previous:
+                draft.context += [
+                    (self.previous.start, self.previous.end),
+                    *self.previous.context[:4],
+                ]
         if draft.unchecked is None:
             draft.markers = self.waiting + draft.markers
             self.waiting = []
@@ -267,6 +285,21 @@ class _Splitter:
         """The markers of the nearest lead-in that has any, which cite for its whole list."""
         cited = (lead_in.markers for lead_in in reversed(self.lead_ins[-8:]) if lead_in.markers)
         return list(next(cited, ())[:20])
+
+    def _origins(self, draft: _Draft) -> Origins:
+        context = [(start, min(end, start + _LONGEST_CONTEXT)) for start, end in draft.context]
+        sources = [self._unmarked(*span) for span in [(draft.start, draft.end), *context]]
+        return trace(draft.statement, self.answer, sources)
+
+    def _unmarked(self, start: int, end: int) -> list[Span]:
+        """The parts of a span that lie between its markers. A link's words and a caption stay."""
+        hidden = (it for it in self._markers_in(start, end) if not it.label)
+        edges = [start, *(edge for it in hidden for edge in (it.start, it.end)), end]
+        return (
+            [(start, end)]
+            if edges[1:-1] == [start, end]
+            else list(zip(edges[::2], edges[1::2], strict=True))
+        )
 
     def _markers_in(self, start: int, end: int) -> list[Marker]:
         first, last = bisect_left(self.marker_starts, start), bisect_left(self.marker_starts, end)

@@ -9,11 +9,12 @@ from itertools import groupby
 
 from groundsight.core.claim import Claim
 from groundsight.text import questions
-from groundsight.text.blocks import Block, Form, read_blocks
+from groundsight.text.blocks import THINKING, Block, Form, read_blocks
 from groundsight.text.claims import split_claims
+from groundsight.text.thinking import find_thinking
 
 _HINT = re.compile(
-    r"<(?:think|thought|reasoning|caption|answer|conclusion)|boxed|answer|conclusion|correct [oc]"
+    r"<(?:caption|answer|conclusion)|boxed|answer|conclusion|correct [oc]"
     r"|答案|结论|步|ステップ|(?:step|schritt|étape|paso|шаг)(?: ?\d|[ -]by)|first(?:ly)?,"
     r"|\bi (?:can )?(?:see|notice|observe)\b|^[ \t*(>#]{0,8}1[.)]",
     re.I | re.M,
@@ -40,7 +41,7 @@ _ANSWERING = re.compile(
 )
 _PREMISE = re.compile(r"\b(?:since|because|given|so|as)\b.", re.I)
 _ORDERED = re.compile(r"first(?:ly)?,|i (?:can )?(?:see|notice|observe)\b", re.I)
-_THINKING = ("think", "thinking", "thought", "reasoning", "caption")
+_THINKING = (THINKING, "caption")
 _ANSWER_MARKS = ("answer", "final_answer", "conclusion")
 
 
@@ -66,7 +67,7 @@ class Step:
 def has_steps(answer: str) -> bool:
     """Whether the answer is a chain of reasoning, and not ordinary prose or a plain list."""
     # It is asked of every record before a run, so most answers must not get as far as claims.
-    if not _HINT.search(answer) or not (claims := split_claims(answer)):
+    if not (_HINT.search(answer) or find_thinking(answer)) or not (claims := split_claims(answer)):
         return False
     blocks = list(read_blocks(answer))
     if any(block.label == "step" or block.section in _THINKING for block in blocks):

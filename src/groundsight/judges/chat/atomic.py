@@ -13,6 +13,7 @@ from groundsight.judges.chat.prompting import fenced, list_schema, prompt
 from groundsight.judges.chat.replies import Entry, entries, number_of, text_of
 from groundsight.models import ChatModel, Reply, Request
 from groundsight.models.tokens import text_tokens
+from groundsight.text.origins import trace
 
 Answer = tuple[str, Sequence[Claim]]
 """An answer and its sentences."""
@@ -80,11 +81,18 @@ def _read(reply: Reply, batch: _Batch) -> dict[int, list[Entry]]:
 def _claims(answer: str, sentence: Claim, facts: list[Entry]) -> list[Claim]:
     """The sentence stays whole if its facts lose some of it, so that nothing escapes judging."""
     claims: dict[str, Claim] = {}
+    written = sentence.locate(0, len(sentence.statement))
     for entry in facts:
         fact = text_of(entry["fact"])
         span = locate(text_of(entry.get("quote")), answer[sentence.start : sentence.end])
         start, end = (sentence.start + at for at in span or (0, sentence.end - sentence.start))
-        claims.setdefault(fact, replace(sentence, text=fact, statement=fact, start=start, end=end))
+        quoted = [(max(first, start), min(last, end)) for first, last in written]
+        # The sentence is read twice over, as a fact may put its words in another order.
+        origins = trace(fact, answer, [quoted, written, written])
+        claims.setdefault(
+            fact,
+            replace(sentence, text=fact, statement=fact, start=start, end=end, origins=origins),
+        )
     if not claims or _loses_content(sentence.text, " ".join(claims)):
         return [sentence]
     return sorted(claims.values(), key=lambda claim: claim.start)

@@ -4,10 +4,8 @@ import re
 
 from groundsight.text.inline import unformatted
 from groundsight.text.sentences import split_sentences
+from groundsight.text.thinking import spoken_part
 
-_OPENING_TAG = re.compile(r"<(answer|final_answer|conclusion)>", re.I)
-_END_OF_THOUGHT = re.compile(r"</(?:think|thinking|reasoning)>", re.I)
-_THOUGHT = re.compile(r"<(?:think|thinking)>", re.I)
 _BOX = re.compile(r"\\boxed ?\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,300}+\}){0,300}+\}){1,600}+)\}")
 _ANNOUNCEMENT = re.compile(
     r"(?:\b(?:answer(?: to (?:the|this|your) \w+)?|(?:correct|right|best) (?:option|choice))"
@@ -30,13 +28,6 @@ def final_answer(reply: str) -> str:
     if boxes and (not announced or boxes[-1].end() > opening):
         return unformatted(boxes[-1][1])
     return announced or text
-
-
-def spoken_part(reply: str) -> str:
-    """`reply` without its thinking. One that was cut off while thinking has said nothing."""
-    if tags := list(_OPENING_TAG.finditer(reply)):
-        return re.split(f"(?i)</{tags[-1][1]}>", reply[tags[-1].end() :])[0].strip()
-    return _THOUGHT.split(_END_OF_THOUGHT.split(reply)[-1])[0].strip()
 
 
 def _announced(rest: str) -> str:

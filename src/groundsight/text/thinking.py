@@ -1,0 +1,85 @@
+"""Tells what a model said from what it thought, and from its chat template's control tokens."""
+
+import re
+
+from groundsight.core.claim import Span
+
+_NAME = (
+    r"(?:[a-z]{1,12}[:_])?(?:think|thinking|thoughts?|reasoning|scratch_?pad|reflection"
+    r"|(?:thought|thinking|reasoning)_process|inner_monologue)"
+)
+_OPENING = (
+    rf"<{_NAME}(?: [a-z]+=[^<>\n]{{0,200}}+)?>|◁think▷|\[THINK\]|<\|think(?:ing)?\|>"
+    r"|<\|(?:begin_of_thought|start_thinking|inner_prefix)\|>|<unused94>(?:thought)?"
+    r"|<\|channel\|>analysis<\|message\|>|<\|channel>thought"
+)
+_CLOSING = (
+    rf"</{_NAME}>|◁/think▷|\[/THINK\]|<\|/think(?:ing)?\|>"
+    r"|<\|(?:end_of_thought|end_thinking|inner_suffix)\|>|<unused95>"
+    r"|<\|channel\|>final<\|message\|>|<channel\|>"
+)
+THINKING_TAG = rf"(?P<opening>{_OPENING})|(?P<closing>{_CLOSING})"
+CONTROL_TOKEN = (
+    r"(?:<\|(?:im_start|start|start_header_id)\|>|<start_of_turn>)(?:assistant|model)\b"
+    r"|<[|｜][\w▁/]{1,30}[|｜]>|<(?:/s|[be]os|pad|unk|(?:start|end)_of_(?:turn|utterance)"
+    r"|seed:eos|turn\|)>|\A\s*+<s>|\[/INST\]|\[\|endofturn\|\]"
+)
+# A tag in backticks is being talked about, and not used.
+_TAG = re.compile(rf"`[^`\n]{{1,30}}`|{THINKING_TAG}", re.I)
+_CONTROL = re.compile(CONTROL_TOKEN, re.I)
+_ANSWER_TAG = re.compile(r"<(answer|final_answer|conclusion)>", re.I)
+_DATA = re.compile(r"\s*+(?:\{|\[\s*+[{\"]|```)")
+
+
+def find_thinking(reply: str) -> list[Span]:
+    """Each stretch of thinking, with its tags. One that was cut off runs to the end."""
+    spans: list[Span] = []
+    start, depth = 0, 0
+    for tag in _TAG.finditer(reply):
+        if tag["opening"]:
+            start = start if depth else tag.start()
+            depth += 1
+        elif tag["closing"] and depth:
+            depth -= 1
+            spans[len(spans) - _reopens(spans, start) :] = [(start, tag.end())]
+        elif tag["closing"] and (spans or not _DATA.match(reply)):
+            # Some chat templates write the opening tag themselves, so the reply lacks it.
+            spans.append((spans[-1][1] if spans else 0, tag.end()))
+    if depth and not _reopens(spans, start):
+        answer = _ANSWER_TAG.search(reply, start)
+        spans.append((start, answer.start() if answer else len(reply)))
+    return spans
+
+
+def split_thinking(reply: str, *, leading_only: bool = False) -> tuple[str, str]:
+    """What `reply` says and what it thinks, each without tags.
+
+    With `leading_only`, thinking counts only where it opens the reply, and the rest is untouched.
+    """
+    said, thought, position = [], [], 0
+    for start, end in find_thinking(reply):
+        if leading_only and without_control_tokens(reply[position:start]).strip():
+            break
+        said.append(reply[position:start])
+        thought.append(without_control_tokens(re.sub(f"(?i){THINKING_TAG}", "", reply[start:end])))
+        position = end
+    rest = reply[position:]
+    spoken = rest if leading_only else without_control_tokens("\n".join([*said, rest]))
+    return spoken.strip(), "\n".join(filter(None, map(str.strip, thought)))
+
+
+def spoken_part(reply: str) -> str:
+    """What `reply` answers: its last `<answer>`, else all but thinking and control tokens."""
+    said = split_thinking(reply)[0]
+    if tags := list(_ANSWER_TAG.finditer(said)):
+        return re.split(f"(?i)</{tags[-1][1]}>", said[tags[-1].end() :])[0].strip()
+    return said
+
+
+def without_control_tokens(text: str) -> str:
+    return _CONTROL.sub("", text)
+
+
+def _reopens(spans: list[Span], start: int) -> bool:
+    """Whether the last span is the one that began at `start`, closed early by a nested tag."""
+    return bool(spans) and spans[-1][0] == start
