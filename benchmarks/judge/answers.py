@@ -17,9 +17,8 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 
 import groundsight
+from groundsight.stats.answer_rates import answer_shares, rates
 from groundsight.stats.intervals import cluster_bootstrap
-
-_FLAGGED = ("partial", "unsupported", "contradicted")
 
 
 def judged(records, options):
@@ -37,30 +36,6 @@ def chance(result):
     return min(odds, default=0.5) if found is None else found
 
 
-def shares(record, result):
-    """Each measure's numerator and denominator for one answer."""
-    right, verdict = record["label"], result.get("verdict")
-    checked = [c for c in result["claims"] if c["verdict"] in ("supported", *_FLAGGED)]
-    flagged = [claim for claim in checked if claim["verdict"] in _FLAGGED]
-    wrong = {n for start, end in record.get("spans", []) for n in range(start, end)}
-    marked = _characters(span for claim in flagged for span in claim.get("spans") or [claim])
-    decided = verdict in ("pass", "fail")
-    return {
-        "Right failed": (right and verdict == "fail", right),
-        "Wrong passed": (not right and verdict == "pass", not right),
-        "Decided": (decided, 1),
-        "Right among those": (decided and right == (verdict == "pass"), decided),
-        "True claims flagged": (right * len(flagged), right * len(checked)),
-        "Errors caught": (bool(wrong & _characters(flagged)), bool(wrong)),
-        "Span F1": (2 * len(wrong & marked), ("spans" in record) * (len(wrong) + len(marked))),
-        "Judged share": (len(_characters(checked)), len(record["answer"])),
-    }
-
-
-def _characters(spans):
-    return {n for span in spans for n in range(span["start"], span["end"])}
-
-
 def auc(records, scores):
     labels, scores = np.array([record["label"] for record in records]), np.array(scores)
 
@@ -74,17 +49,12 @@ def auc(records, scores):
 
 def measures(records, results):
     """Each measure with its 95% interval, clustered by source."""
+    shares = [
+        answer_shares(result, record["answer"], record["label"], record.get("spans"))
+        for record, result in zip(records, results, strict=True)
+    ]
     groups = [labelled.group_of(record) for record in records]
-    counted = [shares(*pair) for pair in zip(records, results, strict=True)]
-    found = {"AUC": auc(records, [chance(result) for result in results])}
-    for name in counted[0]:
-        part, whole = np.array([each[name] for each in counted], float).T
-        found[name] = cluster_bootstrap(
-            lambda rows, p=part, w=whole: p[rows].sum() / w[rows].sum() if w[rows].sum() else None,
-            groups,
-            draws=300,
-        )
-    return found
+    return {"auc": auc(records, [chance(result) for result in results])} | rates(shares, groups)
 
 
 def wording_alone(records, dev):
@@ -117,10 +87,10 @@ def measure(names, options):
     saved.write_text("".join(json.dumps({"record": a, "result": b}) + "\n" for a, b in pairs))
     found = measures(records, results)
     if options.controls:
-        found["AUC without evidence"] = wording_alone(records, load(options, names, labelled.DEV))
+        found["auc_without_evidence"] = wording_alone(records, load(options, names, labelled.DEV))
         misled = labelled.with_wrong_evidence(records)[: options.controls]
-        passed = measures(misled, judged(misled, options))["Wrong passed"]
-        found[f"Passed on wrong evidence, of {len(misled)}"] = passed
+        passed = measures(misled, judged(misled, options))["wrong_passed"]
+        found["passed_on_wrong_evidence"] = passed
     print(f"\n{names}, {options.part}: {len(records)} answers, {seconds:.1f} processor s each")
     for name, each in found.items():
         if each.value is not None:

@@ -12,14 +12,12 @@ from pathlib import Path
 import numpy as np
 
 from groundsight.cache import Cache
-from groundsight.core.check import Piece
+from groundsight.core.check import Check, Piece
 from groundsight.core.picture import Picture
-from groundsight.judges.local.pages import PageReader
+from groundsight.judges.local import verifiers
 from groundsight.judges.local.support import Support
 from groundsight.models.embeddings import open_embedder
 from groundsight.models.local.dual_encoder import DualEncoder
-from groundsight.models.local.entailment import EntailmentModel
-from groundsight.models.local.vision import VisionModel
 from groundsight.settings.calls import CallSettings
 from groundsight.stats import agreement
 from groundsight.stats.intervals import cluster_bootstrap
@@ -56,21 +54,19 @@ def arguments(description):
     return parser
 
 
-class Models:
+class Models(verifiers.Models):
     """The judge's own machinery, to be run with any heads."""
 
     def __init__(self, recipe, folder):
         self.cache = Cache(folder)
-        self.vision = VisionModel(recipe.vision_model, recipe.taps, None, self.cache)
-        self.entailment = EntailmentModel(recipe.text_model, None, self.cache)
-        self.page_reader = PageReader(self.cache)
+        super().__init__(recipe, None, self.cache)
         self.encoder = DualEncoder(None, self.cache)
         self.embedder = open_embedder("local", CallSettings(), self.cache)
 
     def findings(self, rows, heads):
         """For each row, a finding a claim."""
-        support = Support(self.vision, self.entailment, self.page_reader, heads)
-        found = iter(support.find([(claim, row.evidence) for row in rows for claim in row.claims]))
+        support = Support(verifiers.open_verifiers(self, heads).values())
+        found = iter(support.find([Check(it, row.evidence) for row in rows for it in row.claims]))
         return [[next(found) for _ in row.claims] for row in rows]
 
     def held_out(self, rows, heads_by_fold):

@@ -49,7 +49,7 @@ class Piece:
     picture: Picture | None = None
     title: str | None = None
     objects: tuple[str, ...] = ()
-    regions: tuple[Region, ...] = ()
+    regions: tuple[Region, ...] = field(default=(), hash=False)
 
     @cached_property
     def modalities(self) -> frozenset[Modality]:

@@ -20,46 +20,55 @@ from groundsight.judges.local.findings import (
     Finding,
 )
 from groundsight.judges.local.fitted import probability, shipped
-from groundsight.judges.local.pages import PageReader
 from groundsight.judges.local.recipes import Recipe
 from groundsight.judges.local.relevance import weigh_relevance
 from groundsight.judges.local.support import Support
-from groundsight.judges.local.words import seems_english
+from groundsight.judges.local.verifiers import Models, open_verifiers
 from groundsight.models.embeddings import open_embedder
-from groundsight.models.local.entailment import EntailmentModel
 from groundsight.models.local.hub import TEXT_MODEL, VISION_MODEL
 from groundsight.models.local.questions import HOW_MANY, SHOWS
-from groundsight.models.local.vision import VisionModel
 from groundsight.settings.calls import CallSettings
+from groundsight.text.language import is_english
 
 _METHOD = 5
-"""Raised when findings are reached differently. The models' cached answers stay valid."""
+"""Raised when findings are combined differently; each verifier has a number of its own.
+
+The models' cached answers stay valid.
+"""
 CLOSE = 0.15
 _CHECKS_A_STEP = 24
 _OTHER_LANGUAGE = "claims not in English"
 
 
 class LocalJudge(ReadingJudge):
-    kinds = frozenset(Kind) - {Kind.CONTEXT, Kind.CRITERION}
+    kinds = frozenset(
+        {Kind.SUPPORT, Kind.RELEVANCE, Kind.COVERAGE, Kind.CONTRADICTION, Kind.CORRECTNESS}
+    )
 
     def __init__(self, recipe: Recipe, settings: CallSettings, cache: Cache) -> None:
         super().__init__(cache)
         self._recipe = recipe
-        self._vision = VisionModel(recipe.vision_model, recipe.taps, settings.device, cache)
-        self._entailment = EntailmentModel(recipe.text_model, settings.device, cache)
+        self._models = Models(recipe, settings.device, cache)
         self._embedder = open_embedder("local", settings, cache)
-        self._page_reader = PageReader(cache)
-        self._support = Support(self._vision, self._entailment, self._page_reader, recipe.heads)
+        self._verifiers = open_verifiers(self._models, recipe.heads)
+        self._support = Support(self._verifiers.values())
         self._met_other_language = False
 
     def signature(self) -> dict[str, Any]:
         return self._signature | {"topic_model": self._embedder.signature()}
 
     def identity(self, check: Check) -> Any:
-        question = check.context if check.kind in (Kind.RELEVANCE, Kind.CORRECTNESS) else None
         topics = self._embedder.signature() if check.kind is Kind.RELEVANCE else None
         evidence = [piece.key for piece in check.evidence]
-        return [self._digest, topics, check.kind, check.claim, question, evidence]
+        return [
+            self._digest,
+            topics,
+            check.kind,
+            check.claim,
+            check.context,
+            check.lead_in,
+            evidence,
+        ]
 
     def read(self, checks: Sequence[Check]) -> Iterator[tuple[int, Any]]:
         for step in _steps(checks):
@@ -68,12 +77,14 @@ class LocalJudge(ReadingJudge):
     def verdict(self, check: Check, reading: Any) -> Verdict:
         chance = probability(reading["odds"])
         failing = Status.CONTRADICTED if reading["contradicted"] else Status.UNSUPPORTED
-        in_english = seems_english(check.claim)
+        in_english = is_english(check.claim)
         self._met_other_language |= not in_english
         return Verdict(
             Status.SUPPORTED if chance >= 0.5 else failing,
             chance,
             close_call=abs(chance - 0.5) < CLOSE or not in_english,
+            reason=reading["reason"],
+            spans=tuple((start, end) for start, end in reading["spans"] if chance < 0.5),
             grounds=tuple(
                 Ground(each["piece"], each["quote"], each["region"] and tuple(each["region"]))
                 for each in reading["grounds"]
@@ -100,8 +111,7 @@ class LocalJudge(ReadingJudge):
         return notices
 
     def close(self) -> None:
-        self._vision.close()
-        self._entailment.close()
+        self._models.close()
         self._embedder.close()
 
     @cached_property
@@ -109,14 +119,18 @@ class LocalJudge(ReadingJudge):
         """All but the topic model, on which only relevance depends."""
         return {
             "name": self._recipe.name,
-            "vision_model": asdict(self._vision.model),
-            "text_model": asdict(self._entailment.model),
-            "precision": {"vision": self._vision.precision, "text": self._entailment.precision},
-            "vision": self._vision.identity,
+            "vision_model": asdict(self._models.vision.model),
+            "text_model": asdict(self._models.entailment.model),
+            "precision": {
+                "vision": self._models.vision.precision,
+                "text": self._models.entailment.precision,
+            },
+            "vision": self._models.vision.identity,
             "prompts": ["…".join(astuple(prompt)[:2]) for prompt in (SHOWS, HOW_MANY)],
-            "ocr": self._page_reader.identity,
+            "ocr": self._models.page_reader.identity,
             "heads": digest({name: asdict(head) for name, head in self._recipe.heads.items()}),
             "method": _METHOD,
+            "verifiers": {name: each.identity for name, each in self._verifiers.items()},
         }
 
     @cached_property
@@ -147,13 +161,15 @@ class LocalJudge(ReadingJudge):
     def _find(self, checks: Sequence[Check]) -> list[Finding]:
         match checks[0].kind:
             case Kind.SUPPORT | Kind.COVERAGE:
-                return self._support.find([(check.claim, check.evidence) for check in checks])
+                return self._support.find(checks)
             case Kind.CONTRADICTION:
-                return comparisons.consistency(checks, self._entailment)
+                return comparisons.consistency(checks, self._models.entailment)
             case Kind.CORRECTNESS:
-                return comparisons.correctness(checks, self._entailment)
+                return comparisons.correctness(checks, self._models.entailment)
             case _:
-                return weigh_relevance(checks, self._embedder, self._vision, self._recipe.heads)
+                return weigh_relevance(
+                    checks, self._embedder, self._models.vision, self._recipe.heads
+                )
 
 
 def _reading(finding: Finding) -> dict[str, Any]:
@@ -162,6 +178,8 @@ def _reading(finding: Finding) -> dict[str, Any]:
         "domain": finding.domain,
         "grounds": [asdict(ground) for ground in finding.grounds],
         "contradicted": finding.contradicted,
+        "spans": finding.spans,
+        "reason": finding.reason,
     }
 
 

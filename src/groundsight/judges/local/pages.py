@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -38,12 +39,13 @@ class PageReader:
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
         self._ocr = Ocr(cache)
+        self.read = lru_cache(maxsize=32)(self._read)
 
     @property
     def identity(self) -> str:
         return self._ocr.identity
 
-    def read(self, picture: Picture) -> PageText | None:
+    def _read(self, picture: Picture) -> PageText | None:
         """None for a picture with little writing, such as a street with a few signs."""
         is_drawn = self._flatness(picture) >= _FLAT
         if not is_drawn and self._ocr.glimpse(picture) < _FEWEST_LINES:

@@ -2,15 +2,42 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 
-from groundsight.core.check import Ground
-from groundsight.judges.local.excerpts import Excerpt, Source, excerpt
+from groundsight.core.check import Check, Ground, Piece
+from groundsight.core.strict_json import Json, digest
+from groundsight.judges.local.excerpts import Excerpt, Source, excerpt, units_of
 from groundsight.judges.local.findings import PASSAGES, Finding
 from groundsight.judges.local.fitted import Head
 from groundsight.judges.local.words import words
 from groundsight.models.local.entailment import EntailmentModel, Inference
 
 _SURE_CONTRADICTION = 2.0
+
+
+@dataclass(frozen=True)
+class ExcerptVerifier:
+    """The entailment model reads the claim beside the few sentences that best cover it."""
+
+    entailment: EntailmentModel
+    head: Head
+
+    @property
+    def identity(self) -> Json:
+        return {"method": 1, "head": digest(asdict(self.head))}
+
+    def verify(self, checks: Sequence[Check]) -> list[list[Finding]]:
+        asked = [(check.claim, _sources(check.evidence)) for check in checks]
+        found = iter(weigh_passages([it for it in asked if it[1]], self.entailment, self.head))
+        return [[next(found)] if sources else [] for _, sources in asked]
+
+
+def _sources(pieces: Sequence[Piece]) -> list[Source]:
+    return [
+        Source(position, units, piece.title)
+        for position, piece in enumerate(pieces)
+        if (units := units_of(piece.text or ""))
+    ]
 
 
 def weigh_passages(

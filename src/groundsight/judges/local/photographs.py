@@ -1,20 +1,48 @@
 """Weighs a claim against what a picture shows."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from groundsight.core.check import Ground
+from groundsight.core.check import Check, Ground
 from groundsight.core.picture import Picture
+from groundsight.core.strict_json import Json, digest
 from groundsight.judges.local.counterfactuals import Count, counts_in, opposite
 from groundsight.judges.local.findings import PHOTOGRAPHS, Finding
 from groundsight.judges.local.fitted import Head, shipped
+from groundsight.judges.local.pages import PageReader, is_about_looks
 from groundsight.judges.local.regions import box_of
 from groundsight.models.local.questions import HOW_MANY, Question, VisionOutput
 from groundsight.models.local.vision import VisionModel
 
 _HOPELESS = -2.5
 """Below these log-odds of "Yes", further questions are not worth their time."""
+
+
+@dataclass(frozen=True)
+class PhotographVerifier:
+    reader: PageReader
+    vision: VisionModel
+    head: Head
+
+    @property
+    def identity(self) -> Json:
+        return {"method": 1, "head": digest(asdict(self.head))}
+
+    def verify(self, checks: Sequence[Check]) -> list[list[Finding]]:
+        looks = [
+            [
+                (check.claim, position, picture)
+                for position, piece in enumerate(check.evidence)
+                if (picture := piece.picture)
+                and (is_about_looks(check.claim) or not self.reader.read(picture))
+            ]
+            for check in checks
+        ]
+        asked = [look for some in looks for look in some]
+        found = iter(weigh_photographs(asked, self.vision, self.head))
+        return [[next(found) for _ in some] for some in looks]
 
 
 def weigh_photographs(

@@ -28,11 +28,6 @@ _MONTHS = english.word_set(
     "january february march april june july august september october november december"
 )
 _SHORT_MONTHS = {month[:3]: month for month in _MONTHS} | {"sept": "september"}
-_FOREIGN = english.word_set(
-    """der das und ist nicht ein eine einen mit auf sind dem zwei wurde le les des est une dans sur
-    et du sont avec il el los las es una en y del con hay está que la un di è sono della um uma não
-    het een van op zijn och är på się jest"""
-)
 
 
 @dataclass(frozen=True)
@@ -60,16 +55,6 @@ def words(text: str) -> Words:
             if position and token[0].isupper():
                 names.add(terms[-1])
     return Words(frozenset(terms), frozenset(numbers), frozenset(names), frozenset(pairwise(terms)))
-
-
-def seems_english(text: str) -> bool:
-    """False for another script, and for the function words of a neighbouring language."""
-    letters = [letter for letter in _without_accents(text) if letter.isalpha()]
-    if 2 * sum(letter.isascii() for letter in letters) < len(letters):
-        return False
-    tokens = _TOKEN.findall(text.casefold())
-    foreign = sum(token in _FOREIGN for token in tokens)
-    return foreign < 2 or foreign <= sum(token in _STOP for token in tokens)
 
 
 def _without_accents(text: str) -> str:

@@ -1,0 +1,36 @@
+"""The local judge's models, and the verifiers that use them."""
+
+from collections.abc import Mapping
+
+from groundsight.cache import Cache
+from groundsight.judges.local.findings import PASSAGES, PHOTOGRAPHS, Verifier
+from groundsight.judges.local.fitted import Head
+from groundsight.judges.local.page_text import PageVerifier
+from groundsight.judges.local.pages import PageReader
+from groundsight.judges.local.passages import ExcerptVerifier
+from groundsight.judges.local.photographs import PhotographVerifier
+from groundsight.judges.local.recipes import Recipe
+from groundsight.models.local.entailment import EntailmentModel
+from groundsight.models.local.vision import VisionModel
+
+
+class Models:
+    """Each loads when a verifier first needs it."""
+
+    def __init__(self, recipe: Recipe, device: str | None, cache: Cache) -> None:
+        self.vision = VisionModel(recipe.vision_model, recipe.taps, device, cache)
+        self.entailment = EntailmentModel(recipe.text_model, device, cache)
+        self.page_reader = PageReader(cache)
+
+    def close(self) -> None:
+        self.vision.close()
+        self.entailment.close()
+
+
+def open_verifiers(models: Models, heads: Mapping[str, Head]) -> dict[str, Verifier]:
+    """In the order in which they are asked: the cheap and the certain first."""
+    return {
+        "passages": ExcerptVerifier(models.entailment, heads[PASSAGES]),
+        "pages": PageVerifier(models.page_reader, models.entailment, models.vision, heads),
+        "photographs": PhotographVerifier(models.page_reader, models.vision, heads[PHOTOGRAPHS]),
+    }
