@@ -13,7 +13,7 @@ from groundsight.text import split_sentences
 
 _LONGEST_UNIT = 500
 _LONGEST_TITLE = 150
-_REPEAT_WORTH = 0.3
+REPEAT_WORTH = 0.3
 _RELATED = 0.25
 
 
@@ -64,7 +64,7 @@ def excerpt(claim: str, sources: Sequence[Source]) -> Excerpt:
         read += [Unit(source.title[:_LONGEST_TITLE])] if source.title else []
         read += [pool[n][1] for n in members]
     return Excerpt(
-        _joined(read),
+        as_prose(read),
         tuple((pool[n][0].piece, pool[n][1]) for n in chosen),
         (*(unit for _, unit in pool), *(Unit(source.title) for source in related if source.title)),
     )
@@ -111,7 +111,7 @@ def _choose(claim: str, units: Sequence[Unit], budget: int) -> list[int]:
         chosen.append(best)
         budget -= len(units[best].text)
         for term in shared[best]:
-            worth[term] *= _REPEAT_WORTH
+            worth[term] *= REPEAT_WORTH
         said = words(units[best].text).terms
         candidates = [
             n
@@ -126,7 +126,7 @@ def _choose(claim: str, units: Sequence[Unit], budget: int) -> list[int]:
     return chosen
 
 
-def _joined(units: Sequence[Unit]) -> str:
+def as_prose(units: Sequence[Unit]) -> str:
     """The units as prose, which is what entailment models were trained on."""
     texts = (" ".join(unit.text.split()) for unit in units)
     return " ".join(f"{text}." if text[-1:].isalnum() else text for text in texts)

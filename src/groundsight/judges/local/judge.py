@@ -30,7 +30,7 @@ from groundsight.models.local.questions import HOW_MANY, SHOWS
 from groundsight.settings.calls import CallSettings
 from groundsight.text.language import is_english
 
-_METHOD = 5
+_METHOD = 6
 """Raised when findings are combined differently; each verifier has a number of its own.
 
 The models' cached answers stay valid.
@@ -109,6 +109,9 @@ class LocalJudge(ReadingJudge):
                 "measured on English, so those verdicts are marked as close calls."
             )
         return notices
+
+    def prepare(self) -> None:
+        self._models.load()
 
     def close(self) -> None:
         self._models.close()

@@ -22,6 +22,10 @@ class Models:
         self.entailment = EntailmentModel(recipe.text_model, device, cache)
         self.page_reader = PageReader(cache)
 
+    def load(self) -> None:
+        self.vision.load()
+        self.entailment.load()
+
     def close(self) -> None:
         self.vision.close()
         self.entailment.close()

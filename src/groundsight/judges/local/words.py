@@ -1,20 +1,18 @@
 """The words of a text that carry its content, in a form that survives inflection."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
 from groundsight.text import english
+from groundsight.text.language import stem, without_accents
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(
     rf"\d{{1,3}}(?:,\d{{2,3}})*,\d{{3}}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?"
     rf"|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+"
 )
-_ENDING = re.compile(r"(?<=\w{3})(?:ie[sd]|ing|e[sd]|ly|[ey]|(?<!s)s)$")
-_STEM_LETTERS = 6
 _STOP = english.word_set(
     """a an the and or but of to in on at by for with from as is are was were be been being it its
     this that these those he she they them his her their we our you your i me my has have had do
@@ -44,23 +42,17 @@ class Words:
 @lru_cache(maxsize=50_000)
 def words(text: str) -> Words:
     terms, numbers, names = [], set(), set()
-    for position, token in enumerate(_TOKEN.findall(_without_accents(text))):
+    for position, token in enumerate(_TOKEN.findall(without_accents(text))):
         word = token.casefold()
         word = _NUMBERS.get(word) or _SHORT_MONTHS.get(word) or word
         if word[0].isdigit():
             terms.append(_number(word))
             numbers.add(terms[-1])
         elif word not in _STOP:
-            terms.append(_ENDING.sub("", word)[:_STEM_LETTERS])
+            terms.append(stem(word))
             if position and token[0].isupper():
                 names.add(terms[-1])
     return Words(frozenset(terms), frozenset(numbers), frozenset(names), frozenset(pairwise(terms)))
-
-
-def _without_accents(text: str) -> str:
-    if text.isascii():
-        return text
-    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
 def _number(token: str) -> str:

@@ -32,6 +32,9 @@ class LocalModel(ABC, Generic[Network]):
     def precision(self) -> Precision:
         return choose_precision(self._precisions(), self._device, self._cache)
 
+    def load(self) -> None:
+        self._use(lambda _: None)
+
     def close(self) -> None:
         with self._lock:
             self._network = None
