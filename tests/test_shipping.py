@@ -54,7 +54,7 @@ def assert_demo_and_audit_run():
 
     again = run("env/bin/python", "-X", "importtime", "-m", "groundsight", "demo", "--out", "demo")
     assert " torch\n" not in again.stderr
-    assert " groundsight.run.scoring.engine\n" in again.stderr
+    assert " groundsight.run.scoring.scorer\n" in again.stderr
     assert Path("demo/results.jsonl").read_text() == results
 
     Path("blind.py").write_text(BLIND_MODEL)
