@@ -49,7 +49,7 @@ class Words:
 
     salt = ""
 
-    def __init__(self, name, *_):
+    def __init__(self, name, *_, **__):
         self.name = name
 
     def signature(self):

@@ -19,6 +19,7 @@ from groundsight.models.calling.errors import CallError, Trouble
 from groundsight.models.calling.meter import Meter
 from groundsight.models.calling.prices import Prices
 from groundsight.models.local.base import LocalModel
+from groundsight.models.local.hub import PINNED
 from groundsight.models.tokens import Tokens, text_tokens
 from groundsight.settings.calls import CallSettings
 
@@ -31,11 +32,16 @@ _TEXTS_A_BATCH = 32
 Vectors = NDArray[np.float32]
 
 
-def open_embedder(spec: str, settings: CallSettings, cache: Cache) -> "Embedder":
-    """`spec` is `local`, `local:MODEL`, `openai:MODEL`, `gemini:MODEL` or `http:MODEL`."""
+def open_embedder(
+    spec: str, settings: CallSettings, cache: Cache, *, pooling_from_files: bool = True
+) -> "Embedder":
+    """`spec` is `local`, `local:MODEL`, `openai:MODEL`, `gemini:MODEL` or `http:MODEL`.
+
+    `pooling_from_files` is off only for indexes made before a local model's files were followed.
+    """
     provider, _, model = spec.partition(":")
     if provider in ("local", "hf"):
-        return _Local(model or LOCAL_MODEL, settings.device, cache)
+        return _Local(model or LOCAL_MODEL, settings.device, cache, pooling_from_files)
     return _Hosted(spec, settings, cache)
 
 
@@ -90,14 +96,21 @@ class Embedder(ABC):
 
 
 class _Local(LocalModel["SentenceEncoder"], Embedder):
+    def __init__(self, name: str, device: str | None, cache: Cache, from_files: bool) -> None:
+        super().__init__(name, device, cache)
+        self._from_files = from_files
+
     def signature(self) -> dict[str, Any]:
-        return {"name": f"local:{self.name}", "revision": self.model.revision}
+        # The pinned encoders take the mean either way, so their stored vectors stay good.
+        pooling = {"pooling": "from files"} if self._from_files and self.name not in PINNED else {}
+        return {"name": f"local:{self.name}", "revision": self.model.revision, **pooling}
 
     def _load(self) -> "SentenceEncoder":
         from groundsight.models.local.networks.loading import Loader
         from groundsight.models.local.networks.sentence_encoder import SentenceEncoder
 
-        return SentenceEncoder(Loader(self.model, "a text encoder", self._device))
+        loader = Loader(self.model, "a text encoder", self._device)
+        return SentenceEncoder(loader, pooling_from_files=self._from_files)
 
     def _compute(self, batches: list[dict[str, str]]) -> Iterator[dict[str, bytes]]:
         for batch in batches:

@@ -57,6 +57,7 @@ class EncoderSpec:
     base_url: str | None = field(default=None, repr=False)
     store: str | None = None
     """The corpus's URL, if it is in object storage. Pictures in its bucket may be read."""
+    pooling_from_files: bool = True
 
     @classmethod
     def chosen(cls, settings: IndexSettings, *, has_pictures: bool) -> Self:
@@ -168,7 +169,8 @@ class Encoder:
         name = self.spec.models[Space.TEXT]
         settings = CallSettings(base_url=self.spec.base_url, device=self.spec.device)
         spec = name if name.startswith(_HOSTED) else f"local:{name}"
-        return open_embedder(spec, settings, self._cache)
+        from_files = self.spec.pooling_from_files
+        return open_embedder(spec, settings, self._cache, pooling_from_files=from_files)
 
     @cached_property
     def _pictures(self) -> DualEncoder:

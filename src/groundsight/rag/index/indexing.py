@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
 from groundsight.cache import Cache
@@ -114,7 +114,7 @@ def _spec(
                 f"{settings.index} was made with the encoder {name}, not {chosen}; "
                 "change --index or pass --overwrite"
             )
-    return spec
+    return replace(spec, pooling_from_files=earlier.pooling_from_files) if earlier else spec
 
 
 def _batches(documents: list[Document], encoder: Encoder, folder: Path) -> Batches:
@@ -169,6 +169,7 @@ def _publish(
         modality=spec.modality,
         models=spec.models,
         query_prefix=spec.query_prefix,
+        pooling_from_files=spec.pooling_from_files,
         fingerprints=encoder.fingerprints(),
     )
     target, with_words = manifest.files(folder), spec.modality != "picture"

@@ -26,6 +26,8 @@ class Manifest(BaseModel):
     modality: str
     models: dict[Space, str]
     query_prefix: str
+    pooling_from_files: bool = False
+    """Older indexes took the mean of a text's tokens whatever the encoder's files said."""
     documents: int = 0
     read_by_ocr: int = 0
     tables: dict[str, str] = {}

@@ -225,6 +225,7 @@ def _own_encoders(manifest: Manifest, settings: SearchSettings) -> EncoderSpec:
         manifest.query_prefix,
         device=settings.device,
         base_url=settings.encoder_base_url,
+        pooling_from_files=manifest.pooling_from_files,
     )
 
 

@@ -1,20 +1,36 @@
 """Chooses the device, and tells which number formats it computes in at full speed."""
 
+import logging
+
 import torch
 
 from groundsight.core.errors import InputError, shorten
 from groundsight.models.local.networks import integers
 from groundsight.models.local.precision import Precision
 
+log = logging.getLogger(__name__)
+
 
 def choose_device(name: str | None) -> torch.device:
-    if name is None:
-        fallback = "mps" if torch.backends.mps.is_available() else "cpu"
-        name = "cuda" if torch.cuda.is_available() else fallback
+    """A GPU that was not asked for by name, and that does not work, gives way to the CPU."""
+    if name is not None:
+        return _tried(name)
+    if torch.cuda.is_available() or torch.backends.mps.is_available():
+        try:
+            return _tried("cuda" if torch.cuda.is_available() else "mps")
+        except InputError as error:
+            log.warning("Models run on the CPU, since %s", error)
+    return torch.device("cpu")
+
+
+def _tried(name: str) -> torch.device:
+    """A GPU that this build of torch has no kernels for still allocates, and fails only at work."""
     try:
-        return torch.empty(0, device=name).device
-    except (RuntimeError, AssertionError) as error:
+        ones = torch.ones(2, 2, device=name)
+        (ones @ ones).sum().item()
+    except (RuntimeError, AssertionError, ImportError) as error:
         raise InputError(f"device {name!r} cannot be used: {shorten(str(error), 120)}") from error
+    return ones.device
 
 
 def native_precisions(device: torch.device) -> list[Precision]:

@@ -40,9 +40,12 @@ class Loader:
         transformers.utils.logging.disable_progress_bar()
         try:
             with _LOADING:
-                return getattr(transformers, auto_class).from_pretrained(self.folder, **options)
+                loaded = getattr(transformers, auto_class).from_pretrained(self.folder, **options)
         except Exception as error:  # wrong architecture, missing file or package: all end alike
             raise self.refusal(describe(error)) from error
+        if _has_no_words(getattr(loaded, "tokenizer", loaded)):
+            raise self.refusal("its tokenizer's files are missing")
+        return loaded
 
     def refusal(self, why: str) -> InputError:
         return InputError(
@@ -83,6 +86,12 @@ class Loader:
                     yield
             else:
                 yield
+
+
+def _has_no_words(loaded: Any) -> bool:
+    """Without its files transformers makes up a tokenizer, to which every word is unknown."""
+    is_tokenizer = isinstance(loaded, transformers.PreTrainedTokenizerBase)
+    return is_tokenizer and len(loaded) <= len(loaded.get_added_vocab()) + 1
 
 
 class _WideningLinear(torch.nn.Linear):
