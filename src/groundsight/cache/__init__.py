@@ -1,5 +1,5 @@
 """Keeps everything derived from users' data, so that no work is paid for twice."""
 
-from groundsight.cache.store import Cache
+from groundsight.cache.store import Cache, Vet
 
-__all__ = ["Cache"]
+__all__ = ["Cache", "Vet"]

@@ -34,6 +34,7 @@ COMMANDS = {
     "compare": "tell whether runs really differ",
     "report": "write a run as HTML, Markdown, JUnit, CSV, Parquet or PDF",
     "view": "browse and label runs in a local dashboard",
+    "cache": "show the cache's size, or prune it",
     "plugin": "create, list and sync plugins",
 }
 _DISK_FULL = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from groundsight.cache import Cache
+from groundsight.cache import Cache, Vet
 from groundsight.core.check import (
     Assessment,
     Check,
@@ -139,13 +139,19 @@ class ReadingJudge(Judge):
     @abstractmethod
     def verdict(self, check: Check, reading: Any) -> Verdict: ...
 
+    def is_sound(self, check: Check, reading: Any) -> bool:
+        """Whether a reading that was cached with no checksum may be used. It may also raise."""
+        self.verdict(check, reading)
+        return True
+
     def estimate_reading(self, checks: Sequence[Check]) -> Estimate:
         return Estimate(checks=len(checks))
 
     def decide(self, checks: Sequence[Check]) -> Iterator[tuple[int, Verdict]]:
         positions = self._positions_by_key(checks)
         distinct = {key: checks[same[0]] for key, same in positions.items()}
-        for key, reading in self.cache.through(distinct, self.read_elsewhere or self.read):
+        read, vet = self.read_elsewhere or self.read, self._vet(checks, positions)
+        for key, reading in self.cache.through(distinct, read, vet):
             for position in positions[key]:
                 if isinstance(reading, Failure):
                     yield position, failed(reading)
@@ -154,10 +160,13 @@ class ReadingJudge(Judge):
 
     def estimate(self, checks: Sequence[Check]) -> Estimate:
         positions = self._positions_by_key(checks)
-        cached = self.cache.get_many(positions)
+        cached = self.cache.get_many(positions, self._vet(checks, positions))
         return self.estimate_reading(
             [checks[same[0]] for key, same in positions.items() if key not in cached]
         )
+
+    def _vet(self, checks: Sequence[Check], positions: Mapping[str, list[int]]) -> Vet:
+        return lambda key, reading: self.is_sound(checks[positions[key][0]], reading)
 
     def _positions_by_key(self, checks: Sequence[Check]) -> dict[str, list[int]]:
         positions = defaultdict(list)
