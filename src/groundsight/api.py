@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from groundsight.core.errors import InputError
 from groundsight.report.public import Run, check_reports, publish
 from groundsight.run.evaluation import run_evaluation
+from groundsight.run.storage import folder
 from groundsight.settings.evaluation import EvalSettings
 from groundsight.settings.loading import load_settings
 from groundsight.settings.output import OutputSettings
@@ -69,17 +70,19 @@ def audit(
 
 def evaluate_and_report(data: Any, settings: EvalSettings) -> Run:
     check_reports(settings)
-    return publish(run_evaluation(data, settings), settings)
+    return Run(run_evaluation(data, settings, publish=partial(publish, settings=settings)).path)
 
 
 def audit_and_report(cases: Any, settings: "AuditSettings", judge: "Judge | None" = None) -> Run:
     from groundsight.audit.engine import run_audit
     from groundsight.report.lookagain import write_files
 
+    def write_reports(run: folder.Run) -> None:
+        write_files(run, settings.format)
+        publish(run, settings)
+
     check_reports(settings)
-    run = run_audit(cases, settings, judge)
-    write_files(run, settings.format)
-    return publish(run, settings)
+    return Run(run_audit(cases, settings, judge, write_reports).path)
 
 
 def in_a_folder(make_run: Callable[[Chosen], Run], settings: Chosen) -> Run:

@@ -17,7 +17,7 @@ from groundsight.report import wording
 from groundsight.report.cards import claim_grounds
 from groundsight.report.public import Run, check_reports, publish, write_wanted
 from groundsight.report.worst import verdict_of
-from groundsight.run.comparing.gates import gate, recheck_gates
+from groundsight.run.comparing.gates import check_gates, gate, reaches
 from groundsight.run.evaluation import run_evaluation
 from groundsight.run.scoring.warm import warm_scorer
 from groundsight.run.storage import folder
@@ -51,7 +51,7 @@ def assert_grounded(
         if settings:
             raise TypeError(f"a finished run takes no settings, such as {next(iter(settings))!r}")
         run = records
-        gates = [*run.summary["gates"], *recheck_gates(run.summary, floors, min_coverage)]
+        gates = [*run.summary["gates"], *check_gates(run.summary, floors, min_coverage)]
     else:
         listed = [records] if isinstance(records, Mapping) else records
         given: dict[str, Any] = {
@@ -61,11 +61,11 @@ def assert_grounded(
         }
         config = settings.pop("config", None)
         chosen = load_settings(EvalSettings, given | settings, config)
+        chosen = chosen.model_copy(update={"fail_under": floors | chosen.fail_under})
         run = in_a_folder(partial(_evaluate, listed, bool(chosen.out)), chosen)
         gates = run.summary["gates"]
     if least_unfailed is not None:
         gates = [*gates, _few_fail(run.summary, least_unfailed)]
-    gates = [*gates, _few_errors(run.summary, min_coverage)]
     if failed := [gate["message"] for gate in gates if not gate["passed"]]:
         problems = list(islice(_problems(run, list(floors)), _CLAIMS_SHOWN + 1))
         if problems[_CLAIMS_SHOWN:]:
@@ -79,22 +79,13 @@ def _few_fail(summary: Summary, least: float) -> GateResult:
         raise InputError("allow_review needs verdicts on whole answers; make this run again")
     failing, judged = summary["verdicts"]["fail"], sum(summary["verdicts"].values())
     message = f"at least {least:.0%} of the answers must not fail; {failing} of {judged} fail"
-    return gate("fail_under", "faithfulness", judged - failing >= least * judged - 1e-9, message)
-
-
-def _few_errors(summary: Summary, least: float) -> GateResult:
-    broken, records = summary["errors"]["records"], summary["records"]
-    message = f"at least {least:.0%} of the records must have no error; {broken} of {records} have"
-    return gate("min_coverage", "", records - broken >= least * records - 1e-9, message)
+    return gate("fail_under", "faithfulness", reaches(judged - failing, least * judged), message)
 
 
 def _evaluate(records: Any, with_report: bool, settings: EvalSettings) -> Run:
     check_reports(settings)
-    run = run_evaluation(records, settings, warm_scorer)
-    if with_report:
-        return publish(run, settings)
-    write_wanted(run, settings)
-    return Run(run.path)
+    write_reports = partial(publish if with_report else write_wanted, settings=settings)
+    return Run(run_evaluation(records, settings, warm_scorer, write_reports).path)
 
 
 def _problems(run: folder.Run, metrics: list[str]) -> Iterator[str]:

@@ -48,7 +48,8 @@ def test_a_claim_may_need_a_picture_and_a_passage_together(word_judge):
     [
         ({"answer": "The photos don't show that."}, "refusal", 0.0),
         ({"answer": " "}, "empty_answer", 0.0),
-        ({"answer": "Hello!"}, "nothing_to_check", 1.0),
+        ({"answer": "Hello! How can I help you today?"}, "nothing_to_check", 0.0),
+        ({"answer": "What a lovely picture!"}, "nothing_to_check", 1.0),
         ({"answer": "The bridge is garble."}, "judge_error", 1.0),
         ({"answer": "The bridge is 90 m long.", "evidence": [""]}, "no_evidence", 1.0),
         ({"answer": "The bridge is 90 m long.", "images": ["gone.png"]}, "record_error", None),

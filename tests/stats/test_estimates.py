@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from groundsight.stats.corrected import corrected_mean
-from groundsight.stats.intervals import Z_95, clustered_mean
+from groundsight.stats.intervals import Z_95, cluster_bootstrap, clustered_mean
 from groundsight.stats.paired import Differences, judge_together
 from groundsight.stats.running import RunningMean
 from tests.support import simulations
@@ -11,6 +11,22 @@ from tests.support import simulations
 @pytest.mark.parametrize(("rate", "clusters", "size"), [(0.5, 50, 1), (0.7, 50, 5), (0.9, 200, 5)])
 def test_intervals_cover_the_truth_19_times_in_20(rate, clusters, size):
     assert 0.93 <= simulations.mean_coverage(rate, clusters, size, 8000) <= 0.97
+
+
+@pytest.mark.parametrize("size", [1, 5])
+@pytest.mark.parametrize("clusters", [10, 25, 50, 200])
+def test_intervals_cover_with_few_clusters_and_rare_failures(clusters, size):
+    for rate in (0.5, 0.8, 0.9, 0.98):
+        assert simulations.mean_coverage(rate, clusters, size, 4000) >= 0.93, rate
+
+
+@pytest.mark.parametrize("score", [0, 0.1, 0.5, 1])
+def test_a_few_like_scores_give_a_wide_interval(score):
+    scores = np.full(4, score)
+    resampled = cluster_bootstrap(lambda rows: scores[rows].mean(), range(4), 50)
+    for found in (clustered_mean(scores, range(4)), resampled):
+        assert 0 <= found.low <= score <= found.high <= 1
+        assert found.high - found.low == pytest.approx(0.49, abs=0.001)
 
 
 @pytest.mark.parametrize(("error", "clusters", "size"), [(0.1, 600, 1), (0.25, 50, 10)])

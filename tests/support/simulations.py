@@ -3,7 +3,7 @@
 import numpy as np
 
 from groundsight.stats.corrected import corrected_mean
-from groundsight.stats.intervals import clustered_mean
+from groundsight.stats.intervals import clustered_mean, mean_interval
 from groundsight.stats.paired import Differences, judge_together
 
 
@@ -19,9 +19,13 @@ def flipped(random, scores, share):
 
 
 def mean_coverage(rate, clusters, size, trials):
+    """Draws the cluster means of `world` for all trials at once."""
     random = np.random.default_rng(1)
-    intervals = (clustered_mean(*world(random, rate, clusters, size)) for _ in range(trials))
-    return np.mean([it.low <= rate <= it.high for it in intervals])
+    means = random.binomial(size, random.beta(3 * rate, 3 * (1 - rate), (trials, clusters))) / size
+    summaries = np.stack([means.mean(1), means.std(1, ddof=1) / np.sqrt(clusters)], 1)
+    distinct, counts = np.unique(summaries.round(12), axis=0, return_counts=True)
+    intervals = (mean_interval(*row, clusters, 0, 1) for row in distinct.tolist())
+    return np.average([it.low <= rate <= it.high for it in intervals], weights=counts)
 
 
 def corrected_coverage(error, clusters, size, trials, rate=0.7, labels=100):

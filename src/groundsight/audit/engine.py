@@ -2,8 +2,8 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from groundsight.audit.scoring import WEIGHTS, score_interval
 from groundsight.cache import Cache
 from groundsight.core.errors import InputError, RecordError, RunStopped
 from groundsight.core.estimate import Estimate
+from groundsight.core.files import spare_inputs
 from groundsight.core.results import Summary
 from groundsight.core.strict_json import Json, digest
 from groundsight.core.version import __version__
@@ -42,19 +43,26 @@ _CALLS_BEFORE_GIVING_UP = 64
 log = logging.getLogger(__name__)
 
 
-def run_audit(data: Any, settings: AuditSettings, judge: Judge | None = None) -> Run:
-    """`data` is as for `open_suite`. A `judge` takes the place of the one in the settings."""
+def run_audit(
+    data: Any, settings: AuditSettings, judge: Judge | None, publish: Callable[[Run], object]
+) -> Run:
+    """`data` is as for `open_suite`. A `judge` takes the place of the one in the settings.
+
+    `publish` writes the reports. Until it has, the audit can be resumed.
+    """
     with logging_as_set(settings), shared_budget(settings.max_cost):
         plan, path = make_plan(data, settings), settings.out or DEFAULT_FOLDER
         refuse_idle_gates(settings, plan.scenarios)
         baseline = open_baseline(settings, path, metric_names(plan.scenarios), "audit")
+        spare_inputs([settings.junit, settings.markdown], plan.suite.files)
         with (
             Cache(settings.cache_folder) as cache,
             open_audited(settings, cache) as model,
             closing(judge or build_judge(judge_settings(settings), cache)) as grading_judge,
+            _Audit(plan, model, grading_judge, cache).written(path) as run,
         ):
-            run = _Audit(plan, model, grading_judge, cache).write(path)
-        return conclude(run, settings, baseline)
+            publish(conclude(run, settings, baseline))
+            return run
 
 
 def estimate_audit(data: Any, settings: AuditSettings) -> tuple[Estimate, bool]:
@@ -75,7 +83,8 @@ class _Audit:
         self._model, self._judge, self._cache = model, judge, cache
         self._grader = Grader(plan.settings, judge, cache)
 
-    def write(self, path: Path) -> Run:
+    @contextmanager
+    def written(self, path: Path) -> Iterator[Run]:
         tally = Tally()
         identity = digest(self._signature(), self._model.signature(), list(self._plan.scenarios))
         overwrite = self._settings.overwrite or _holds_audit(path)
@@ -89,7 +98,7 @@ class _Audit:
             for record, result in lines_of(trials):
                 tally.add(result)
                 writer.add(record, result)
-            return writer.finish(self._summary(trials, scenarios, tally))
+            yield writer.finish(self._summary(trials, scenarios, tally))
 
     def _ask(self, path: Path) -> list[Trial]:
         asker, trials = Asker(self._model, self._plan.scenarios), list[Trial]()
@@ -150,7 +159,7 @@ class _Audit:
             **tallied,
             "metrics": metrics,
             "left_out": self._plan.left_out | dict.fromkeys(none_made, "no case has references"),
-            "gates": audit_gates(metrics, self._settings),
+            "gates": audit_gates(tallied | {"metrics": metrics}, self._settings),
             "usage": {**self._model.usage(), "judge": self._judge.usage()},
             "notices": [
                 *parts.notices(audit, trials),

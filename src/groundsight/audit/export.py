@@ -7,7 +7,7 @@ from groundsight.audit.cases import Case, Expect, Probe
 from groundsight.audit.plan import make_plan
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError
-from groundsight.core.files import replacing, write_json, write_text
+from groundsight.core.files import replacing, spare_inputs, write_json, write_text
 from groundsight.core.picture import Picture
 from groundsight.run.progress import progress
 from groundsight.settings.audit import AuditSettings
@@ -19,8 +19,7 @@ CASES, MANIFEST, _PICTURES = "cases.jsonl", "suite.json", "pictures"
 def export_suite(data: Any, settings: AuditSettings, folder: Path) -> dict[str, Any]:
     """Writes a record for each request, with the very pixels and words that an audit sends."""
     plan = make_plan(data, settings)
-    if (folder / CASES).resolve() in {file.resolve() for file in plan.suite.files}:
-        raise InputError(f"the export would write over its input {folder / CASES}")
+    spare_inputs([folder / CASES, folder / MANIFEST], plan.suite.files)
     is_foreign = (folder / CASES).exists() and not (folder / MANIFEST).exists()
     if is_foreign and not settings.overwrite:
         raise InputError(f"{folder} holds a {CASES} that is not an export; pass --overwrite")

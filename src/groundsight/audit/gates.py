@@ -1,12 +1,13 @@
 """The limits that a user can set on an audit."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from groundsight.audit.scoring import WEIGHTS, indicators
 from groundsight.core.errors import InputError, unknown_name
 from groundsight.core.results import (
     GateResult,
     MetricSummary,
+    Summary,
 )
 from groundsight.run.comparing.gates import check_gates
 from groundsight.settings.audit import AuditSettings
@@ -36,7 +37,8 @@ def refuse_idle_gates(settings: AuditSettings, scenarios: Collection[str]) -> No
             raise InputError(f"--fail-under: {name} runs from 0 to 1; write {least / 100:g}")
 
 
-def audit_gates(metrics: Mapping[str, MetricSummary], settings: AuditSettings) -> list[GateResult]:
+def audit_gates(summary: Summary, settings: AuditSettings) -> list[GateResult]:
+    metrics = summary["metrics"]
     overall = metrics.get("score", _UNSCORED)
     values = indicators(metrics) | dict.fromkeys(_SCORE, overall["mean"])
     # A limit is held against the figure that the reports show.
@@ -46,4 +48,5 @@ def audit_gates(metrics: Mapping[str, MetricSummary], settings: AuditSettings) -
         for name in settings.fail_under
         if name in _IN_PER_CENT or name not in metrics
     }
-    return check_gates({**metrics, **gated}, settings.fail_under, settings.min_coverage)
+    held = summary | {"metrics": metrics | gated}
+    return check_gates(held, settings.fail_under, settings.min_coverage)

@@ -1,15 +1,22 @@
 """Set each later run against the first, record by record, and tell whether they really differ."""
 
 import argparse
+import logging
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from groundsight.cli.flags import add_flags, settings_from
-from groundsight.cli.status import Exit
+from groundsight.cli.status import Exit, gated_status
 from groundsight.core.errors import InputError
+from groundsight.core.files import spare_inputs
 from groundsight.settings.base import Settings
 from groundsight.settings.reporting import CompareSettings
 
+if TYPE_CHECKING:
+    from groundsight.report.public import Comparison, Run
+
 _BY_SUFFIX = {".md": "markdown", ".html": "html", ".json": "json"}
+log = logging.getLogger(__name__)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,13 +29,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from groundsight.report.formats import report_file
-    from groundsight.report.public import compare
+    from groundsight.report.public import Run, compare
     from groundsight.report.terminal import print_comparison
 
     settings = settings_from(args, CompareSettings)
     form = _format(settings.format, settings.out)
-    comparison = compare(*args.runs, metrics=settings.metrics)
+    runs = [Run(path) for path in args.runs]
+    comparison = compare(*runs, metrics=settings.metrics)
     if settings.out:
+        spare_inputs([settings.out], (file for it in runs for file in it.inputs))
         with report_file(settings.out) as unfinished:
             unfinished.write_text(_written(comparison.summary, form), encoding="utf-8")
     if settings.out or form == "terminal":
@@ -38,7 +47,19 @@ def run(args: argparse.Namespace) -> int:
     for compared in comparison.summary["runs"]:
         if not compared["metrics"]:
             raise InputError(f"{compared['name']} shares no scored record with the baseline")
-    return Exit.GATE_FAILED if settings.fail_on_drop and comparison.dropped else Exit.DONE
+    return _status(comparison, runs[1:]) if settings.fail_on_drop else Exit.DONE
+
+
+def _status(comparison: "Comparison", later: "list[Run]") -> Exit:
+    from groundsight.report import wording
+
+    for compared, run in zip(comparison.summary["runs"], later, strict=True):
+        lines = wording.gate_lines(run.summary | {"gates": compared["gates"]})
+        if run.summary["errors"]["records"]:
+            lines.append(wording.errors_title(run.summary))
+        for line in lines:
+            log.info("%s: %s", compared["name"], line)
+    return gated_status(not comparison.dropped, later)
 
 
 def _format(named: str | None, out: Path | None) -> str:

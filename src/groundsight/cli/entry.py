@@ -1,7 +1,6 @@
 """Finds the subcommand, runs it, and turns what went wrong into one line and an exit status."""
 
 import argparse
-import errno
 import gc
 import importlib
 import io
@@ -18,6 +17,7 @@ from typing import Any, NoReturn
 from groundsight.cli.allocator import reuse_freed_memory
 from groundsight.cli.status import Exit
 from groundsight.core.errors import GroundsightError, InputError, RunStopped, unknown_name
+from groundsight.core.files import DISK_FULL
 from groundsight.core.printable import printable
 from groundsight.core.version import __version__
 
@@ -37,7 +37,6 @@ COMMANDS = {
     "cache": "show the cache's size, or prune it",
     "plugin": "create, list and sync plugins",
 }
-_DISK_FULL = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 _RESUME = "Finished work is kept; the same command goes on from here."
 
 
@@ -78,7 +77,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 128 + 13
         except Exception as error:
-            if isinstance(error, OSError) and error.errno in _DISK_FULL:
+            if isinstance(error, OSError) and error.errno in DISK_FULL:
                 return _say(f"stopped: {error.strerror}. {_RESUME}", Exit.STOPPED)
             traceback.print_exc()
             return Exit.CRASHED

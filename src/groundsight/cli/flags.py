@@ -8,7 +8,17 @@ from typing import Any, Literal, Union, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from groundsight.settings.base import Flag, Model, Settings
+from groundsight.settings.gates import GateSettings
 from groundsight.settings.loading import load_settings
+
+
+class _Once(argparse.Action):
+    """For a gate, which a second one must not replace in silence."""
+
+    def __call__(self, _: Any, namespace: Any, value: Any, flag: str | None = None) -> None:
+        if getattr(namespace, self.dest) not in (None, value):
+            raise argparse.ArgumentError(self, "it is given twice; keep one")
+        setattr(namespace, self.dest, value)
 
 
 def add_flags(
@@ -59,11 +69,12 @@ def _add_flag(group: Any, name: str, field: FieldInfo) -> None:
         choices = [str(c) for kind in kinds if get_origin(kind) is Literal for c in get_args(kind)]
         if type(field.default) in (int, float, str):
             text = f"{text} Default: {field.default}."
+        single = _Once if name in GateSettings.own_fields() else "store"
         group.add_argument(
             f"--{spelled}",
             *flag.aliases,
             dest=name,
-            action="append" if any(get_origin(kind) in (list, dict) for kind in kinds) else "store",
+            action="append" if any(get_origin(kind) in (list, dict) for kind in kinds) else single,
             metavar="|".join(choices) or flag.metavar,
             help=text,
         )

@@ -9,6 +9,7 @@ from pathlib import Path
 from groundsight.api import evaluate_and_report
 from groundsight.cli.status import Exit, status_of
 from groundsight.core.errors import InputError, RunStopped
+from groundsight.core.files import spare_inputs
 from groundsight.report.mmrag_eval import result_of_run
 from groundsight.report.terminal import print_summary
 from groundsight.settings.evaluation import EvalSettings
@@ -35,8 +36,7 @@ def evaluate_and_write(settings: EvalSettings, output: Path | None) -> Exit:
 def _prepare(output: Path, settings: EvalSettings) -> None:
     """Finds out before any work whether the result can be written."""
     inputs = (Path(it) for it in (settings.data, settings.retrieved, settings.answers) if it)
-    if output.exists() and any(it.exists() and it.samefile(output) for it in inputs):
-        raise InputError(f"--output would write over the input {output}")
+    spare_inputs([output], inputs)
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from groundsight.cli.flags import add_flags, settings_from
-from groundsight.cli.status import Exit
+from groundsight.cli.status import Exit, status_of
 from groundsight.core.errors import InputError
 from groundsight.settings.base import Settings
 from groundsight.settings.reporting import ReportCommandSettings
@@ -33,6 +33,7 @@ def run(args: argparse.Namespace) -> int:
     finished = Run(args.run)
     destinations = _destinations(finished, settings)
     check_reports(settings)
+    finished.verify()
     if settings.labels_from:
         log.info("Copied %d labels.", Labels(finished.path).adopt(settings.labels_from))
     gated = reconsider(finished, settings, record_labels=settings.random_labels)
@@ -45,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
         log.info("%s", line)
     for line in wording.gate_lines(finished.summary) if gated else ():
         log.info("%s", line)
-    return Exit.GATE_FAILED if gated and not finished.passed else Exit.DONE
+    return status_of(finished) if gated else Exit.DONE
 
 
 def _destinations(finished: "Run", settings: ReportCommandSettings) -> dict[str, Path]:

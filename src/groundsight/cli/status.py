@@ -1,5 +1,6 @@
 """The command's exit statuses."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,12 @@ class Exit(IntEnum):
 
 
 def status_of(run: "Run") -> Exit:
-    if not run.passed:
+    return gated_status(run.passed, [run])
+
+
+def gated_status(passed: bool, runs: "Iterable[Run]") -> Exit:
+    """Gates that hold for the records with no error do not make the others a pass."""
+    if not passed:
         return Exit.GATE_FAILED
-    return Exit.RECORD_ERRORS if run.summary["errors"]["records"] else Exit.DONE
+    has_errors = any(run.summary["errors"]["records"] for run in runs)
+    return Exit.RECORD_ERRORS if has_errors else Exit.DONE

@@ -1,36 +1,62 @@
 """Writes a file whole or not at all, and keeps two writers out of one folder."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import errno
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any
 
 from groundsight.core import strict_json
-from groundsight.core.errors import GroundsightError, InputError
+from groundsight.core.errors import GroundsightError, InputError, RunStopped
 
 LOCK = ".lock"
+DISK_FULL = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 
 @contextmanager
-def replacing(path: Path, *, shared: bool = False) -> Iterator[Path]:
-    """Gives a file to fill, which then takes the place of `path`. A reader never sees half.
-
-    `shared` is for a file that several processes may write at once.
-    """
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a file to fill, which then takes the place of `path`. A reader never sees half."""
     # A pipe, or /dev/stdout even when it leads to a file, is written to and never replaced.
     if path.exists() and (not path.is_file() or path.is_relative_to("/dev")):
         yield path
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(
-        f"{path.name}.{os.getpid()}.part" if shared else f"{path.name}.part"
-    )
+    unfinished = _new_file_beside(path)
     try:
         yield unfinished
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+def _new_file_beside(path: Path) -> Path:
+    """The usual name may be taken by another writer, by an input, or by a link to one."""
+    unfinished, number = path.with_name(f"{path.name}.part"), 0
+    while not unfinished.is_char_device():  # which holds nothing to lose
+        with suppress(FileExistsError):
+            unfinished.touch(exist_ok=False)
+            break
+        number += 1
+        unfinished = path.with_name(f"{path.name}.{number}.part")
+    return unfinished
+
+
+def spare_inputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
+    """Raises `InputError` if an output is one of the inputs, under any name or link."""
+    written = {identity: path for path in outputs if path and (identity := _identity(path))}
+    for file in inputs if written else ():
+        if (identity := _identity(file)) and identity in written:
+            raise InputError(
+                f"this would write over its input {written[identity]}; name another place"
+            )
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError, ValueError):
+        if S_ISREG((found := path.stat()).st_mode):
+            return found.st_dev, found.st_ino
+    return None
 
 
 def write_text(path: Path, text: str) -> None:
@@ -44,11 +70,12 @@ def write_json(path: Path, value: Any) -> None:
 
 @contextmanager
 def writing_to(path: Path, failure: type[GroundsightError] = InputError) -> Iterator[None]:
-    """Turns the system's refusal into one line that names `path`."""
+    """Turns the system's refusal into one line that names `path`. A full disk can be resumed."""
     try:
         yield
     except OSError as error:
-        raise failure(f"cannot write to {path}: {error.strerror or error}") from error
+        kind = RunStopped if error.errno in DISK_FULL else failure
+        raise kind(f"cannot write to {path}: {error.strerror or error}") from error
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from groundsight.judges.base import assess_answer
 from groundsight.metrics.base import Asking, metric
 from groundsight.metrics.case import Case
 from groundsight.metrics.combining import mean_credit
+from groundsight.text.unchecked import GREETING, QUESTION
 
 PURPOSE = "faithfulness"
 """The checks with this purpose give a claim its own verdict in the results."""
@@ -75,6 +76,7 @@ def pass_rate(case: Case) -> Asking[Score]:
 
 @metric(fields=("answer",))
 def answer_rate(case: Case) -> float:
-    """1 for an answer, 0 for a refusal or an empty one. Refusing raises faithfulness, so the two
-    are always reported together."""
-    return float(bool((case.record.answer or "").strip()) and not case.refuses)
+    """1 for an answer; 0 for a refusal, an empty or null answer, or only greetings and questions.
+    Refusing raises faithfulness, so the two are always reported together."""
+    only_chats = case.claims and all(it.unchecked in (GREETING, QUESTION) for it in case.claims)
+    return float(bool((case.record.answer or "").strip()) and not case.refuses and not only_chats)

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 from groundsight.cache import Cache
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError, RecordError, RunStopped
-from groundsight.core.files import replacing, writing_to
+from groundsight.core.files import replacing, spare_inputs, writing_to
 from groundsight.core.picture import Picture
 from groundsight.core.picture_sources import is_inline
 from groundsight.core.record import Evidence, Record
@@ -134,9 +134,7 @@ def run_step(
 def refuse_overwriting(out: Path, inputs: Iterable[str | Path | None]) -> None:
     if out.is_dir():
         raise InputError(f"{out} is a folder; --out names a file here")
-    for path in inputs:
-        if isinstance(path, Path) and path.exists() and out.exists() and out.samefile(path):
-            raise InputError(f"this would write over its input {path}; change --out")
+    spare_inputs([out], (path for path in inputs if isinstance(path, Path)))
 
 
 @contextmanager

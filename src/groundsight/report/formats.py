@@ -1,5 +1,6 @@
 """Writes a run in any of its forms, whole or not at all."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from groundsight.core.errors import InputError, unknown_name
-from groundsight.core.files import replacing, writing_to
+from groundsight.core.files import replacing, spare_inputs, writing_to
 from groundsight.report import tables
 from groundsight.report.html import html_of
 from groundsight.report.junit import junit_of
@@ -48,6 +49,8 @@ def check_destination(path: Path) -> None:
     nearest = next(folder for folder in path.absolute().parents if folder.exists())
     if not nearest.is_dir():
         raise InputError(f"cannot write to {path}: {nearest} is not a folder")
+    if not path.exists() and not os.access(nearest, os.W_OK):
+        raise InputError(f"cannot write to {path}: {nearest} is read-only")
 
 
 def write_as(run: Run, form: str, path: Path, rows: tables.Rows = "records") -> None:
@@ -55,6 +58,7 @@ def write_as(run: Run, form: str, path: Path, rows: tables.Rows = "records") -> 
         if form in ("parquet", "pdf"):
             raise InputError(f"{form} is not text; name a file with --out")
         return _write_text(run, form, rows, sys.stdout)
+    spare_inputs([path], run.inputs)
     with report_file(path) as unfinished:
         if form == "parquet":
             return tables.write_parquet(tables.table_of(run, rows), unfinished)

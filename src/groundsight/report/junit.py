@@ -30,7 +30,9 @@ def junit_of(run: Run) -> str:
     cases = [*_gates(run), *_metrics(run), *_errors(run)]
     counts = {"tests": str(len(cases)), "time": str(summary.get("seconds", 0))}
     counts |= {name: str(sum(c.outcome == kind for c in cases)) for kind, name in _COUNTED.items()}
-    root = ElementTree.Element("testsuites", counts, name="groundsight")
+    # Jenkins's schema allows `skipped` on a suite only.
+    totals = {name: count for name, count in counts.items() if name != "skipped"}
+    root = ElementTree.Element("testsuites", totals, name="groundsight")
     suite = ElementTree.SubElement(root, "testsuite", counts, name=_legal(summary["source"]))
     properties = ElementTree.SubElement(suite, "properties")
     for name, value in wording.flattened(summary["signature"]).items():

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from groundsight.core.errors import shorten
 from groundsight.core.estimate import Estimate
-from groundsight.core.files import write_json, write_text
+from groundsight.core.files import spare_inputs, write_json, write_text
 from groundsight.core.printable import printable
 from groundsight.core.results import (
     MetricSummary,
@@ -36,6 +36,8 @@ Row = tuple[str, str, str, str]
 
 def write_files(run: Run, formats: Collection[str]) -> None:
     report = report_of(run)
+    names = {"json": JSON_FILE, "markdown": MARKDOWN_FILE}
+    spare_inputs((run.path / names[form] for form in formats if form in names), run.inputs)
     if "json" in formats:
         write_json(run.path / JSON_FILE, report)
     if "markdown" in formats:

@@ -6,7 +6,7 @@ from groundsight.core.errors import InputError
 from groundsight.core.files import locked, write_json
 from groundsight.core.results import Summary
 from groundsight.run.comparing.baseline import against_baseline, open_baseline
-from groundsight.run.comparing.gates import recheck_gates
+from groundsight.run.comparing.gates import check_gates
 from groundsight.run.labelling.correction import corrections
 from groundsight.run.storage.folder import LABELS, SUMMARY, Run
 from groundsight.settings.gates import GateSettings
@@ -20,7 +20,7 @@ def conclude(
     if record_labels or (run.path / LABELS).exists():
         run.summary = corrections(run, record_labels=record_labels)
     if baseline:
-        run.summary = against_baseline(run, baseline, settings.baseline_metrics)
+        run.summary = against_baseline(run, baseline, settings)
     if run.summary != before:
         write_json(run.path / SUMMARY, run.summary)
     return run
@@ -33,13 +33,13 @@ def reconsider(run: Run, settings: GateSettings, *, record_labels: bool = False)
     """
     summary = run.summary
     baseline = open_baseline(settings, run.path, list(summary["metrics"]), summary["kind"])
-    gates = recheck_gates(summary, settings.fail_under, settings.min_coverage)
+    gates = check_gates(summary, settings.fail_under, settings.min_coverage)
     if record_labels or summary.get("corrected") or (run.path / LABELS).exists():
         amend(run, corrections(run, record_labels=record_labels))
     if gates or baseline:
         run.summary["gates"] = gates
     if baseline:
-        run.summary = against_baseline(run, baseline, settings.baseline_metrics)
+        run.summary = against_baseline(run, baseline, settings)
     return bool(gates or baseline)
 
 

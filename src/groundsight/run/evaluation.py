@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from groundsight.cache import Cache
+from groundsight.core.errors import InputError
 from groundsight.core.estimate import Estimate
+from groundsight.core.files import spare_inputs
 from groundsight.core.results import Summary
 from groundsight.core.strict_json import digest
 from groundsight.readers.catalogue import open_source
@@ -47,7 +49,15 @@ class Evaluation:
     planner: Planner
 
     def tasks(self) -> Iterator[Task]:
-        return (Task(entry, self.plan) for entry in self.source.entries(self.survey.sample))
+        read = 0
+        for entry in self.source.entries(self.survey.sample):
+            read += 1
+            yield Task(entry, self.plan)
+        if read != self.survey.count:
+            raise InputError(
+                f"{self.source.name} changed while it was being read: it had "
+                f"{self.survey.count:,} records, and then {read:,}"
+            )
 
     def of(self, source: Source) -> "Evaluation":
         """The same run, on records that have gained their answers."""
@@ -72,7 +82,13 @@ def planned(
         yield Evaluation(source, survey, plan, scorer, planner)
 
 
-def run_evaluation(data: Any, settings: EvalSettings, open_scorer: OpenScorer = Scorer) -> Run:
+def run_evaluation(
+    data: Any,
+    settings: EvalSettings,
+    open_scorer: OpenScorer = Scorer,
+    publish: Callable[[Run], object] | None = None,
+) -> Run:
+    """`publish` writes the reports. Until it has, the run can be resumed."""
     with planned(data, settings, open_scorer) as evaluation:
         source, plan, scorer = evaluation.source, evaluation.plan, evaluation.scorer
         system = System(settings) if settings.system else None
@@ -80,8 +96,10 @@ def run_evaluation(data: Any, settings: EvalSettings, open_scorer: OpenScorer = 
         identity = digest(identity, system.name) if system else identity
         path = settings.out or default_folder(source.name, identity, is_repeatable=not system)
         baseline = open_baseline(settings, path, list(plan.metrics))
+        inputs = [*source.files, *filter(None, [settings.calibration])]
+        spare_inputs([settings.junit, settings.markdown], inputs)
         writer = RunWriter(
-            path, identity, scorer.cache, overwrite=settings.overwrite, inputs=source.files
+            path, identity, scorer.cache, overwrite=settings.overwrite, inputs=inputs
         )
         with on_cluster(scorer.judge, settings) as workers, writer:
             if system:
@@ -89,7 +107,10 @@ def run_evaluation(data: Any, settings: EvalSettings, open_scorer: OpenScorer = 
             else:
                 summary = _score(evaluation, writer, workers, {})
             run = writer.finish(summary)
-            return conclude(run, settings, baseline, record_labels=settings.random_labels)
+            run = conclude(run, settings, baseline, record_labels=settings.random_labels)
+            if publish:
+                publish(run)
+            return run
 
 
 def estimate_evaluation(data: Any, settings: EvalSettings) -> Estimate:
@@ -151,6 +172,6 @@ def _summary(evaluation: Evaluation, tally: Tally) -> Summary:
     summary["cluster_by"] = settings.cluster_by
     summary["left_out"] = plan.left_out
     summary["lower_is_better"] = [name for name, it in plan.traits.items() if it.lower_is_better]
-    summary["gates"] = check_gates(summary["metrics"], plan.floors, settings.min_coverage)
+    summary["gates"] = check_gates(summary, plan.floors, settings.min_coverage)
     summary["notices"][:0] = notices
     return summary

@@ -59,6 +59,7 @@ def load_audit_settings(
     if provider == "http":
         theirs = {**_variables(_HTTP_VARIABLES), **theirs}
     embedding = _embedding(values.get("embedding"), provider, path)
+    loading.warn_of_replaced_gates([*own, file])
     return loading.merge(AuditSettings, [*own, theirs, file, embedding])
 
 

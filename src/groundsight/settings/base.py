@@ -4,7 +4,7 @@ A field is a flag (`--cache-dir`), a variable (`GROUNDSIGHT_CACHE_DIR`), a key i
 and a Python keyword all at once. Its docstring is its help.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
@@ -35,6 +35,15 @@ CommaSeparated = BeforeValidator(_split_commas)
 """Lets a list be written `a,b`."""
 
 
+def without_repeats(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
+    """Raises `ValueError` where a dict would drop the earlier of two values in silence."""
+    found: dict[Any, Any] = {}
+    for name, value in pairs:
+        if found.setdefault(name, value) != value:
+            raise ValueError(f"{name} is given twice; keep one")
+    return found
+
+
 def _split_pairs(value: Any) -> Any:
     items = _split_commas(value)
     if not isinstance(items, list):
@@ -43,7 +52,7 @@ def _split_pairs(value: Any) -> Any:
         if "=" not in str(item):
             raise ValueError(f"write NAME=VALUE, not {item!r}")
     pairs = (str(item).partition("=") for item in items)
-    return {name.strip(): text.strip() for name, _, text in pairs}
+    return without_repeats((name.strip(), text.strip()) for name, _, text in pairs)
 
 
 Pairs = BeforeValidator(_split_pairs)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from groundsight.core.errors import InputError
-from groundsight.settings.base import CommaSeparated, Flag, Sentences, Settings
+from groundsight.settings.base import CommaSeparated, Flag, Sentences, Settings, without_repeats
 from groundsight.settings.cluster import ClusterSettings
 from groundsight.settings.gates import GateSettings
 from groundsight.settings.judging import JudgeSettings
@@ -27,6 +27,13 @@ def _join_sections(value: Any) -> Any:
         raise ValueError(f"lists metrics under `retrieval` and `generation`, not {other[0]!r}")
     sections = [part if isinstance(part, list) else [part] for part in value.values() if part]
     return [entry for section in sections for entry in section]
+
+
+def _joined(first: Mapping[str, Any], second: Mapping[str, Any], path: Path) -> dict[str, Any]:
+    try:
+        return without_repeats([*first.items(), *second.items()])
+    except ValueError as error:
+        raise InputError(f"{path}: gates: {error}") from None
 
 
 _Sections = BeforeValidator(_join_sections)
@@ -63,9 +70,9 @@ class EvalSettings(
         if isinstance(gates := keys.pop("gates", None), Mapping):
             own = {name: gates[name] for name in gates if name in GateSettings.model_fields}
             floors = {name: gates[name] for name in gates if name not in own}
-            keys |= own
+            keys = _joined(keys, own, path)
             if floors and isinstance(earlier := keys.get("fail_under") or {}, Mapping):
-                keys["fail_under"] = {**earlier, **floors}
+                keys["fail_under"] = _joined(earlier, floors, path)
             elif floors:
                 raise InputError(
                     f"{path}: write the limits under `gates` or `fail_under`, not both"

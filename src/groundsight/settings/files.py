@@ -8,6 +8,7 @@ from typing import Any
 from groundsight.core.encodings import unicode_encoding
 from groundsight.core.errors import InputError, shorten
 from groundsight.core.limits import MAX_SETTINGS_BYTES
+from groundsight.settings.base import without_repeats
 
 
 def read_settings_file(path: Path) -> dict[str, Any]:
@@ -49,11 +50,17 @@ def _parse(text: str, suffix: str) -> Any:
     if suffix == ".toml":
         return tomllib.loads(text)
     if suffix == ".json":
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=without_repeats)
     import yaml
 
+    class Loader(yaml.SafeLoader):
+        def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+            named = [it for it in node.value if isinstance(it[0], yaml.ScalarNode)]
+            without_repeats((key.value, value) for key, value in named if key.value != "<<")
+            return super().construct_mapping(node, deep)
+
     try:
-        return yaml.safe_load(text)
+        return yaml.load(text, Loader)
     except yaml.YAMLError as error:
         # The error's own text quotes the line, which may hold a key.
         mark = getattr(error, "problem_mark", None)

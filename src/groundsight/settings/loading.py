@@ -1,5 +1,6 @@
 """Fills a settings model from flags, then the environment, then a file."""
 
+import logging
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,10 +10,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from groundsight.core.errors import InputError, shorten, unknown_name
+from groundsight.core.files import spare_inputs
 from groundsight.settings.base import Model, Settings
 from groundsight.settings.files import read_settings_file
+from groundsight.settings.gates import GateSettings
 
 PREFIX = "GROUNDSIGHT_"
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,24 @@ def load_settings(
     layers = [from_arguments(model, given), from_environment(model)]
     if config:
         layers.append(from_file(model, read_settings_file(Path(config)), Path(config)))
-    return merge(model, layers)
+    warn_of_replaced_gates(layers)
+    settings = merge(model, layers)
+    if config:
+        spare_inputs((it for _, it in settings if isinstance(it, Path)), [Path(config)])
+    return settings
+
+
+def warn_of_replaced_gates(layers: list[Layer]) -> None:
+    for name in sorted(GateSettings.own_fields()):
+        given = [layer[name] for layer in layers if name in layer]
+        for replaced in given[1:]:
+            if replaced.value and replaced.value != given[0].value:
+                log.warning(
+                    "The gate in %s (%s) was replaced by %s, and is not checked.",
+                    replaced.place,
+                    shorten(str(replaced.value)),
+                    given[0].place,
+                )
 
 
 def from_arguments(model: type[Settings], given: Mapping[str, Any]) -> Layer:
@@ -64,6 +85,8 @@ def from_file(model: type[Settings], values: Mapping[str, Any], path: Path) -> L
         name = key.strip().lower().replace("-", "_")
         if name not in model.model_fields:
             raise InputError(f"{path}: {unknown_name('setting', key, model.model_fields)}")
+        if name in layer and name != "config_path":  # which `from_file_keys` may have added
+            raise InputError(f"{path}: {name} is given twice; keep one")
         if value is not None:
             layer[name] = Given(value, f"{path}: {key}", path.parent)
     return layer

@@ -37,7 +37,7 @@ class CompareSettings(Settings):
     out: Annotated[Path | None, Flag("FILE", aliases=("--output", "-o"))] = None
     """Where to write it (default: standard output)."""
     fail_on_drop: bool = False
-    """Exit with 1 if a later run is significantly worse than the first."""
+    """Exit with 1 if a later run is worse than the first, as by eval's --baseline."""
 
 
 class ViewSettings(Settings):

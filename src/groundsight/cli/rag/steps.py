@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from groundsight.cli.status import Exit, status_of
 from groundsight.core.errors import InputError
+from groundsight.core.files import spare_inputs
 from groundsight.settings import rag, rag_index, rag_pipeline
 
 if TYPE_CHECKING:
@@ -92,6 +93,7 @@ def analyse(settings: rag_pipeline.AnalyseSettings) -> Exit:
         and settings.out.resolve().parent == finished.path.resolve()
     ):
         raise InputError(f"this would write over the run's {settings.out.name}; change --out")
+    spare_inputs([settings.out], finished.inputs)
     analyses = analysis.analyse(finished, settings.by, settings.metrics)
     if not analyses:
         raise InputError(

@@ -9,6 +9,7 @@ from typing import Any
 from groundsight.compat.vcot_eval import CoTParser, FaithfulnessEvaluator
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError, RecordError, describe
+from groundsight.core.files import spare_inputs
 from groundsight.readers.catalogue import open_source
 from groundsight.readers.source import Entry
 from groundsight.settings.reading import ReadingSettings
@@ -22,8 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     given = parser.parse_args(arguments)
     try:
-        if given.output.resolve() == given.input.resolve():
-            raise InputError("--output would overwrite --input")
+        spare_inputs([given.output], [given.input])
         results = list(map(_result, open_source(given.input, ReadingSettings()).entries()))
         if not results:
             raise InputError(f"{given.input} holds no records")

@@ -36,7 +36,7 @@ class Part:
         }
         for name, rows in self.tables.items():
             arrays |= {f"vectors.{name}": rows.vectors, f"owners.{name}": rows.owners}
-        with replacing(path, shared=True) as unfinished, unfinished.open("wb") as file:
+        with replacing(path) as unfinished, unfinished.open("wb") as file:
             np.savez(file, allow_pickle=False, **arrays)
 
     @classmethod

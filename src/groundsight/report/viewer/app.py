@@ -20,7 +20,8 @@ from groundsight.report.viewer.index import Index, Memory
 from groundsight.report.viewer.labelling import Labelling
 from groundsight.report.viewer.library import Library, Listed
 from groundsight.report.viewer.trends import trends
-from groundsight.run.comparing.comparison import Contrast, check_comparable, summarise
+from groundsight.run.comparing.comparison import check_comparable, summarise
+from groundsight.run.comparing.contrast import Contrast
 from groundsight.run.comparing.pairing import Table
 from groundsight.run.labelling.correction import FEWEST_LABELS
 from groundsight.run.labelling.draw import Draw

@@ -3,19 +3,19 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from groundsight.core.errors import InputError, shorten, unknown_name
 from groundsight.core.strict_json import Json
-from groundsight.run.comparing.pairing import Pairs, Table, pair, why_unpaired
+from groundsight.run.comparing.contrast import Contrast
+from groundsight.run.comparing.drops import drop_gates
+from groundsight.run.comparing.pairing import Table, why_unpaired
 from groundsight.run.storage.content import content_of
-from groundsight.run.storage.folder import Line, Run, span_of
-from groundsight.stats.intervals import FEW_CLUSTERS, Indices
-from groundsight.stats.paired import NOISE, Differences, Significance, count_tests, judge_together
+from groundsight.run.storage.folder import Run
+from groundsight.stats.intervals import FEW_CLUSTERS
+from groundsight.stats.paired import NOISE, Significance, count_tests, judge_together
 
 FORMAT = 1
 _CHANGES_KEPT = 10
@@ -43,70 +43,19 @@ class Comparison:
 
     @property
     def dropped(self) -> bool:
-        """Whether any run is significantly worse than the first on any metric."""
-        return any(found["verdict"] == "worse" for found in self.differences)
+        """Whether any run is worse than the first on any metric, or cannot be held to it."""
+        return not all(gate["passed"] for run in self.summary["runs"] for gate in run["gates"])
 
 
-class Contrast:
-    """One run against the baseline."""
-
-    def __init__(self, before: Table, after: Table, metrics: Sequence[str] | None = None) -> None:
-        self.before, self.after = before, after
-        self.pairs: Pairs = pair(before, after)
-        self.shared = [name for name in metrics or before.scores if name in after.scores]
-
-    def values(self, metric: str) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Each pair's scores, NaN where there is none."""
-        return (
-            self.before.scores[metric][self.pairs.first],
-            self.after.scores[metric][self.pairs.second],
-        )
-
-    @cached_property
-    def differences(self) -> dict[str, Differences]:
-        found = {}
-        for name in self.shared:
-            change = np.subtract(*self.values(name)[::-1])
-            if (scored := ~np.isnan(change)).any():
-                span = span_of(name, self.after.run.summary)
-                found[name] = Differences.of(change[scored], self._clusters[scored], span)
-        return found
-
-    @property
-    def of_records(self) -> list[str]:
-        """A case's share of an audit's score means something only in the mean."""
-        return [name for name, found in self.differences.items() if found.span == 1]
-
-    def by_change(self) -> Indices:
-        """The pairs, from the one that changed most in any metric."""
-        return np.argsort(-self.change_sizes, kind="stable")
-
-    @cached_property
-    def change_sizes(self) -> NDArray[np.float64]:
-        sizes = np.zeros(len(self.pairs.first))
-        for name in self.of_records:
-            sizes = np.fmax(sizes, np.abs(np.subtract(*self.values(name))))
-        return sizes
-
-    def lines(self, chosen: Indices) -> list[tuple[Line, Line]]:
-        before = self.before.lines(self.pairs.first[chosen])
-        return list(zip(before, self.after.lines(self.pairs.second[chosen]), strict=True))
-
-    @cached_property
-    def _clusters(self) -> NDArray[np.int64]:
-        """Of the two runs' clusterings, the one that claims less independence."""
-        both = self.before.clusters[self.pairs.first], self.after.clusters[self.pairs.second]
-        coarser: NDArray[np.int64] = min(both, key=lambda clusters: len(np.unique(clusters)))
-        return coarser
-
-
-def compare_runs(runs: Sequence[Run], metrics: Sequence[str] | None = None) -> Comparison:
+def compare_runs(
+    runs: Sequence[Run], metrics: Sequence[str] | None = None, min_coverage: float | None = None
+) -> Comparison:
     if len(runs) < 2:
         raise InputError("name at least two runs: the baseline, then those to set against it")
     for run in runs[1:]:
         check_comparable(runs[0], run.summary["kind"], list(run.summary["metrics"]), metrics)
     before = Table(runs[0])
-    return summarise([Contrast(before, Table(run), metrics) for run in runs[1:]])
+    return summarise([Contrast(before, Table(run), metrics) for run in runs[1:]], min_coverage)
 
 
 def check_comparable(
@@ -122,11 +71,11 @@ def check_comparable(
             raise InputError(unknown_name("shared metric", name, shared))
 
 
-def summarise(contrasts: Sequence[Contrast]) -> Comparison:
+def summarise(contrasts: Sequence[Contrast], min_coverage: float | None = None) -> Comparison:
     family = [found for contrast in contrasts for found in contrast.differences.values()]
     outcomes = iter(judge_together(family))
     baseline, *names = run_names([contrasts[0].before.run, *(it.after.run for it in contrasts)])
-    runs = [
+    runs: list[Json] = [
         {
             "name": name,
             "metrics": {m: _metric(contrast, m, next(outcomes)) for m in contrast.differences},
@@ -136,6 +85,8 @@ def summarise(contrasts: Sequence[Contrast]) -> Comparison:
         }
         for name, contrast in zip(names, contrasts, strict=True)
     ]
+    for run, contrast in zip(runs, contrasts, strict=True):
+        run["gates"] = drop_gates(run["metrics"], contrast.coverage(), baseline, min_coverage)
     return Comparison(
         {"format": FORMAT, "baseline": baseline, "tests": count_tests(family), "runs": runs}
     )

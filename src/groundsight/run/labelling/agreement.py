@@ -117,8 +117,13 @@ def _figures(ratings: Ratings, items: Sequence[Labelled], draws: int) -> Json:
         return FIGURES[name](ratings[rows])
 
     clusters = [item.cluster for item in items]
+    true, false = ({it.cluster for it in items if it.label is label} for label in (True, False))
+    resting_on = dict.fromkeys(("auc", "balanced_accuracy", "kappa"), min(len(true), len(false)))
+    resting_on["unsupported_recall"] = len(false)
+    resting_on["unsupported_precision"] = len({it.cluster for it in items if not it.verdict})
     intervals = {
-        name: cluster_bootstrap(partial(figure, name), clusters, draws) for name in FIGURES
+        name: cluster_bootstrap(partial(figure, name), clusters, draws, resting_on.get(name))
+        for name in FIGURES
     }
     return {
         "rows": len(items),

@@ -148,7 +148,8 @@ def _named(settings: EvalSettings) -> tuple[dict[str, Metric], dict[str, float]]
         if (name := wanted) not in named:
             [(name, gated)] = find_metrics([wanted], settings.k, settings.config_path).items()
             named.setdefault(name, gated)
-        floors[name] = least
+        if floors.setdefault(name, least) != least:
+            raise InputError(f"--fail-under: {name} is given twice; keep one")
     return named, floors
 
 

@@ -30,7 +30,7 @@ class Scorer:
 
     def __init__(self, settings: JudgeSettings, cache_bytes: int | None = None) -> None:
         with ExitStack() as stack:
-            self.cache = stack.enter_context(Cache(settings.cache_folder))
+            self.cache = stack.enter_context(Cache(settings.cache_folder, cache_bytes))
             self.judge = stack.enter_context(closing(build_judge(settings, self.cache)))
             self._resources = stack.pop_all()
         self._dispatcher = Dispatcher(self.judge, self.cache)

@@ -33,7 +33,8 @@ class Task:
 
     def __init__(self, entry: Entry, plan: Plan) -> None:
         self.entry = entry
-        self.case = Case(entry.record, plan.settings, plan.judge) if entry.record else None
+        record = entry.record and _nulls_as_empty(entry.record, entry.row.data, plan)
+        self.case = Case(record, plan.settings, plan.judge) if record else None
         """None once the record has failed."""
         self.errors: list[str] = [entry.error] if entry.error else []
         self.scores: dict[str, Score] = {}
@@ -142,6 +143,15 @@ class Task:
             message = f"{self.entry.row.place}: claim {subject}: {verdict.reason}"
             if message not in self.errors:
                 self.errors.append(message)
+
+
+def _nulls_as_empty(record: Record, row: Any, plan: Plan) -> Record:
+    """A null is what a failing system leaves behind, so it must not take a record out of a mean."""
+    if plan.settings.protocol == "mavis":  # which skips failed generations
+        return record
+    empty: dict[str, Any] = {"answer": "", "evidence": []}
+    nulls = {name: it for name, it in empty.items() if name in row and not record.has(name)}
+    return record.model_copy(update=nulls) if nulls else record
 
 
 def unreadable_pictures(record: Record) -> Iterator[str]:

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO, cast
 
 from groundsight.core.errors import InputError, describe
 from groundsight.core.results import FORMAT, MetricSummary, RecordResult, Summary
+from groundsight.run.storage.shapes import result_problem, summary_problem
 
 MANIFEST = "run.json"
 SUMMARY = "summary.json"
@@ -18,7 +19,6 @@ RESULTS = "results.jsonl"
 RECORDS = "records.jsonl"
 REPORT = "report.html"
 LABELS = "labels.jsonl"
-_SUMMARY_KEYS = ("kind", "created", "source", "signature", "records", "metrics", "errors", "gates")
 Place = tuple[int, int]
 """Where a record's lines start in `results.jsonl` and `records.jsonl`, in bytes."""
 
@@ -35,8 +35,8 @@ class Line:
     @cached_property
     def result(self) -> RecordResult:
         result = self._parse(RESULTS, self.place[0], self.raw_result)
-        if "id" not in result or not isinstance(result.get("scores"), dict):
-            raise self._damaged(RESULTS, self.place[0], "it has no `id` and `scores`")
+        if problem := result_problem(result):
+            raise self._damaged(RESULTS, self.place[0], problem)
         return cast(RecordResult, result)
 
     @cached_property
@@ -74,8 +74,8 @@ class Run:
             raise InputError(f"cannot read {Path(path) / SUMMARY}: {describe(error)}") from error
         if version > FORMAT:
             raise InputError(f"{path} has format {version}, from a newer groundsight; upgrade")
-        if missing := [key for key in _SUMMARY_KEYS if key not in self.summary]:
-            raise InputError(f"cannot read {Path(path) / SUMMARY}: it has no `{missing[0]}`")
+        if problem := summary_problem(self.summary):
+            raise InputError(f"cannot read {Path(path) / SUMMARY}: {problem}")
 
     def __repr__(self) -> str:
         means = {name: metric["mean"] for name, metric in self.metrics.items()}
@@ -99,6 +99,21 @@ class Run:
         """Whether every gate passed."""
         return all(gate["passed"] for gate in self.summary["gates"])
 
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that it was made from, as far as it knows. Nothing may be written over them."""
+        source = Path(self.summary["source"])
+        try:
+            listed = json.loads((self.path / MANIFEST).read_bytes())["inputs"]
+            return [source, *(self.path / name for name in listed)]
+        except (OSError, ValueError, KeyError, TypeError):  # the first release listed none
+            return [source, self.path / source.name]
+
+    def verify(self) -> None:
+        """Reads it all, and raises `InputError` if any of it is damaged or gone."""
+        for line in self.lines():
+            _ = line.result, line.record
+
     def iter_results(self) -> Iterator[RecordResult]:
         return (line.result for line in self.lines())
 
@@ -108,14 +123,23 @@ class Run:
 
     def lines(self) -> Iterator[Line]:
         """Every record with its result, in input order."""
-        result_at = record_at = 0
+        result_at = record_at = count = 0
         with self._opened() as files:
             for result, record in zip_longest(*files):
+                is_whole = all(raw and raw.endswith(b"\n") for raw in (result, record))
+                if not is_whole and count >= self.summary["records"]:
+                    break  # a server that records its checks is ahead of its summary
                 if result is None or record is None:
                     short = RESULTS if result is None else RECORDS
                     raise InputError(f"{self.path / short} is cut short; repeat the run's command")
                 yield Line(self.path, (result_at, record_at), result, record)
                 result_at, record_at = result_at + len(result), record_at + len(record)
+                count += 1
+        if count < self.summary["records"]:
+            raise InputError(
+                f"{self.path / RESULTS} has {count:,} lines for the run's "
+                f"{self.summary['records']:,} records; repeat the run's command"
+            )
 
     def lines_at(self, places: Iterable[Place]) -> Iterator[Line]:
         with self._opened() as (results, records):

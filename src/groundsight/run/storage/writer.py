@@ -5,16 +5,18 @@ finds its finished work in the cache, which under `--no-cache` is a checkpoint i
 """
 
 import json
+import os
 import shutil
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any, Self, TextIO
 
 from groundsight.cache import Cache
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError, RunStopped
-from groundsight.core.files import locked, write_json, writing_to
+from groundsight.core.files import locked, spare_inputs, write_json, writing_to
 from groundsight.core.picture import Picture
 from groundsight.core.results import FORMAT, RecordResult, Summary
 from groundsight.run.storage import previews
@@ -22,10 +24,14 @@ from groundsight.run.storage.folder import MANIFEST, RECORDS, REPORT, RESULTS, S
 
 _OWN_FILES = (MANIFEST, SUMMARY, RESULTS, RECORDS, REPORT)
 _CHECKPOINT = ".checkpoint"
+_RECORDS_A_CHECK = 500
 
 
 class RunWriter:
-    """A context manager: call `add` for each record, then `finish`."""
+    """A context manager: call `add` for each record, then `finish`.
+
+    Write the reports before leaving it, since the checkpoint goes then.
+    """
 
     def __init__(
         self,
@@ -42,10 +48,11 @@ class RunWriter:
         self._identity = identity
         self._cache = cache
         self._overwrite = overwrite
-        self._inputs = {file.resolve() for file in inputs}
+        self._inputs = {file: _version(file) for file in inputs if file.is_file()}
         self._resources = ExitStack()
         self._files: dict[str, TextIO] = {}
         self._pictures: set[str] = set()
+        self._added = count()
 
     def __enter__(self) -> Self:
         with writing_to(self.path), self._resources as resources:
@@ -56,10 +63,16 @@ class RunWriter:
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         with suppress(OSError):  # a full disk fails the last flush too
             self._resources.close()
-        if isinstance(error, OSError):
+        if error is None:
+            if not self._cache.persistent:
+                self._cache.close()
+            shutil.rmtree(self.checkpoint, ignore_errors=True)
+        elif isinstance(error, OSError):
             raise RunStopped(f"cannot write to {self.path}: {error.strerror or error}") from error
 
     def add(self, record: Any, result: RecordResult, pictures: Iterable[Picture] = ()) -> None:
+        if not next(self._added) % _RECORDS_A_CHECK:
+            self.check_inputs()
         for picture in pictures:
             if picture.digest not in self._pictures:
                 previews.save_preview(picture, self.path)
@@ -68,7 +81,17 @@ class RunWriter:
             self._files[name].write(strict_json.dumps(line) + "\n")
             self._files[name].flush()
 
+    def check_inputs(self) -> None:
+        """Raises `InputError` if a file is no longer the one that the run began with."""
+        for file, version in self._inputs.items():
+            if _version(file) != version:
+                raise InputError(
+                    f"{file} changed while it was being read; finished work is kept, so repeat "
+                    "the command, with --overwrite, once the file is complete"
+                )
+
     def finish(self, summary: Summary) -> Run:
+        self.check_inputs()
         for file in self._files.values():
             file.close()
         for name in (SUMMARY, REPORT):
@@ -77,14 +100,11 @@ class RunWriter:
         for name, file in self._files.items():
             Path(file.name).replace(self.path / name)
         write_json(self.path / SUMMARY, summary)
-        if not self._cache.persistent:
-            self._cache.close()
-        shutil.rmtree(self.checkpoint, ignore_errors=True)
         return Run(self.path)
 
     def _open(self) -> None:
-        if clash := self._inputs & {(self.path / name).resolve() for name in _OWN_FILES}:
-            raise InputError(f"the run would write over its input {clash.pop()}; change --out")
+        names = (*_OWN_FILES, f"{RECORDS}.part", f"{RESULTS}.part")
+        spare_inputs((self.path / name for name in names), self._inputs)
         self._resources.enter_context(locked(self.path))
         if not self._overwrite and (occupant := self._occupant()):
             raise InputError(f"{self.path} holds {occupant}; change --out or pass --overwrite")
@@ -93,7 +113,9 @@ class RunWriter:
         if not suffix:
             self._write_manifest()
         for name in (RECORDS, RESULTS):
-            file = (self.path / f"{name}{suffix}").open("w", encoding="utf-8", newline="\n")
+            if (path := self.path / f"{name}{suffix}").is_file():
+                path.unlink()  # it may be a link, and what it leads to is not ours
+            file = path.open("w", encoding="utf-8", newline="\n")
             self._files[name] = self._resources.enter_context(file)
         self._cache.checkpoint_in(self.checkpoint)
 
@@ -109,4 +131,21 @@ class RunWriter:
         return "a different run (other records, metrics, judge or settings)"
 
     def _write_manifest(self) -> None:
-        write_json(self.path / MANIFEST, {"format": FORMAT, "identity": self._identity})
+        inputs = [_seen_from(self.path, file) for file in self._inputs]
+        manifest = {"format": FORMAT, "identity": self._identity, "inputs": inputs}
+        write_json(self.path / MANIFEST, manifest)
+
+
+def _version(file: Path) -> tuple[int, int] | None:
+    try:
+        found = file.stat()
+    except OSError:
+        return None
+    return found.st_size, found.st_mtime_ns
+
+
+def _seen_from(folder: Path, file: Path) -> str:
+    try:
+        return os.path.relpath(file.resolve(), folder.resolve())
+    except ValueError:  # on another drive
+        return str(file.resolve())
