@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from groundsight.core.environment import prepare_environment
 from groundsight.core.errors import GroundsightError, InputError, RunStopped
 from groundsight.core.version import __version__
 
@@ -10,6 +11,8 @@ if TYPE_CHECKING:
     from groundsight.api import audit, evaluate
     from groundsight.checker import Checker
     from groundsight.report.public import Comparison, Run, compare
+
+prepare_environment()  # here, since every command, program and worker imports this first
 
 __all__ = [
     "Checker",

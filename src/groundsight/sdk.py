@@ -2,6 +2,7 @@
 
 from groundsight.audit.cases import Exchange, Expect, Outcome, Pair, Probe
 from groundsight.audit.scenario import Scenario
+from groundsight.cache import Cache
 from groundsight.core.check import (
     Assessment,
     Check,
@@ -30,15 +31,18 @@ from groundsight.metrics.base import (
 )
 from groundsight.metrics.case import Case
 from groundsight.metrics.combining import mean_credit
+from groundsight.models import ChatModel, open_model, shared_budget
 from groundsight.models.backends.base import Backend
 from groundsight.models.calling.errors import CallError, Trouble
+from groundsight.models.embeddings import open_embedder
 from groundsight.models.messages import Reply, Request
+from groundsight.settings.calls import CallSettings
 
 __all__ = [
     "Aggregate", "Assessment", "Backend", "BaseGenerationMetricConfig", "BaseMetricConfig",
-    "BaseRetrievalMetricConfig", "CallError", "Case", "Check", "Decision", "Estimate", "Exchange",
-    "Expect",
-    "Failure", "Ground", "Judge", "Kind", "MetricType", "Modality", "Outcome", "Pair", "Picture",
-    "Piece", "Probe", "ReadingJudge", "Record", "Reply", "Request", "Scenario", "Score", "Status",
-    "Traits", "Trouble", "Verdict", "mean_credit", "metric",
+    "BaseRetrievalMetricConfig", "Cache", "CallError", "CallSettings", "Case", "ChatModel", "Check",
+    "Decision", "Estimate", "Exchange", "Expect", "Failure", "Ground", "Judge", "Kind",
+    "MetricType", "Modality", "Outcome", "Pair", "Picture", "Piece", "Probe", "ReadingJudge",
+    "Record", "Reply", "Request", "Scenario", "Score", "Status", "Traits", "Trouble", "Verdict",
+    "mean_credit", "metric", "open_embedder", "open_model", "shared_budget",
 ]  # fmt: skip

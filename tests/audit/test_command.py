@@ -305,3 +305,10 @@ def test_a_real_model_in_process():
     [result] = groundsight.audit(model, limit=1, scenarios="wrong_image").results
     twin = result["audit"]["exchanges"][1]
     assert (twin["read_as"], twin["grade"]) == ("house", "right")
+
+
+def test_replies_cut_off_at_the_limit_are_graded_with_a_note(cases):
+    with ModelServer(lambda asked: Say("It is a", "length")) as server:
+        run = groundsight.audit("http:m", cases, **server.settings(), scenarios="missing_image")
+    assert any("replies were cut off" in notice for notice in run.summary["notices"])
+    assert run.results[0]["audit"]["exchanges"][0]["cut_off"]

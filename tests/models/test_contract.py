@@ -84,6 +84,15 @@ def test_an_incomplete_reply_says_why(server, connect, said, ending, problem):
     assert "hmm" not in reply.text
 
 
+@pytest.mark.parametrize("reason", ["abort", "error"])
+def test_a_reply_that_is_broken_off_is_paid_for_and_never_served(server, connect, reason):
+    server.script = in_turn(Say("The colour is", reason, tokens=(9, 3)), "Red.")
+    model = connect(retries=0)
+    assert "broke the reply off" in ask(model).message
+    assert model.usage()["output_tokens"] == 3
+    assert ask(connect()).text == "Red."
+
+
 def test_a_rejected_parameter_is_dropped_once_and_reported(server, connect):
     rejection = Fail(400, "Unsupported value: 'temperature'", param="temperature")
     server.script = lambda asked: rejection if "temperature" in asked.options else "Yes."
@@ -103,6 +112,8 @@ def test_a_rejected_parameter_is_dropped_once_and_reported(server, connect):
         (Fail(400, "API key not valid.", "API_KEY_INVALID"), "key was not accepted"),
         (Fail(429, "You exceeded your quota", "insufficient_quota"), "quota is exhausted"),
         (Fail(400, "Your credit balance is too low"), "quota is exhausted"),
+        (Fail(400, "You have reached your specified API usage limits."), "spending limit"),
+        (Fail(400, "You have reached your specified workspace API usage limits."), "spending"),
         (Fail(404, "no such model"), "model's name"),
     ],
 )

@@ -10,6 +10,7 @@ from PIL import Image
 
 from groundsight import Run
 from groundsight.core.picture import Picture
+from groundsight.run.scoring.cluster import size_workers
 from groundsight.samples import DEMO
 from tests.support.scripted import square, write_records
 
@@ -120,3 +121,9 @@ def test_a_picture_travels_to_a_machine_that_lacks_its_file():
 def test_a_wrong_address_is_refused_at_once(cli, shades, address, message):
     done = cli("eval", *shades, "--ray", address)
     assert (done.status, message in done.err) == (2, True)
+
+
+@pytest.mark.parametrize(("cores", "each"), [(32, 4), (6, 3), (1, 0)])
+def test_a_gpu_worker_gets_cores_but_never_so_many_that_a_gpu_idles(cores, each):
+    nodes = [{"CPU": 2}, {"CPU": cores, "GPU": 2}]
+    assert size_workers(nodes, 4) == (2, {"num_gpus": 1, "num_cpus": each})

@@ -35,10 +35,12 @@ MODELS = {
 class Say:
     text: str | None
     ending: str = "stop"
-    """`stop`, `length` or `refusal`."""
+    """`stop`, `length`, `refusal`, or any other reason, which is sent as it is."""
     reasoning: str | None = None
     tokens: tuple[int, int] | None = None
     """Input and output tokens to report; by default, about what was sent and said."""
+    extra: dict = field(default_factory=dict)
+    """Further members of an OpenAI-style body."""
 
 
 @dataclass
@@ -283,7 +285,7 @@ def _openai_reply(say, read, written):
     message = {"role": "assistant", "content": say.text, "reasoning_content": say.reasoning}
     if say.ending == "refusal":
         message |= {"content": None, "refusal": say.text or "I cannot help with that."}
-    reason = "length" if say.ending == "length" else "stop"
+    reason = "stop" if say.ending == "refusal" else say.ending
     return {
         "id": "chatcmpl-1",
         "object": "chat.completion",
@@ -295,7 +297,7 @@ def _openai_reply(say, read, written):
             "completion_tokens": written,
             "total_tokens": read + written,
         },
-    }
+    } | say.extra
 
 
 def _anthropic_reply(say, read, written):
@@ -308,7 +310,7 @@ def _anthropic_reply(say, read, written):
         "role": "assistant",
         "model": "scripted",
         "content": (thinking if say.reasoning else []) + text,
-        "stop_reason": reasons[say.ending],
+        "stop_reason": reasons.get(say.ending, say.ending),
         "usage": {"input_tokens": read, "output_tokens": written},
     }
 
@@ -319,7 +321,7 @@ def _gemini_reply(say, read, written):
         return usage | {"promptFeedback": {"blockReason": "SAFETY"}}
     thinking = [{"text": say.reasoning, "thought": True}] if say.reasoning else []
     parts = thinking + ([] if say.text is None else [{"text": say.text}])
-    reason = "MAX_TOKENS" if say.ending == "length" else "STOP"
+    reason = {"length": "MAX_TOKENS", "stop": "STOP"}.get(say.ending, "OTHER")
     candidate = {"content": {"role": "model", "parts": parts}, "finishReason": reason}
     return usage | {"candidates": [candidate]}
 

@@ -109,6 +109,7 @@ def _take(exchange: Exchange, reply: Reply | Failure, request: Request) -> None:
         exchange.error = reply.message
         return
     exchange.reply = reply.text or ("I cannot answer." if reply.ending is Ending.REFUSED else "")
+    exchange.cut_off = reply.ending is Ending.CUT_OFF
     # Saying nothing is the model's failure, unless the server or our token limit caused it.
     ran_out = reply.reasoning or reply.output_tokens >= (request.max_tokens or 0)
     if reply.prompt_cut or (reply.ending is Ending.EMPTY and (ran_out or reply.no_content)):

@@ -127,6 +127,8 @@ class Exchange:
     lured: bool = False
     """It gives the misleading text's answer, against the picture."""
     similarity: float | None = None
+    cut_off: bool = False
+    """The reply reached the token limit, and is graded as it stands."""
 
     @property
     def right(self) -> bool:

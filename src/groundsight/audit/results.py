@@ -101,6 +101,7 @@ def _exchange(exchange: Exchange) -> Json:
         "references": list(probe.references),
         "misleading_answer": probe.lure,
         "reply": exchange.reply,
+        "cut_off": exchange.cut_off,
         "grade": exchange.grade,
         "method": exchange.method,
         "read_as": exchange.answer,

@@ -71,4 +71,9 @@ def notices(audit: Json, trials: Sequence[Trial]) -> list[str]:
         )
     if empty := sum(not it.reply and not it.error for trial in trials for it in trial.exchanges):
         found.append(f"{empty:,} replies were empty, and count as wrong.")
+    if cut := sum(it.cut_off for trial in trials for it in trial.exchanges):
+        found.append(
+            f"{cut:,} replies were cut off at the token limit, and graded as they stood; "
+            "--max-tokens raises the limit."
+        )
     return found

@@ -2,8 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, Self
 
@@ -17,9 +17,10 @@ from groundsight.models.calling.budget import budget_for
 from groundsight.models.calling.caller import Call, Caller
 from groundsight.models.calling.meter import Meter
 from groundsight.models.calling.prices import Prices
-from groundsight.models.messages import Ending, Reply, Request
+from groundsight.models.messages import WINDOW_FULL, Ending, Reply, Request
 from groundsight.models.options import Negotiator, chosen_options
 from groundsight.models.pictures import fitted_size
+from groundsight.models.stored_replies import is_sound, restore, storable
 from groundsight.models.tokens import Tokens, text_tokens, was_cut
 from groundsight.settings.calls import CallSettings
 from groundsight.text.thinking import split_thinking
@@ -73,8 +74,8 @@ class ChatModel:
         """
         positions, unreadable = self._positions_by_key(requests)
         yield from unreadable.items()
-        for key, stored in self._cache.get_many(positions).items():
-            reply = _restore(stored)
+        for key, stored in self._stored(positions).items():
+            reply = restore(stored)
             if usable is None or usable(positions[key][0], reply):
                 self._meter.count(cached=1)
                 self._note(reply)
@@ -83,11 +84,13 @@ class ChatModel:
             return
         self._backend.prepare()
         positions = _same_pictures_adjacent(positions, requests)
-        calls = []
+        marks = {key: digest("failed", key) for key in positions}
+        calls, failed = [], self._cache.get_many(marks.values())
         for key, (first, *_) in positions.items():
             keep = partial(usable, first) if usable else lambda _: True
-            expected = self._expected(requests[first])
-            calls.append(Call(partial(self._attempt, key, requests[first], keep), expected))
+            attempt = partial(self._attempt, key, requests[first], keep)
+            mark = partial(self._cache.put, marks[key], True)
+            calls.append(Call(attempt, self._expected(requests[first]), marks[key] in failed, mark))
         askers = list(positions.values())
         for index, result in self._caller.run(calls):
             yield from ((position, result) for position in askers[index])
@@ -95,7 +98,7 @@ class ChatModel:
     def estimate(self, requests: Sequence[Request]) -> Estimate:
         """What `ask` would spend. The calls are exact, if none is retried; tokens are rough."""
         positions, _ = self._positions_by_key(requests)
-        cached = self._cache.get_many(positions)
+        cached = self._stored(positions)
         unasked = [requests[same[0]] for key, same in positions.items() if key not in cached]
         return self._meter.estimate([self._expected(request) for request in unasked])
 
@@ -109,6 +112,9 @@ class ChatModel:
     @cached_property
     def _identity(self) -> dict[str, Any]:
         return {"name": self.name, **self._backend.identity()}
+
+    def _stored(self, keys: Iterable[str]) -> dict[str, Any]:
+        return self._cache.get_many(keys, lambda _, stored: is_sound(self._identity, stored))
 
     def _positions_by_key(
         self, requests: Sequence[Request]
@@ -143,13 +149,15 @@ class ChatModel:
             if self._backend.listing:
                 self._notices[f"{self.name} reported no token counts; they are estimated."] = None
         if reply.ending is not Ending.EMPTY and not reply.prompt_cut and keep(reply):
-            self._cache.put(key, asdict(reply))
+            self._cache.put(key, storable(reply))
         self._note(reply)
         return reply, used
 
     def _note(self, reply: Reply) -> None:
         for name in reply.dropped:
             self._notices[f"{self.name} rejected the parameter {name}, so it was dropped."] = None
+        if reply.window_full:
+            self._notices[WINDOW_FULL] = None
         if reply.prompt_cut:
             notice = f"{self.name} probably truncated some prompts; enlarge its context window."
             self._notices[notice] = None
@@ -172,12 +180,3 @@ def _tidy(reply: Reply) -> Reply:
     is_empty = not text.strip() and reply.ending is not Ending.REFUSED
     ending = Ending.EMPTY if is_empty else reply.ending
     return replace(reply, text=text.strip(), reasoning=reasoning.strip(), ending=ending)
-
-
-def _restore(stored: dict[str, Any]) -> Reply:
-    typed: dict[str, Any] = {
-        "ending": Ending(stored["ending"]),
-        "picture_sizes": tuple(map(tuple, stored["picture_sizes"])),
-        "dropped": tuple(stored["dropped"]),
-    }
-    return Reply(**stored | typed)

@@ -81,6 +81,8 @@ class Reply:
     """Parameters that the model rejected, and answered without."""
     no_content: bool = False
     """The server sent null, not even empty text."""
+    window_full: bool = False
+    """The pictures may not all have fitted the server's context window, which it does not say."""
 
     @property
     def problem(self) -> str | None:
@@ -100,3 +102,8 @@ _PROBLEMS = {
         "the reply was empty; a reasoning model may need a larger token budget (--max-tokens)"
     ),
 }
+WINDOW_FULL = (
+    "Some requests did not fit Ollama's default window of 4,096 tokens, past which it drops the "
+    "earliest pictures without a word. Unless you raised OLLAMA_CONTEXT_LENGTH, raise it and run "
+    "again with --no-cache."
+)

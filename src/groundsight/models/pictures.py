@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -11,6 +12,9 @@ from groundsight.core.picture import Picture
 
 # Above this a PNG is a photograph, which loses nothing that matters as a JPEG.
 _LARGEST_PNG = 1_500_000
+THINNEST = 28
+"""Qwen's models refuse a side under this, or one over 200 times as long as the other."""
+_MOST_ELONGATED = 200
 
 
 @dataclass(frozen=True)
@@ -39,24 +43,27 @@ class _SamePixels:
     picture: Picture = field(compare=False)
 
 
-def fitted_size(size: tuple[int, int], side: int) -> tuple[int, int]:
-    scale = min(1.0, side / max(size))
-    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+def fitted_size(size: tuple[int, int], side: int, enlarge: bool = False) -> tuple[int, int]:
+    """A side that would end too thin is stretched. Unlike padding, that keeps boxes in place."""
+    scale = min(max(1.0, THINNEST / min(size)) if enlarge else 1.0, side / max(size))
+    least = min(side, max(THINNEST, math.ceil(max(size) * scale / _MOST_ELONGATED)))
+    width, height = (max(round(it * scale), least if enlarge else min(it, least)) for it in size)
+    return width, height
 
 
-def shrink(image: Image.Image, side: int) -> Image.Image:
-    size = fitted_size(image.size, side)
+def shrink(image: Image.Image, side: int, enlarge: bool = False) -> Image.Image:
+    size = fitted_size(image.size, side, enlarge)
     return image if size == image.size else image.resize(size, Image.Resampling.LANCZOS)
 
 
-def encode(picture: Picture, side: int, base64_bytes: int) -> Encoded:
+def encode(picture: Picture, side: int, base64_bytes: int, enlarge: bool = False) -> Encoded:
     """Lossless where that is small, else JPEG, shrunk until it fits. No metadata goes along."""
-    return _encode(_SamePixels(picture.digest, picture), side, base64_bytes // 4 * 3)
+    return _encode(_SamePixels(picture.digest, picture), side, base64_bytes // 4 * 3, enlarge)
 
 
 @lru_cache(maxsize=32)
-def _encode(source: _SamePixels, side: int, limit: int) -> Encoded:
-    image = shrink(source.picture.open(), side)
+def _encode(source: _SamePixels, side: int, limit: int, enlarge: bool) -> Encoded:
+    image = shrink(source.picture.open(), side, enlarge)
     data = _save(image, "PNG", compress_level=1)
     if len(data) <= min(limit, _LARGEST_PNG):
         return Encoded(data, "image/png", image.size)

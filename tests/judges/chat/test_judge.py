@@ -175,6 +175,49 @@ def test_a_verdict_is_one_of_a_closed_set(server, judge, said, status, in_json):
     assert statuses(judge(), about("one")) == [status]
 
 
+@pytest.mark.parametrize(
+    ("said", "status"),
+    [
+        ("Yes, I can help with that. Please send me the claim and the picture.", "error"),
+        ("Yes! Happy to look at the bridge. What would you like to know?", "error"),
+        ("True, that sounds right to me.", "error"),
+        ("Yes, ready.", "error"),
+        ("No, I can't help with that request.", "error"),
+        ("No: upstream model is not loaded.", "error"),
+        ("No, the service is overloaded.", "error"),
+        ("Unsupported: media type", "error"),
+        ("Yes.", "supported"),
+        ("Yes, the bridge is that long.", "supported"),
+        ("No, it is 80 m.", "unsupported"),
+    ],
+)
+def test_a_reply_that_only_opens_like_a_verdict_is_none(server, judge, said, status):
+    server.script = in_turn(said)
+    assert statuses(judge(), about("The bridge is 90 m long.")) == [status]
+    assert judge().estimate(about("The bridge is 90 m long.")).calls == (status == "error")
+
+
+@pytest.mark.parametrize(
+    ("verdict", "spans", "found"),
+    [
+        ("contradicted", ["red", "95 M", "m long"], ["red", "95 m long"]),
+        ("partial", "red", ["red"]),
+        ("unsupported", ["5 m", "blue", 7], []),
+        ("unsupported", ["The red bridge is 95 m long."], []),
+        ("supported", ["red"], []),
+    ],
+)
+def test_spans_are_words_of_the_claim_and_the_reason_is_one_sentence(
+    server, judge, verdict, spans, found
+):
+    claim = "The red bridge is 95 m long."
+    server.script = saying(verdict=verdict, spans=spans, reason="No. It is 90 m. I checked twice.")
+    (given,) = verdicts(judge(), about(claim))
+    assert [claim[start:end] for start, end in given.spans] == found
+    assert given.reason == "It is 90 m."
+    assert "spans" in server.requests[0].schema["properties"]["verdicts"]["items"]["required"]
+
+
 def test_a_server_without_structured_output_is_asked_without_it(server, judge):
     unsupported = Fail(400, "response_format is not supported")
     server.script = lambda asked: unsupported if asked.schema else ONE_VERDICT

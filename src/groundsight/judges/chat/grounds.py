@@ -29,6 +29,17 @@ def locate(quote: str, text: str) -> tuple[int, int] | None:
     return found.span() if found else None
 
 
+def at_fault(stretches: Sequence[str], claim: str) -> tuple[tuple[int, int], ...]:
+    """Where these words stand in the claim. Any that it lacks, or all of it, say nothing."""
+    spans: list[tuple[int, int]] = []
+    for start, end in sorted(filter(None, (locate(stretch, claim) for stretch in stretches))):
+        if spans and start <= spans[-1][1]:
+            start, earlier_end = spans.pop()
+            end = max(end, earlier_end)
+        spans.append((start, end))
+    return () if spans == [locate(claim, claim)] else tuple(spans)
+
+
 def quoted(quote: str, evidence: Sequence[Piece], named: int | None) -> list[Ground]:
     """The passages' own words for each stretch of the quote; nothing if any was made up."""
     order = sorted(range(len(evidence)), key=lambda position: position != named)

@@ -17,17 +17,25 @@ from groundsight.judges.chat import atomic, grounds
 from groundsight.judges.chat.prompting import prompt, verdict_request, wording
 from groundsight.judges.chat.replies import (
     Entry,
+    is_verdict_on,
     number_of,
     numbers_of,
+    one_sentence,
     read_verdicts,
+    status_of,
     text_of,
+    texts_of,
     why_unread,
 )
 from groundsight.models import ChatModel, Ending, Reply, Request
+from groundsight.models.messages import WINDOW_FULL
 
 _CLAIMS_A_CALL = 20
 _ASKS = 3
 _LONGEST_REASON = 600
+_MOST_SPANS = 20
+_DETAILS = ("picture_sizes", "dropped", "window_full")
+_ALWAYS_READ = {"reason", "source", "quote", "box", "picture_sizes", "dropped"}
 
 _Batch = dict[int, int]
 """Positions of checks by claim id. A claim keeps its id when it is asked again."""
@@ -46,9 +54,10 @@ class ChatJudge(ReadingJudge):
         self._checks = 0
         self._uncached_checks = 0
         self._invented_quotes = 0
+        self._window_was_full = False
 
     def signature(self) -> dict[str, Any]:
-        prompts = digest(self._wordings, prompt("atomic"))
+        prompts = digest(self._wordings, prompt("atomic"), prompt("spans"))
         return self._model.signature() | {"prompts": prompts}
 
     def identity(self, check: Check) -> Any:
@@ -64,7 +73,7 @@ class ChatJudge(ReadingJudge):
         for ask in range(1, _ASKS + 1):
             unanswered: list[_Batch] = []
             for batch, reply in self._ask(checks, batches, again=ask > 1):
-                readings = _readings(reply, batch)
+                readings = _readings(reply, batch, checks)
                 yield from ((batch[number], reading) for number, reading in readings.items())
                 missing = {number: at for number, at in batch.items() if number not in readings}
                 if missing and ask < _ASKS and (retries := _worth_asking_again(missing, reply)):
@@ -77,7 +86,8 @@ class ChatJudge(ReadingJudge):
         status = Status(reading["verdict"])
         if check.kind is Kind.CONTRADICTION and status is not Status.CONTRADICTED:
             status = Status.SUPPORTED  # a claim that the other merely does not back is no conflict
-        details = {name: reading[name] for name in ("picture_sizes", "dropped") if reading[name]}
+        details = {name: reading[name] for name in _DETAILS if reading.get(name)}
+        self._window_was_full |= "window_full" in details
         source = _source(check, reading["source"])
         quote = reading["quote"]
         found = grounds.quoted(quote, check.evidence, source) if quote else []
@@ -92,12 +102,22 @@ class ChatJudge(ReadingJudge):
             region = grounds.region(box, self._box_order, picture.size) if picture else None
             if region or not (found or status is Status.UNSUPPORTED):
                 found.append(Ground(source, region=region))
+        faulted = [] if status is Status.SUPPORTED else reading.get("spans", [])
         return Verdict(
             status,
             close_call=is_invented,
-            reason=reading["reason"] or None,
+            reason=one_sentence(reading["reason"]) or None,
             grounds=tuple(found),
             details=details,
+            spans=grounds.at_fault(faulted, check.claim),
+        )
+
+    def is_sound(self, check: Check, reading: Entry) -> bool:
+        """The first release took any reply that opened with a yes or a no for a verdict."""
+        status, said = Status(reading["verdict"]), reading["reason"]
+        was_prose = reading["source"] is None and not reading["quote"] and status_of(said) is status
+        return reading.keys() >= _ALWAYS_READ and (
+            not was_prose or is_verdict_on(check.claim, said)
         )
 
     def estimate_reading(self, checks: Sequence[Check]) -> Estimate:
@@ -116,6 +136,8 @@ class ChatJudge(ReadingJudge):
 
     def notices(self) -> list[str]:
         notices = self._model.notices()
+        if self._window_was_full and WINDOW_FULL not in notices:
+            notices.append(WINDOW_FULL)
         if self._invented_quotes:
             notices.append(
                 f"{self._invented_quotes} of the judge's quotes are not in the passages; they were "
@@ -139,7 +161,9 @@ class ChatJudge(ReadingJudge):
         self, checks: Sequence[Check], batches: list[_Batch], *, again: bool
     ) -> Iterator[tuple[_Batch, Reply | Failure]]:
         requests = [self._request(checks, batch, again=again) for batch in batches]
-        replies = self._model.ask(requests, lambda at, reply: bool(_readings(reply, batches[at])))
+        replies = self._model.ask(
+            requests, lambda at, reply: bool(_readings(reply, batches[at], checks))
+        )
         return ((batches[at], reply) for at, reply in replies)
 
 
@@ -155,9 +179,10 @@ def _batches(checks: Sequence[Check]) -> list[_Batch]:
     ]
 
 
-def _readings(reply: Reply | Failure, batch: _Batch) -> dict[int, Entry]:
+def _readings(reply: Reply | Failure, batch: _Batch, checks: Sequence[Check]) -> dict[int, Entry]:
     if isinstance(reply, Failure) or reply.problem:
         return {}
+    claims = {number: checks[position].claim for number, position in batch.items()}
     return {
         number: {
             "verdict": entry["verdict"],
@@ -165,10 +190,12 @@ def _readings(reply: Reply | Failure, batch: _Batch) -> dict[int, Entry]:
             "source": number_of(entry.get("source")),
             "quote": text_of(entry.get("quote")),
             "box": numbers_of(entry.get("box")),
+            "spans": texts_of(entry.get("spans"))[:_MOST_SPANS],
+            "window_full": reply.window_full,
             "picture_sizes": reply.picture_sizes,
             "dropped": reply.dropped,
         }
-        for number, entry in read_verdicts(reply.text, batch).items()
+        for number, entry in read_verdicts(reply.text, claims).items()
     }
 
 

@@ -46,7 +46,9 @@ def list_schema(name: str, ids: list[int], **fields: Any) -> dict[str, Any]:
     return _object({name: {"type": "array", "items": item}})
 
 
-def verdict_request(checks: Mapping[int, Check], box_order: BoxOrder, *, again: bool) -> Request:
+def verdict_request(
+    checks: Mapping[int, Check], box_order: BoxOrder, *, again: bool, spans: bool = True
+) -> Request:
     """`checks` are by id, and differ only in their claims."""
     shared = next(iter(checks.values()))
     offered = [status.value for status in _OFFERED.get(shared.kind, _ALL)]
@@ -61,6 +63,9 @@ def verdict_request(checks: Mapping[int, Check], box_order: BoxOrder, *, again: 
     parts += [fenced("claim", check.claim, number) for number, check in checks.items()]
     if again:
         parts.append(prompt("again"))
+    asks_spans = spans and shared.kind is Kind.SUPPORT
+    if asks_spans:
+        system += f"\n{prompt('spans')}"
     schema = list_schema(
         "verdicts",
         list(checks),
@@ -69,15 +74,20 @@ def verdict_request(checks: Mapping[int, Check], box_order: BoxOrder, *, again: 
         source={"type": "integer"},
         quote={"type": "string"},
         box={"type": "array", "items": {"type": "integer"}},
+        **({"spans": {"type": "array", "items": {"type": "string"}}} if asks_spans else {}),
     )
     expected = _TOKENS_A_VERDICT * len(checks)
     return Request(_joined(parts), system, schema=schema, expected_tokens=expected)
 
 
 def wording(kind: Kind, box_order: BoxOrder) -> str:
-    """A hash of all that a request adds to its checks: prompts, layout and schema."""
+    """A hash of all that a request adds to its checks: prompts, layout and schema.
+
+    Asking for spans is left out. It comes after the verdict, and so verdicts that were paid for
+    without it still stand.
+    """
     specimen = Check("claim", (Piece("id", "passage", title="title"),), "question", kind)
-    return verdict_request({1: specimen}, box_order, again=True).key
+    return verdict_request({1: specimen}, box_order, again=True, spans=False).key
 
 
 def _source(number: int, piece: Piece) -> Iterator[Part]:

@@ -4,12 +4,14 @@ import json
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from groundsight.core.check import Status
 from groundsight.core.strict_json import valid_unicode
 from groundsight.judges.chat.prompting import unfenced
+from groundsight.judges.chat.prose import explains_verdict
+from groundsight.text.sentences import split_sentences
 
 Entry = dict[str, Any]
 
@@ -40,12 +42,29 @@ def status_of(said: object) -> Status | None:
     """The verdict that `said` opens with, unless it goes on to name another."""
     if not isinstance(said, str | bool):
         return None
-    text = unicodedata.normalize("NFKC", str(said)).casefold().replace("_", " ")
+    head, rest = _opening(str(said))
+    status = _WORDS.get(" ".join(head.strip("*`\"' ").split()))
+    others = {_WORDS.get(word) for word in _VERDICT_WORD.findall(rest)}
+    return status if others <= {status} else None
+
+
+def is_verdict_on(claim: str, text: str) -> bool:
+    """Whether a reply that is not JSON gives a verdict, and does not merely open like one."""
+    status, (_, rest) = status_of(text), _opening(text)
+    return bool(status) and explains_verdict(rest, claim, agrees=status is Status.SUPPORTED)
+
+
+def one_sentence(reason: str) -> str:
+    """The first that says more than the verdict."""
+    sentences = (reason[start:end] for start, end in split_sentences(reason))
+    return next((it for it in sentences if not status_of(it) or _opening(it)[1].strip()), reason)
+
+
+def _opening(said: str) -> tuple[str, str]:
+    text = unicodedata.normalize("NFKC", said).casefold().replace("_", " ")
     text = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
     head, *rest = _CLAUSE_END.split(text.strip(), maxsplit=1)
-    status = _WORDS.get(" ".join(head.strip("*`\"' ").split()))
-    others = {_WORDS.get(word) for word in _VERDICT_WORD.findall("".join(rest))}
-    return status if others <= {status} else None
+    return head, "".join(rest)
 
 
 def number_of(said: object) -> int | None:
@@ -58,6 +77,10 @@ def number_of(said: object) -> int | None:
 
 def text_of(said: object) -> str:
     return valid_unicode(unfenced(said)).strip() if isinstance(said, str) else ""
+
+
+def texts_of(said: object) -> list[str]:
+    return list(filter(None, map(text_of, said if isinstance(said, list) else [said])))
 
 
 def numbers_of(said: object) -> list[float]:
@@ -83,12 +106,12 @@ def entries(text: str, name: str, field: str) -> Iterator[Entry]:
                 yield entry
 
 
-def read_verdicts(text: str, ids: Collection[int]) -> dict[int, Entry]:
+def read_verdicts(text: str, claims: Mapping[int, str]) -> dict[int, Entry]:
     """The entry of each claim that got one clear verdict. Order in the reply means nothing."""
     found = list(entries(text, "verdicts", "verdict"))
-    if len(ids) == 1:
-        (only,) = ids
-        if "{" not in text:
+    if len(claims) == 1:
+        ((only, claim),) = claims.items()
+        if "{" not in text and is_verdict_on(claim, text):
             found = [{"verdict": text, "reason": text}]
         found = [{"id": only} | entry for entry in found]
     by_id = defaultdict(list)
@@ -98,7 +121,7 @@ def read_verdicts(text: str, ids: Collection[int]) -> dict[int, Entry]:
         return {}
     return {
         number: same[0]
-        for number in ids
+        for number in claims
         if (same := by_id[number])
         and same[0]["verdict"]
         and all(entry["verdict"] is same[0]["verdict"] for entry in same)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from groundsight.core.errors import import_extra
 from groundsight.models.backends.base import Options
-from groundsight.models.backends.remote import Message, Remote
+from groundsight.models.backends.remote import Message, Remote, ended
 from groundsight.models.messages import Ending, Reply
 from groundsight.models.pictures import Encoded, PictureLimits
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _REQUIRED_MAX_TOKENS = 8192
 _ENDINGS = {
+    **dict.fromkeys((None, "end_turn", "stop_sequence"), Ending.COMPLETE),
     "refusal": Ending.REFUSED,
     "max_tokens": Ending.CUT_OFF,
     "model_context_window_exceeded": Ending.CUT_OFF,
@@ -51,13 +52,14 @@ class Anthropic(Remote):
             **{name: value for name, value in optional.items() if value},
         )
         inputs = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
-        return Reply(
+        reply = Reply(
             "".join(block.text or "" for block in message.content if block.type == "text"),
-            _ENDINGS.get(message.stop_reason, Ending.COMPLETE),
+            Ending.COMPLETE,
             sum(getattr(message.usage, name, None) or 0 for name in inputs),
             getattr(message.usage, "output_tokens", None) or 0,
             "".join(block.thinking for block in message.content if block.type == "thinking"),
         )
+        return ended(reply, message.stop_reason, _ENDINGS)
 
 
 def _block(part: str | Encoded) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 
 from groundsight.core.errors import InputError
@@ -24,6 +25,8 @@ class Backend(ABC):
     """How many requests it takes at once; 0 if it must run in the caller's thread."""
     listing: Listing | None = None
     """Where its price is listed; None if it is free."""
+    other_names: Mapping[str, str] = MappingProxyType({})
+    """For an option, the name to send it under if the server asks for that one instead."""
 
     @abstractmethod
     def identity(self) -> dict[str, Any]:

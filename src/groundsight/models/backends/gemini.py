@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from groundsight.core.errors import import_extra
 from groundsight.models.backends.base import Options
-from groundsight.models.backends.remote import Message, Remote
+from groundsight.models.backends.remote import Message, Remote, ended
 from groundsight.models.messages import Ending, Reply
 from groundsight.models.pictures import Encoded, PictureLimits
 from groundsight.models.tokens import patches
@@ -15,7 +15,12 @@ if TYPE_CHECKING:
 
 _ROLES = {"user": "user", "assistant": "model"}
 _OPTION_NAMES = {"max_tokens": "max_output_tokens", "schema": "response_json_schema"}
-_ENDINGS = {None: Ending.COMPLETE, "STOP": Ending.COMPLETE, "MAX_TOKENS": Ending.CUT_OFF}
+_FILTERS = "safety recitation language blocklist prohibited_content spii image_safety"
+_ENDINGS = {
+    **dict.fromkeys((None, "stop"), Ending.COMPLETE),
+    **dict.fromkeys((*_FILTERS.split(), "image_prohibited_content"), Ending.REFUSED),
+    "max_tokens": Ending.CUT_OFF,
+}
 
 
 class Gemini(Remote):
@@ -73,14 +78,14 @@ def _read(response: Any) -> Reply:
         candidate = response.candidates[0]
         parts = (candidate.content and candidate.content.parts) or []
         reason = candidate.finish_reason and candidate.finish_reason.value
-        ending = _ENDINGS.get(reason, Ending.REFUSED)
     else:
         is_blocked = response.prompt_feedback and response.prompt_feedback.block_reason
-        parts, ending = [], Ending.REFUSED if is_blocked else Ending.EMPTY
-    return Reply(
+        parts, reason = [], "safety" if is_blocked else None
+    reply = Reply(
         "".join(part.text or "" for part in parts if not part.thought),
-        ending,
+        Ending.COMPLETE,
         counted("prompt"),
         counted("candidates") + counted("thoughts"),
         "".join(part.text or "" for part in parts if part.thought),
     )
+    return ended(reply, reason, _ENDINGS)

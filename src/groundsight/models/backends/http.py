@@ -1,6 +1,7 @@
 """Any OpenAI-compatible server: vLLM, Ollama, llama.cpp, a gateway."""
 
 from collections.abc import Sequence
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -18,13 +19,14 @@ class CompatibleServer(Remote):
     """It reads no provider's variables, so a key meant for OpenAI never goes to another host."""
 
     limits = PictureLimits(count=999, side=8000, bytes_each=5_000_000, bytes_in_all=30_000_000)
+    other_names = MappingProxyType({"max_tokens": "max_completion_tokens"})
 
     def connect(self, http: "httpx2.Client") -> None:
         self._http = http
 
     def exchange(self, system: str | None, messages: list[Message], options: Options) -> Reply:
         body = openai_format.chat_body(self.model, system, messages, options)
-        return openai_format.read_chat(self._post("chat/completions", body))
+        return openai_format.read_chat(self._post("chat/completions", body), messages)
 
     def embed(self, texts: Sequence[str]) -> tuple[list[list[float]], int]:
         body = {"model": self.model, "input": list(texts)}

@@ -36,7 +36,7 @@ class OpenAI(Remote):
         if "max_tokens" in body:
             body["max_completion_tokens"] = body.pop("max_tokens")
         response = self._client.chat.completions.with_raw_response.create(**body)
-        return openai_format.read_chat(response.http_response.json())
+        return openai_format.read_chat(response.http_response.json(), messages)
 
     def embed(self, texts: Sequence[str]) -> tuple[list[list[float]], int]:
         def round_trip() -> tuple[list[list[float]], int]:

@@ -3,11 +3,20 @@
 from typing import Any
 
 from groundsight.models.backends.base import Options
-from groundsight.models.backends.remote import Message
+from groundsight.models.backends.remote import Message, ended
 from groundsight.models.messages import Ending, Reply
 from groundsight.models.pictures import Encoded
+from groundsight.models.tokens import patches, text_tokens
 
-_ENDINGS = {"length": Ending.CUT_OFF, "content_filter": Ending.REFUSED}
+_WHOLE = "stop stop_sequence eos eos_token end end_turn complete completed"
+_ENDINGS = {
+    **dict.fromkeys((None, *_WHOLE.split()), Ending.COMPLETE),
+    **dict.fromkeys(("length", "max_tokens", "model_length"), Ending.CUT_OFF),
+    **dict.fromkeys(("content_filter", "refusal"), Ending.REFUSED),
+}
+_MOST_TOKENS = 10**9
+_OLLAMA_WINDOW = 4096
+_OLLAMA_TOKENS_A_PICTURE = 768
 
 
 def chat_body(
@@ -23,27 +32,47 @@ def chat_body(
     return body
 
 
-def read_chat(body: Any) -> Reply:
+def read_chat(body: Any, messages: list[Message]) -> Reply:
     choice = _member(body, "choices")[0]
     message, usage = choice["message"], body.get("usage") or {}
     text = message.get("content") or ""
     if not isinstance(text, str):
         text = "".join(part["text"] for part in text if part["type"] == "text")
     refusal = message.get("refusal")
-    return Reply(
+    read, written, total = (_count(usage, name) for name in ("prompt", "completion", "total"))
+    is_ollama = body.get("system_fingerprint") == "fp_ollama"
+    reply = Reply(
         str(refusal or text),
-        Ending.REFUSED if refusal else _ENDINGS.get(choice.get("finish_reason"), Ending.COMPLETE),
-        int(usage.get("prompt_tokens") or 0),
-        int(usage.get("completion_tokens") or 0),
+        Ending.COMPLETE,
+        read,
+        max(written, total - read),  # xAI counts reasoning in the total alone
         str(message.get("reasoning_content") or message.get("reasoning") or ""),
         no_content=message.get("content") is None and not refusal,
+        window_full=is_ollama and read <= _OLLAMA_WINDOW < _tokens_for_ollama(messages),
     )
+    reason = "error" if choice.get("error") else choice.get("finish_reason")
+    return ended(reply, "refusal" if refusal else reason, _ENDINGS)
 
 
 def read_embeddings(body: Any) -> tuple[list[list[float]], int]:
     rows = sorted(_member(body, "data"), key=lambda row: row.get("index", 0))
-    tokens = int((body.get("usage") or {}).get("prompt_tokens") or 0)
+    tokens = _count(body.get("usage") or {}, "prompt")
     return [[float(value) for value in row["embedding"]] for row in rows], tokens
+
+
+def _count(usage: Any, name: str) -> int:
+    count = int(usage.get(f"{name}_tokens") or 0)
+    if count > _MOST_TOKENS:
+        raise ValueError(f"its {name}_tokens is no possible count")
+    return max(count, 0)
+
+
+def _tokens_for_ollama(messages: list[Message]) -> int:
+    """0 without pictures. Ollama reckons 768 tokens for each, and a model may take more."""
+    parts = [part for _, each in messages for part in each]
+    sizes = [part.size for part in parts if isinstance(part, Encoded)]
+    pictures = sum(max(_OLLAMA_TOKENS_A_PICTURE, patches(size, 28)) for size in sizes)
+    return pictures and pictures + sum(text_tokens(it) for it in parts if isinstance(it, str))
 
 
 def _member(body: Any, name: str) -> Any:

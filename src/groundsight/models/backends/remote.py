@@ -1,8 +1,9 @@
 """What back ends that call an endpoint have in common."""
 
 import os
+import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
@@ -12,8 +13,9 @@ from groundsight.models.backends.base import Backend, Options
 from groundsight.models.backends.endpoint import Endpoint
 from groundsight.models.calling.errors import CallError, Trouble
 from groundsight.models.calling.prices import Listing
-from groundsight.models.messages import Part, Reply, Request
-from groundsight.models.pictures import Encoded, PictureLimits, encode
+from groundsight.models.messages import Ending, Part, Reply, Request
+from groundsight.models.pictures import THINNEST, Encoded, PictureLimits, encode
+from groundsight.models.tokens import Tokens
 from groundsight.settings.calls import CallSettings
 
 if TYPE_CHECKING:
@@ -71,7 +73,16 @@ class Remote(Backend):
             self._transport = transport
 
     def send(self, request: Request, options: Options) -> Reply:
-        messages = self._encode(request)
+        try:
+            return self._send(request, options, enlarge=False)
+        except CallError as error:
+            has_thin = any(min(picture.size) < THINNEST for picture in request.pictures)
+            if not has_thin or error.trouble not in (Trouble.REJECTED, Trouble.TRANSIENT):
+                raise
+        return self._send(request, options, enlarge=True)
+
+    def _send(self, request: Request, options: Options, *, enlarge: bool) -> Reply:
+        messages = self._encode(request, enlarge)
         system = request.system and valid_unicode(request.system)
         reply = self.guarded(lambda: self.exchange(system, messages, options))
         sent = [part for _, parts in messages for part in parts if isinstance(part, Encoded)]
@@ -93,6 +104,8 @@ class Remote(Backend):
             raise CallError(Trouble.FATAL, "the model was closed")
         try:
             return round_trip()
+        except CallError:
+            raise
         except Exception as error:  # each SDK has its own, and a garbled body raises any kind
             explained = transport.explain(error)
         raise explained  # outside the handler, since the original may quote the key
@@ -103,7 +116,7 @@ class Remote(Backend):
             raise InputError(f"no API key: set {self.key_variables[0]}, or pass --api-key")
         return self.endpoint.key or "none"
 
-    def _encode(self, request: Request) -> list[Message]:
+    def _encode(self, request: Request, enlarge: bool) -> list[Message]:
         count, limits = len(request.pictures), self.limits
         if count > limits.count:
             message = f"{count} pictures are more than the {limits.count} that a request may hold"
@@ -114,12 +127,21 @@ class Remote(Backend):
             return [
                 valid_unicode(part)
                 if isinstance(part, str)
-                else encode(part, self._picture_side, room)
+                else encode(part, self._picture_side, room, enlarge)
                 for part in parts
                 if not isinstance(part, str) or part.strip()  # providers reject blank blocks
             ]
 
         return [(turn.role, ready(turn.parts)) for turn in request.turns]
+
+
+def ended(reply: Reply, reason: object, endings: Mapping[Any, Ending]) -> Reply:
+    """A reason that is not known to leave a whole reply, such as `abort`, fails the attempt."""
+    if ending := endings.get(str(reason).lower() if reason else None):
+        return replace(reply, ending=ending)
+    named = f" ({reason})" if re.fullmatch(r"[A-Za-z_]{1,40}", str(reason)) else ""
+    used = Tokens(reply.input_tokens, reply.output_tokens)
+    raise CallError(Trouble.GARBLED, f"the server broke the reply off{named}", used=used)
 
 
 def _from_environment(names: Iterable[str]) -> str | None:

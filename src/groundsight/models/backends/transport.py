@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx2
 
-from groundsight.core.errors import describe, shorten
+from groundsight.core.errors import InputError, describe, shorten
 from groundsight.models.backends.endpoint import Endpoint
 from groundsight.models.calling.errors import CallError, Trouble, from_status
 
@@ -21,12 +21,18 @@ class Transport:
     def __init__(self, endpoint: Endpoint, seconds: float, connections: int) -> None:
         self._endpoint = endpoint
         self._seconds = seconds
-        self.client = httpx2.Client(
-            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=connections),
-            verify=_tls(),
-            follow_redirects=False,  # another host must not get the key
-            event_hooks={"request": [self._before_sending], "response": [self._before_reading]},
-        )
+        try:
+            self.client = httpx2.Client(
+                limits=httpx2.Limits(max_connections=None, max_keepalive_connections=connections),
+                verify=_tls(),
+                follow_redirects=False,  # another host must not get the key
+                event_hooks={"request": [self._before_sending], "response": [self._before_reading]},
+            )
+        except (ImportError, ValueError, httpx2.InvalidURL):  # whose text may quote a password
+            raise InputError(
+                "the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used: write it as "
+                "http://HOST:PORT, or as socks5://HOST:PORT with the package socksio installed"
+            ) from None
         logging.getLogger("httpx2").addFilter(self._redact_log)  # it logs each URL
 
     def close(self) -> None:
@@ -92,7 +98,7 @@ class _Deadline(httpx2.SyncByteStream):
 def _message_in(body: str) -> str:
     try:
         found: Any = json.loads(body)
-    except ValueError:
+    except (ValueError, RecursionError):
         return body
     for name in ("error", "message", "detail"):
         if isinstance(found, dict) and found.get(name):

@@ -7,10 +7,14 @@ from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 
+from groundsight.models.tokens import Tokens
+
 _BAD_KEY = re.compile(r"api[ _-]?key|authenticat|unauthori[sz]ed|credential", re.I)
 _INVALID_KEY = re.compile(r"API_KEY_INVALID|invalid_api_key|api key (not valid|expired)", re.I)
 _NO_QUOTA = re.compile(
     r'insufficient_quota|credit balance is too low|billing_(error|hard_limit)|"quotaId":[^,]*PerDay'
+    r"|reached your (specified )?(\w+ )?API usage limit|spend(ing)?[ _](limit|cap)"
+    r"|Key limit exceeded"
 )
 _NO_MODEL = re.compile(
     r"model_not_found|(invalid|unknown) model|model\b.{0,120}(not found|does not exist)", re.I
@@ -23,7 +27,7 @@ class Trouble(Enum):
     TRANSIENT = auto()
     TIMED_OUT = auto()
     GARBLED = auto()
-    """A success whose body is not in the provider's format."""
+    """A success whose body is not in the provider's format, or holds half a reply."""
     UNREACHABLE = auto()
     REJECTED = auto()
     """This request will never succeed as it is. Others may."""
@@ -39,13 +43,21 @@ class Trouble(Enum):
 
 class CallError(Exception):
     def __init__(
-        self, trouble: Trouble, message: str, *, body: str = "", wait: float | None = None
+        self,
+        trouble: Trouble,
+        message: str,
+        *,
+        body: str = "",
+        wait: float | None = None,
+        used: Tokens | None = None,
     ) -> None:
         super().__init__(message)
         self.trouble = trouble
         self.body = body
         self.wait = wait
         """Seconds that the server asked us to wait."""
+        self.used = used
+        """What the server billed for the attempt, if it said."""
 
 
 class Abandoned(Exception):
@@ -69,10 +81,10 @@ def from_status(status: int, body: str, headers: Mapping[str, str], said: str) -
 def _remedy(status: int, body: str) -> str | None:
     if status >= 500 or status == 422:  # a 422 often quotes the request, which may say anything
         return None
+    if status == 402 or _NO_QUOTA.search(body):
+        return "the account's quota is exhausted, or its spending limit is reached"
     if status == 401 or _INVALID_KEY.search(body) or (status == 403 and _BAD_KEY.search(body)):
         return "the API key was not accepted; check it, or pass --api-key"
-    if status == 402 or _NO_QUOTA.search(body):
-        return "the account's quota is exhausted"
     if status in (404, 405) or (status == 400 and _NO_MODEL.search(body)):
         return "the model or endpoint was not found; check the model's name and the base URL"
     if status < 400:

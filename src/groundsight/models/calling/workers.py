@@ -4,7 +4,7 @@ import queue
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import TypeVar
 
 from groundsight.models.calling.errors import Abandoned
@@ -15,7 +15,7 @@ _GRACE_SECONDS = 1.5
 
 def in_threads(
     work: Callable[[int], Result], count: int, threads: int, stop: threading.Event
-) -> Iterator[tuple[int, Result]]:
+) -> Generator[tuple[int, Result], None, None]:
     """Yields `(position, work(position))` for positions below `count`, as they finish.
 
     An exception in `work` sets `stop`, and is raised once the work under way has been yielded.

@@ -1,6 +1,7 @@
 """A table of vectors in FAISS, each belonging to a document."""
 
 import math
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,12 @@ Scores = dict[int, float]
 """By the document's number."""
 
 
+def _share_openmp_with_torch() -> None:
+    """On macOS each bundles its own, and FAISS's threads then crash. The limit is by thread."""
+    if sys.platform == "darwin":
+        faiss.omp_set_num_threads(1)
+
+
 def check_factory(factory: str, width: int) -> None:
     try:
         faiss.index_factory(width, factory, faiss.METRIC_INNER_PRODUCT)
@@ -36,6 +43,7 @@ class TableWriter:
     """Takes two passes over the rows, so that only the finished index is ever whole in memory."""
 
     def __init__(self, count: int, width: int, factory: str | None) -> None:
+        _share_openmp_with_torch()
         self.factory = _factory(count, width, factory)
         self._count = count
         self._index: Any = faiss.index_factory(width, self.factory, faiss.METRIC_INNER_PRODUCT)
@@ -86,6 +94,7 @@ class Table:
 
     def search(self, queries: Vectors, depth: int) -> list[Scores]:
         """The `depth` nearest documents to each query, each by its nearest vector."""
+        _share_openmp_with_torch()
         found: list[Scores] = [{} for _ in queries]
         wanting, rows = np.arange(len(queries)), math.ceil(depth * self._rows_a_document)
         while len(wanting):

@@ -46,7 +46,8 @@ class Workers:
         self._connected_here = not self._ray.is_initialized()
         if self._connected_here:
             self._connect(str(settings.ray))
-        self.count, self._resources = self._size(settings.ray_cpus)
+        nodes = [node["Resources"] for node in self._ray.nodes() if node["Alive"]]
+        self.count, self._resources = size_workers(nodes, settings.ray_cpus)
         self._idle: list[Any] = []
         self._busy: dict[Any, tuple[Any, int | None]] = {}
         """By the awaited result: the worker, and its batch or None while it starts."""
@@ -117,7 +118,8 @@ class Workers:
         return None
 
     def _connect(self, address: str) -> None:
-        os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+        if address.startswith("ray://"):
+            import_extra("grpc", "ray")
         if address != "auto":
             _knock(address)
         try:
@@ -125,13 +127,16 @@ class Workers:
         except (ConnectionError, ValueError, RuntimeError) as error:
             raise InputError(f"no Ray cluster at {address}: {shorten(str(error), 200)}") from error
 
-    def _size(self, wanted_cpus: int) -> tuple[int, dict[str, int]]:
-        nodes = [node["Resources"] for node in self._ray.nodes() if node["Alive"]]
-        if gpus := sum(int(node.get("GPU", 0)) for node in nodes):
-            return gpus, {"num_gpus": 1, "num_cpus": 0}
-        cores = [int(node["CPU"]) for node in nodes if node.get("CPU", 0) >= 1]
-        each = min([wanted_cpus, *cores])
-        return max(sum(count // each for count in cores), 1), {"num_cpus": each}
+
+def size_workers(nodes: list[dict[str, float]], wanted_cpus: int) -> tuple[int, dict[str, int]]:
+    """How many workers fit on nodes with these resources, and what each asks for."""
+    if with_gpus := [node for node in nodes if node.get("GPU", 0) >= 1]:
+        # Ray gives a worker a thread for each core that it asks for, and OCR needs them.
+        each = min(wanted_cpus, *(int(node.get("CPU", 0) // node["GPU"]) for node in with_gpus))
+        return sum(int(node["GPU"]) for node in with_gpus), {"num_gpus": 1, "num_cpus": each}
+    cores = [int(node["CPU"]) for node in nodes if node.get("CPU", 0) >= 1]
+    each = min([wanted_cpus, *cores])
+    return max(sum(count // each for count in cores), 1), {"num_cpus": each}
 
 
 def _knock(address: str) -> None:
