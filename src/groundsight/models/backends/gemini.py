@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _ROLES = {"user": "user", "assistant": "model"}
 _OPTION_NAMES = {"max_tokens": "max_output_tokens", "schema": "response_json_schema"}
 _FILTERS = "safety recitation language blocklist prohibited_content spii image_safety"
-_ENDINGS = {
+_ENDINGS: dict[str | None, Ending] = {
     **dict.fromkeys((None, "stop"), Ending.COMPLETE),
     **dict.fromkeys((*_FILTERS.split(), "image_prohibited_content"), Ending.REFUSED),
     "max_tokens": Ending.CUT_OFF,

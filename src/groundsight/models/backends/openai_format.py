@@ -9,7 +9,7 @@ from groundsight.models.pictures import Encoded
 from groundsight.models.tokens import patches, text_tokens
 
 _WHOLE = "stop stop_sequence eos eos_token end end_turn complete completed"
-_ENDINGS = {
+_ENDINGS: dict[str | None, Ending] = {
     **dict.fromkeys((None, *_WHOLE.split()), Ending.COMPLETE),
     **dict.fromkeys(("length", "max_tokens", "model_length"), Ending.CUT_OFF),
     **dict.fromkeys(("content_filter", "refusal"), Ending.REFUSED),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from groundsight.core.errors import InputError
-from groundsight.core.results import Summary
+from groundsight.core.results import GateResult, Summary
 from groundsight.run.comparing.comparison import check_comparable, compare_runs
 from groundsight.run.storage.folder import Run
 from groundsight.settings.gates import GateSettings
@@ -37,8 +37,10 @@ def against_baseline(run: Run, baseline: Run, settings: GateSettings) -> Summary
     notices = [f"Against the baseline: {warning}" for warning in found["warnings"]]
     if unpaired := [side["records"] for side in found["unpaired"].values() if side["records"]]:
         notices.append(f"Records with no partner, here or in the baseline: {sum(unpaired):,}.")
+    gates: list[GateResult] = [it for it in run.summary["gates"] if it["gate"] != "baseline"]
+    gates += found["gates"]
     return run.summary | {
-        "gates": [it for it in run.summary["gates"] if it["gate"] != "baseline"] + found["gates"],
+        "gates": gates,
         "notices": list(dict.fromkeys(run.summary["notices"] + notices)),
         "baseline": comparison,
     }

@@ -143,7 +143,7 @@ def _named(settings: EvalSettings) -> tuple[dict[str, Metric], dict[str, float]]
     named = find_metrics(others, settings.k, settings.config_path)
     for name, text in settings.criterion.items():
         named[name] = criterion_metric(name, text)
-    floors = {}
+    floors: dict[str, float] = {}
     for wanted, least in settings.fail_under.items():
         if (name := wanted) not in named:
             [(name, gated)] = find_metrics([wanted], settings.k, settings.config_path).items()
