@@ -211,10 +211,10 @@ def test_spans_are_words_of_the_claim_and_the_reason_is_one_sentence(
     server, judge, verdict, spans, found
 ):
     claim = "The red bridge is 95 m long."
-    server.script = saying(verdict=verdict, spans=spans, reason="No. It is 90 m. I checked twice.")
+    server.script = saying(verdict=verdict, spans=spans, reason="No. It is grey. I checked twice.")
     (given,) = verdicts(judge(), about(claim))
     assert [claim[start:end] for start, end in given.spans] == found
-    assert given.reason == "It is 90 m."
+    assert given.reason == "It is grey."
     assert "spans" in server.requests[0].schema["properties"]["verdicts"]["items"]["required"]
 
 
