@@ -111,6 +111,7 @@ class Cache:
             yield missing[position], value
 
     def count(self) -> int:
+        """How many entries it holds."""
         return self._run(pruning.count_entries)
 
     def prune(self, max_bytes: int | None = None, unused_days: float | None = None) -> None:

@@ -31,13 +31,14 @@ def run(args: argparse.Namespace) -> int:
     from groundsight.report.formats import report_file
     from groundsight.report.public import Run, compare
     from groundsight.report.terminal import print_comparison
+    from groundsight.run.storage.folder import inputs_of
 
     settings = settings_from(args, CompareSettings)
     form = _format(settings.format, settings.out)
     runs = [Run(path) for path in args.runs]
     comparison = compare(*runs, metrics=settings.metrics)
     if settings.out:
-        spare_inputs([settings.out], (file for it in runs for file in it.inputs))
+        spare_inputs([settings.out], (file for it in runs for file in inputs_of(it)))
         with report_file(settings.out) as unfinished:
             unfinished.write_text(_written(comparison.summary, form), encoding="utf-8")
     if settings.out or form == "terminal":

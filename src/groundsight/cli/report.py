@@ -27,13 +27,13 @@ def run(args: argparse.Namespace) -> int:
     from groundsight.report.public import check_reports, write_wanted
     from groundsight.run.conclusion import reconsider
     from groundsight.run.labelling.labels import Labels
-    from groundsight.run.storage.folder import Run
+    from groundsight.run.storage.folder import Run, verify
 
     settings = settings_from(args, ReportCommandSettings)
     finished = Run(args.run)
     destinations = _destinations(finished, settings)
     check_reports(settings)
-    finished.verify()
+    verify(finished)
     if settings.labels_from:
         log.info("Copied %d labels.", Labels(finished.path).adopt(settings.labels_from))
     gated = reconsider(finished, settings, record_labels=settings.random_labels)

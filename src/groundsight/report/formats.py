@@ -13,7 +13,16 @@ from groundsight.report import tables
 from groundsight.report.html import html_of
 from groundsight.report.junit import junit_of
 from groundsight.report.markdown import markdown_of
-from groundsight.run.storage.folder import LABELS, MANIFEST, RECORDS, REPORT, RESULTS, SUMMARY, Run
+from groundsight.run.storage.folder import (
+    LABELS,
+    MANIFEST,
+    RECORDS,
+    REPORT,
+    RESULTS,
+    SUMMARY,
+    Run,
+    inputs_of,
+)
 
 FILE_NAMES = {
     "html": REPORT,
@@ -58,7 +67,7 @@ def write_as(run: Run, form: str, path: Path, rows: tables.Rows = "records") -> 
         if form in ("parquet", "pdf"):
             raise InputError(f"{form} is not text; name a file with --out")
         return _write_text(run, form, rows, sys.stdout)
-    spare_inputs([path], run.inputs)
+    spare_inputs([path], inputs_of(run))
     with report_file(path) as unfinished:
         if form == "parquet":
             return tables.write_parquet(tables.table_of(run, rows), unfinished)

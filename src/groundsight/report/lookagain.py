@@ -18,7 +18,7 @@ from groundsight.core.results import (
 from groundsight.core.strict_json import Json
 from groundsight.report import terminal, wording
 from groundsight.report.markdown import escape
-from groundsight.run.storage.folder import Run
+from groundsight.run.storage.folder import Run, inputs_of
 
 JSON_FILE, MARKDOWN_FILE = "lookagain_report.json", "lookagain_report.md"
 _SCORED = {
@@ -37,7 +37,7 @@ Row = tuple[str, str, str, str]
 def write_files(run: Run, formats: Collection[str]) -> None:
     report = report_of(run)
     names = {"json": JSON_FILE, "markdown": MARKDOWN_FILE}
-    spare_inputs((run.path / names[form] for form in formats if form in names), run.inputs)
+    spare_inputs((run.path / names[form] for form in formats if form in names), inputs_of(run))
     if "json" in formats:
         write_json(run.path / JSON_FILE, report)
     if "markdown" in formats:

@@ -81,7 +81,7 @@ def analyse(settings: rag_pipeline.AnalyseSettings) -> Exit:
     """Break a run's scores down by domain and by modality."""
     from groundsight.cli.rag import tables
     from groundsight.rag import analysis
-    from groundsight.run.storage.folder import Run
+    from groundsight.run.storage.folder import Run, inputs_of
 
     if settings.run is None:
         raise InputError("name a run folder")
@@ -93,7 +93,7 @@ def analyse(settings: rag_pipeline.AnalyseSettings) -> Exit:
         and settings.out.resolve().parent == finished.path.resolve()
     ):
         raise InputError(f"this would write over the run's {settings.out.name}; change --out")
-    spare_inputs([settings.out], finished.inputs)
+    spare_inputs([settings.out], inputs_of(finished))
     analyses = analysis.analyse(finished, settings.by, settings.metrics)
     if not analyses:
         raise InputError(

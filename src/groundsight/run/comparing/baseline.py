@@ -6,7 +6,7 @@ from pathlib import Path
 from groundsight.core.errors import InputError
 from groundsight.core.results import GateResult, Summary
 from groundsight.run.comparing.comparison import check_comparable, compare_runs
-from groundsight.run.storage.folder import Run
+from groundsight.run.storage.folder import Run, verify
 from groundsight.settings.gates import GateSettings
 
 
@@ -23,7 +23,7 @@ def open_baseline(
         if baseline.path.resolve() == out.resolve():
             raise InputError(f"{settings.baseline} is this run's own folder; change --out")
         check_comparable(baseline, kind, metrics, settings.baseline_metrics)
-        baseline.verify()
+        verify(baseline)
     except InputError as error:
         raise InputError(f"--baseline: {error}") from None
     return baseline

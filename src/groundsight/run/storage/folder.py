@@ -99,21 +99,6 @@ class Run:
         """Whether every gate passed."""
         return all(gate["passed"] for gate in self.summary["gates"])
 
-    @property
-    def inputs(self) -> list[Path]:
-        """The files that it was made from, as far as it knows. Nothing may be written over them."""
-        source = Path(self.summary["source"])
-        try:
-            listed = json.loads((self.path / MANIFEST).read_bytes())["inputs"]
-            return [source, *(self.path / name for name in listed)]
-        except (OSError, ValueError, KeyError, TypeError):  # the first release listed none
-            return [source, self.path / source.name]
-
-    def verify(self) -> None:
-        """Reads it all, and raises `InputError` if any of it is damaged or gone."""
-        for line in self.lines():
-            _ = line.result, line.record
-
     def iter_results(self) -> Iterator[RecordResult]:
         return (line.result for line in self.lines())
 
@@ -155,6 +140,22 @@ class Run:
                 yield one, other
         except OSError as error:
             raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
+
+
+def inputs_of(run: Run) -> list[Path]:
+    """The files that it was made from, as far as it knows. Nothing may be written over them."""
+    source = Path(run.summary["source"])
+    try:
+        listed = json.loads((run.path / MANIFEST).read_bytes())["inputs"]
+        return [source, *(run.path / name for name in listed)]
+    except (OSError, ValueError, KeyError, TypeError):  # the first release listed none
+        return [source, run.path / source.name]
+
+
+def verify(run: Run) -> None:
+    """Reads it all, and raises `InputError` if any of it is damaged or gone."""
+    for line in run.lines():
+        _ = line.result, line.record
 
 
 def mean_of(metric: str, summary: Summary) -> float | None:
