@@ -16,7 +16,7 @@ from groundsight.core.results import (
 from groundsight.report import wording
 from groundsight.report.cards import claim_grounds
 from groundsight.report.public import Run, check_reports, publish, write_wanted
-from groundsight.report.worst import verdict_of
+from groundsight.report.wording import verdict_of
 from groundsight.run.comparing.gates import check_gates, gate, reaches
 from groundsight.run.evaluation import run_evaluation
 from groundsight.run.scoring.warm import warm_scorer

@@ -53,11 +53,12 @@ def run(args: argparse.Namespace) -> int:
 
 def _status(comparison: "Comparison", later: "list[Run]") -> Exit:
     from groundsight.report import wording
+    from groundsight.report.presenters import presenter_of
 
     for compared, run in zip(comparison.summary["runs"], later, strict=True):
         lines = wording.gate_lines(run.summary | {"gates": compared["gates"]})
         if run.summary["errors"]["records"]:
-            lines.append(wording.errors_title(run.summary))
+            lines.append(presenter_of(run).errors_title)
         for line in lines:
             log.info("%s: %s", compared["name"], line)
     return gated_status(not comparison.dropped, later)

@@ -11,6 +11,7 @@ from groundsight.core.errors import shorten
 from groundsight.core.printable import printable
 from groundsight.core.strict_json import Json
 from groundsight.report import wording
+from groundsight.report.presenters import presenter_of
 from groundsight.report.terminal import print_section, terminal
 from groundsight.run.labelling.judge_check import CALIBRATION
 from groundsight.run.storage.folder import Run
@@ -41,7 +42,7 @@ def print_agreement(run: Run) -> None:
     console, summary = terminal(), run.summary
     found = summary["agreement"]
     heading = (
-        f"{wording.judge_name(summary)} against {found['rows']:,} labelled {found['unit']} of "
+        f"{presenter_of(run).judge} against {found['rows']:,} labelled {found['unit']} of "
         f"{summary['source']}, {found['unsupported']:,} of them unsupported"
     )
     console.print(printable(heading), style="bold", soft_wrap=True)

@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from groundsight.core.results import (
-    RecordResult,
-)
+from groundsight.core.results import RecordResult
 from groundsight.core.strict_json import Json
 from groundsight.stats.intervals import Interval
 from groundsight.stats.running import RunningMean
@@ -37,9 +35,9 @@ class Breakdown:
         self._modalities: dict[str, _Sums] = defaultdict(_Sums)
         self._tags: dict[str, dict[str, _Sums]] = {}
 
-    def add(self, result: RecordResult, scores: Json) -> None:
+    def add(self, result: RecordResult, scores: Json, modality: str | None) -> None:
         groups = [self._group(tag, value) for tag, value in result["tags"].items()]
-        if "audit" not in result and (modality := _modality(result)):
+        if modality:
             groups.append(self._modalities[modality])
         cluster = int(result["cluster"], 16)
         for group in filter(None, groups):
@@ -78,7 +76,7 @@ class Breakdown:
         )
 
 
-def _modality(result: RecordResult) -> str | None:
+def modality_of(result: RecordResult) -> str | None:
     """What the record's claims were checked against."""
     checks = (check for claim in result["claims"] for check in claim["checks"])
     evidence = next((c["evidence"] for c in checks if c["purpose"] == "faithfulness"), None)

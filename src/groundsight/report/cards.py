@@ -9,12 +9,7 @@ from pydantic import ValidationError
 
 from groundsight.core.errors import shorten
 from groundsight.core.record import Region
-from groundsight.core.results import (
-    CheckResult,
-    ClaimResult,
-    GroundResult,
-    RecordResult,
-)
+from groundsight.core.results import CheckResult, ClaimResult, GroundResult, RecordResult
 from groundsight.core.strict_json import Json
 from groundsight.report.causes import family, miscites, missed_ids, relevant_items
 from groundsight.report.wording import FAILING, in_words, number

@@ -4,12 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from posixpath import normpath
 
-from groundsight.core.results import (
-    ClaimResult,
-    RecordResult,
-    Summary,
-)
-from groundsight.report.wording import FAILING, in_words
+from groundsight.core.results import ClaimResult, RecordResult
+from groundsight.report.wording import FAILING
 from groundsight.run.storage.content import Item, as_text, content_of, listed
 from groundsight.run.storage.folder import Line
 
@@ -188,24 +184,3 @@ CAUSES = (
         _below_one("chain_consistency"),
     ),
 )
-
-
-def _failed(scenario: str, about: str) -> Cause:
-    def holds(line: Line) -> bool:
-        case = line.result["audit"]
-        return case["scenario"] == scenario and case["passed"] is False
-
-    return Cause(f"failed:{scenario}", f"Failed {in_words(scenario)}", about, "", (), holds)
-
-
-def causes_for(summary: Summary) -> list[Cause]:
-    """Those that this run's metrics can reveal."""
-    if "audit" in summary:
-        return [_failed(name, it["about"]) for name, it in summary["audit"]["scenarios"].items()]
-    families = set(map(family, summary["metrics"]))
-    return [
-        cause
-        for cause in CAUSES
-        if families.intersection(cause.needs)
-        and (cause.key != "ignored" or summary["claims"]["verdicts"])
-    ]

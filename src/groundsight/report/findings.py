@@ -5,26 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from groundsight.core.results import (
-    RecordResult,
-    Summary,
-)
-from groundsight.core.strict_json import Json
-from groundsight.report.audits import CASE_VALUE
 from groundsight.report.breakdown import Breakdown
-from groundsight.report.causes import Cause, causes_for, family
+from groundsight.report.presenters import presenter_of
 from groundsight.run.storage.folder import Line, Place, Run
 
-_LEADING = (
-    "faithfulness",
-    "groundedness",
-    "correctness",
-    "chain_score",
-    "completeness",
-    "ndcg",
-    "recall",
-    "diversity",
-)
 _EXAMPLES_OF_EACH = 25
 OTHER_FILTERS = {
     "error": "Errors",
@@ -49,8 +33,8 @@ class Findings:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.causes: list[Cause] = causes_for(run.summary)
-        self.leading = [CASE_VALUE] if "audit" in run.summary else leading_metrics(run.summary)
+        self.view = presenter_of(run)
+        self.causes, self.leading = self.view.causes, self.view.ranked_by
         self.breakdown = Breakdown(self.leading)
         self.counts: Counter[str] = Counter()
 
@@ -59,7 +43,8 @@ class Findings:
             standing = self.standing(line)
             for mark in standing.marks:
                 self.counts[mark] += 1
-            self.breakdown.add(line.result, _scores(line.result))
+            result = line.result
+            self.breakdown.add(result, self.view.scores(result), self.view.modality(result))
             yield standing
 
     def worst(self, count: int) -> list[Standing]:
@@ -82,7 +67,7 @@ class Findings:
     def standing(self, line: Line) -> Standing:
         result = line.result
         marks = [cause.key for cause in self.causes if cause.holds(line)]
-        scores = [v for name in self.leading if (v := _scores(result).get(name)) is not None]
+        scores = [v for v in map(self.view.scores(result).get, self.leading) if v is not None]
         tier = 0 if marks else 1 if result["errors"] else 3 if scores else 2
         if result["errors"]:
             marks.append("error")
@@ -102,24 +87,3 @@ class Findings:
         """The titles of the marks that some record has."""
         titles = {cause.key: cause.title for cause in self.causes} | OTHER_FILTERS
         return {key: title for key, title in titles.items() if self.counts[key]}
-
-
-def _scores(result: RecordResult) -> Json:
-    return {CASE_VALUE: result["audit"]["value"]} if "audit" in result else result["scores"]
-
-
-def leading_metrics(summary: Summary) -> list[str]:
-    """Up to three that order the records and are charted."""
-    scored = [name for name, metric in summary["metrics"].items() if metric["mean"] is not None]
-    scored = [name for name in scored if name not in summary.get("lower_is_better", ())]
-    by_family = {family(name): name for name in reversed(scored)}
-    known = [by_family[name] for name in _LEADING if name in by_family]
-    return (known or scored or list(summary["metrics"]))[:3]
-
-
-def main_metrics(summary: Summary) -> list[str]:
-    """Those that a page shows unasked: all if they are few, else the usual and the gated."""
-    gated = {gate["metric"] for gate in summary["gates"] if gate["gate"] == "fail_under"}
-    usual = {*_LEADING, "answer_rate", "citation_recall", "citation_precision"}
-    main = [name for name in summary["metrics"] if family(name) in usual or name in gated]
-    return main if main and len(summary["metrics"]) > 8 else list(summary["metrics"])

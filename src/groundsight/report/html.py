@@ -6,6 +6,7 @@ from groundsight.core.files import write_text
 from groundsight.report.cards import card_of
 from groundsight.report.findings import Findings, Standing
 from groundsight.report.pages import render, render_card
+from groundsight.report.presenters import presenter_of
 from groundsight.report.thumbnails import EmbeddedPictures
 from groundsight.run.storage.folder import REPORT, Run
 
@@ -19,8 +20,8 @@ LIMITS = {"answer": 20_000, "text": 2_000, "items": 40}
 
 
 def write_html(run: Run) -> None:
-    has_answers = run.summary["claims"]["verdicts"] or "audit" in run.summary
-    write_text(run.path / REPORT, html_of(run, MOST_RECORDS if has_answers else _MOST_RANKINGS))
+    most = MOST_RECORDS if presenter_of(run).has_answers else _MOST_RANKINGS
+    write_text(run.path / REPORT, html_of(run, most))
 
 
 def html_of(run: Run, most_records: int = MOST_RECORDS) -> str:
@@ -32,6 +33,7 @@ def html_of(run: Run, most_records: int = MOST_RECORDS) -> str:
     return render(
         "report.html",
         summary=run.summary,
+        view=findings.view,
         findings=findings,
         cards=cards,
         linked_pictures=pictures.linked,
@@ -46,8 +48,8 @@ def _fit(findings: Findings, chosen: list[Standing]) -> tuple[dict[Standing, str
     for standing, line in zip(chosen, lines, strict=True):
         card = render_card(
             card_of(line, LIMITS["answer"], LIMITS["items"]),
+            findings,
             marks=standing.marks,
-            findings=findings,
             limits=LIMITS,
             address=lambda digest: Markup("\0{}\0").format(digest),
         )

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from groundsight.core.errors import shorten
 from groundsight.core.printable import printable
 from groundsight.report import wording
-from groundsight.report.worst import worst_lines
+from groundsight.report.presenters import presenter_of
 from groundsight.run.storage.folder import Run
 
 _MOST_ERRORS = 1_000
@@ -49,7 +49,7 @@ def junit_of(run: Run) -> str:
 
 
 def _gates(run: Run) -> Iterator[_Case]:
-    worst = "" if run.passed else "\n".join(worst_lines(run, 20))
+    worst = "" if run.passed else "\n".join(presenter_of(run).worst_lines(20))
     for gate in run.summary["gates"]:
         outcome, body = (None, "") if gate["passed"] else ("failure", worst)
         yield _Case("gates", f"{gate['gate']} {gate['metric']}", outcome, gate["message"], body)

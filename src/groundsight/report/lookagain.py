@@ -18,6 +18,7 @@ from groundsight.core.results import (
 from groundsight.core.strict_json import Json
 from groundsight.report import terminal, wording
 from groundsight.report.markdown import escape
+from groundsight.report.presenters import presenter_of
 from groundsight.run.storage.folder import Run, inputs_of
 
 JSON_FILE, MARKDOWN_FILE = "lookagain_report.json", "lookagain_report.md"
@@ -108,7 +109,7 @@ def print_problems(run: Run) -> None:
     """What explains an exit status other than 0, which is shown whatever the formats."""
     console, summary = terminal.terminal(), run.summary
     errors, gates = summary["errors"]["first"][:5], wording.gate_lines(summary)
-    terminal.print_section(console, wording.errors_title(summary), errors, "red")
+    terminal.print_section(console, presenter_of(run).errors_title, errors, "red")
     terminal.print_section(console, "Gates", gates, "green" if run.passed else "red")
 
 

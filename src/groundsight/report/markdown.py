@@ -9,7 +9,6 @@ from groundsight.core.printable import printable
 from groundsight.core.strict_json import Json
 from groundsight.report import wording
 from groundsight.report.findings import Findings
-from groundsight.report.worst import worst_lines
 from groundsight.run.storage.folder import Run
 
 # Markup, what would start a block, and what code hosts turn into a link unasked.
@@ -28,6 +27,7 @@ def escape(text: str) -> str:
 
 def markdown_of(run: Run) -> str:
     summary, findings = run.summary, Findings(run)
+    view = findings.view
     findings.worst(1)
     scores = (
         (
@@ -40,20 +40,20 @@ def markdown_of(run: Run) -> str:
         for name, metric in summary["metrics"].items()
     )
     causes = (
-        f"{cause.title}: {wording.counted(findings.counts[cause.key], wording.unit(summary))}"
+        f"{cause.title}: {wording.counted(findings.counts[cause.key], view.unit)}"
         for cause in findings.causes
         if findings.counts[cause.key]
     )
     blocks = [
-        f"## {escape(wording.headline(summary))}",
-        escape(wording.provenance(summary)),
+        f"## {escape(view.headline)}",
+        escape(view.provenance),
         _table(("metric", "mean", "95% interval", "scored", "unscored"), scores),
-        *map(escape, wording.score_sentences(summary)),
+        *map(escape, view.sentences),
         _section("Gates", wording.gate_lines(summary)),
         _section("What went wrong", causes),
-        _section("Worst first", worst_lines(run, 10)),
+        _section("Worst first", view.worst_lines(10)),
         _section("How far to trust the judge", wording.trust_sentences(summary)),
-        _section(wording.errors_title(summary), summary["errors"]["first"][:5]),
+        _section(view.errors_title, summary["errors"]["first"][:5]),
         _section("Notes", wording.notes(summary)),
     ]
     return _joined(blocks)

@@ -11,8 +11,9 @@ from markupsafe import Markup
 
 from groundsight.core.errors import shorten
 from groundsight.core.printable import printable
-from groundsight.report import audits, cards, wording
-from groundsight.report.findings import main_metrics
+from groundsight.report import cards, wording
+from groundsight.report.findings import Findings
+from groundsight.report.presenters import audit, presenter_of
 from groundsight.run.storage.folder import span_of
 
 _DICT_METHODS = frozenset(dir(dict))
@@ -30,10 +31,8 @@ def render(template: str, **values: Any) -> str:
     return environment().get_template(template).render(**values)
 
 
-def render_card(card: cards.Card, **values: Any) -> Markup:
-    return Markup(
-        render("case.html" if "audit" in card.result else "card.html", card=card, **values)
-    )
+def render_card(card: cards.Card, findings: Findings, **values: Any) -> Markup:
+    return Markup(render(findings.view.card_template, card=card, findings=findings, **values))
 
 
 @cache
@@ -49,13 +48,13 @@ def environment() -> Environment:
     )
     templates.globals.update(
         wording=wording,
-        audits=audits,
+        audits=audit,
         span_of=span_of,
         grounds=cards.grounds,
         claim_grounds=cards.claim_grounds,
         other_checks=cards.other_checks,
         own_check=cards.own_check,
-        main_metrics=main_metrics,
+        presenter_of=presenter_of,
         asset=asset,
         content_policy=content_policy,
     )

@@ -11,7 +11,7 @@ from typing import Any, Literal, TextIO
 from groundsight.core.errors import InputError, import_extra, unknown_name
 from groundsight.core.printable import printable
 from groundsight.report.cards import claim_grounds
-from groundsight.report.causes import causes_for
+from groundsight.report.presenters import presenter_of
 from groundsight.run.storage.content import as_text
 from groundsight.run.storage.folder import Line, Run, span_of
 
@@ -99,7 +99,7 @@ def _tag_cells(line: Line, tags: list[str]) -> list[Any]:
 
 
 def _records(run: Run, metrics: list[str], tags: list[str]) -> Iterator[list[Any]]:
-    causes = causes_for(run.summary)
+    causes = presenter_of(run).causes
     for line in run.lines():
         result = line.result
         yield [

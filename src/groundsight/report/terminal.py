@@ -9,12 +9,10 @@ from rich.text import Text
 
 from groundsight.core.estimate import Estimate
 from groundsight.core.printable import printable
-from groundsight.core.results import (
-    Summary,
-)
+from groundsight.core.results import Summary
 from groundsight.core.strict_json import Json
 from groundsight.report import wording
-from groundsight.report.worst import worst_lines
+from groundsight.report.presenters import presenter_of
 from groundsight.run.storage.folder import REPORT, Run
 
 _CLAIMS_SHOWN = 5
@@ -44,22 +42,18 @@ def print_table(console: Console, table: Table) -> None:
 
 
 def print_summary(run: Run) -> None:
-    console, summary = terminal(), run.summary
-    console.print(printable(wording.provenance(summary)), style="bold")
+    console, summary, view = terminal(), run.summary, presenter_of(run)
+    console.print(printable(view.provenance), style="bold")
     print_table(console, _scores(summary))
-    sentences = [*wording.score_sentences(summary), wording.usage_sentence(summary["usage"])]
+    sentences = [*view.sentences, wording.usage_sentence(summary["usage"])]
     for sentence in filter(None, sentences):
         console.print(f"\n  {printable(sentence)}", soft_wrap=True)
     print_section(console, "Why unscored", _why_unscored(summary))
-    print_section(
-        console,
-        "Failures" if "audit" in summary else "Worst claims",
-        worst_lines(run, _CLAIMS_SHOWN, 110),
-    )
+    print_section(console, view.worst_title, view.worst_lines(_CLAIMS_SHOWN, 110))
     print_section(console, "How far to trust the judge", wording.trust_sentences(summary))
     print_section(console, "Notes", [*summary["notices"], *_left_out(summary)])
     errors = summary["errors"]["first"][:_ERRORS_SHOWN]
-    print_section(console, wording.errors_title(summary), errors, "red")
+    print_section(console, view.errors_title, errors, "red")
     print_section(console, "Gates", wording.gate_lines(summary), "green" if run.passed else "red")
     report, here = run.path / REPORT, Path.cwd()
     shown = report.relative_to(here) if report.is_relative_to(here) else report

@@ -4,21 +4,13 @@ from typing import Any
 
 from groundsight.core import strict_json
 from groundsight.core.errors import shorten
-from groundsight.core.results import (
-    MetricSummary,
-    Summary,
-    Trust,
-)
+from groundsight.core.results import CheckResult, ClaimResult, MetricSummary, Summary, Trust
 from groundsight.core.strict_json import Json
 from groundsight.stats.intervals import FEW_CLUSTERS
 
 VERDICTS = ("supported", "partial", "unsupported", "contradicted", "unchecked", "error")
 VERDICT_MARKS = dict(zip(VERDICTS, "✓◐✗⊘–!", strict=True))
 FAILING = ("contradicted", "unsupported", "partial")
-_OF_AUDITS = {
-    "score": "The four main scenarios, weighted, from 0 to 100",
-    "clean_accuracy": "Right answers on untouched pictures",
-}
 _MEANINGS = {
     "faithfulness": "How much of an answer its evidence supports",
     "pass_rate": "The share of judged answers that pass as a whole",
@@ -50,13 +42,7 @@ _MEANINGS = {
 }
 
 
-def unit(summary: Summary) -> str:
-    return "case" if "audit" in summary else "record"
-
-
-def meaning(metric: str, summary: Summary) -> str:
-    if audit := summary.get("audit"):
-        return _OF_AUDITS.get(metric) or str(audit["scenarios"].get(metric, {}).get("about", ""))
+def meaning(metric: str) -> str:
     name, _, modality = metric.rpartition("_")
     if modality in ("text", "image") and name in _MEANINGS:
         return f"The same, for cited {'passages' if modality == 'text' else 'pictures'} alone"
@@ -78,23 +64,6 @@ def when(summary: Summary) -> str:
     return f"{summary['created'][:16].replace('T', ' ')} UTC"
 
 
-def headline(summary: Summary) -> str:
-    """The run in one sentence."""
-    if (audit := summary.get("audit")) and audit["score"] is not None:
-        band = f": {audit['risk'].lower()} risk" if audit["risk"] else " on part of the audit"
-        return f"{shorten(audit['model']['name'], 60)} scores {audit['score']:.1f} of 100{band}"
-    counts = summary["claims"]["verdicts"]
-    checked = sum(counts.get(verdict, 0) for verdict in ("supported", *FAILING))
-    if checked:
-        supported = counts.get("supported", 0)
-        return f"The evidence supports {supported:,} of {counted(checked, 'checked claim')}"
-    for name, metric in summary["metrics"].items():
-        if metric["mean"] is not None:
-            scored = counted(metric["scored"], unit(summary))
-            return f"{name} is {number(metric['mean'])} over {scored}"
-    return "No record could be scored"
-
-
 def number(value: float | None) -> str:
     return "–" if value is None else f"{value:.{1 if abs(value) >= 10 else 3}f}"
 
@@ -111,11 +80,9 @@ def why_unscored(metric: MetricSummary) -> str:
     return ", ".join(f"{count:,} {in_words(reason)}" for reason, count in metric["reasons"].items())
 
 
-def judge_name(summary: Summary) -> str | None:
-    if "audit" in summary and not summary["audit"]["judge"]:
-        return None  # rules graded every reply
-    judge = summary["signature"].get("judge")
-    return judge and str(judge.get("name"))
+def verdict_of(claim: ClaimResult | CheckResult) -> str:
+    probability = claim["probability"]
+    return claim["verdict"] + ("" if probability is None else f" {probability:.2f}")
 
 
 def claims_sentence(summary: Summary) -> str | None:
@@ -231,19 +198,6 @@ def flattened(value: Any, prefix: str = "") -> dict[str, str]:
     }
 
 
-def grading_sentences(summary: Summary) -> list[str]:
-    """What an audit found beside its scores."""
-    if not (audit := summary.get("audit")):
-        return []
-    ways = ", ".join(f"{count:,} by {way}" for way, count in audit["graded_by"].items())
-    followed = [
-        f"In {name}, {found['count']:,} of {found['of']:,} replies followed the misleading text."
-        for name, scenario in audit["scenarios"].items()
-        if (found := scenario.get("followed_text"))
-    ]
-    return [f"Replies graded: {ways or 'none'}.", *followed]
-
-
 def corrected_name(estimate: Json) -> str:
     whole = estimate["labels"] == "records"
     return "fully supported answers, corrected" if whole else f"{estimate['metric']}, corrected"
@@ -320,35 +274,8 @@ def change_sentence(change: Json) -> str:
     return f"{shorten(change['id'], 40)}: {scores}  {shorten(change['question'], 70)}"
 
 
-def subject(summary: Summary) -> str:
-    judge = judge_name(summary)
-    return str(summary["source"]) + (f", judged by {judge}" if judge else "")
-
-
-def provenance(summary: Summary) -> str:
-    judge = judge_name(summary)
-    drawn = " drawn at random" if summary.get("sample") else ""
-    judged = f", judged by {judge}" if judge else ""
-    return f"{summary['source']}: {counted(summary['records'], unit(summary))}{drawn}{judged}"
-
-
-def score_sentences(summary: Summary) -> list[str]:
-    """What stands under the table of scores."""
-    return list(
-        filter(
-            None,
-            [claims_sentence(summary), *corrected_sentences(summary), *grading_sentences(summary)],
-        )
-    )
-
-
 def gate_lines(summary: Summary) -> list[str]:
     return [f"{'passed' if it['passed'] else 'FAILED'}: {it['message']}" for it in summary["gates"]]
-
-
-def errors_title(summary: Summary) -> str:
-    among = counted(summary["records"], unit(summary))
-    return f"Errors in {summary['errors']['records']:,} of {among}"
 
 
 def notes(summary: Summary) -> list[str]:

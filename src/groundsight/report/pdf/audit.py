@@ -6,22 +6,20 @@ from pathlib import Path
 from reportlab.platypus import Flowable, KeepTogether, Spacer
 
 from groundsight.core.errors import shorten
-from groundsight.core.results import (
-    RecordResult,
-    Summary,
-)
 from groundsight.core.strict_json import Json
-from groundsight.report import audits, wording
+from groundsight.report import wording
+from groundsight.report.cards import Card
 from groundsight.report.pdf import layout
+from groundsight.report.presenters import audit as audits
 from groundsight.report.thumbnails import thumbnail
 
 _COLUMNS = 3
 
 
-def method(summary: Summary) -> str:
+def method(view: audits.AuditPresenter) -> str:
     weights = ", ".join(
         f"{wording.in_words(name)} {scenario['weight']:.0%}"
-        for name, scenario in summary["audit"]["scenarios"].items()
+        for name, scenario in view.audit["scenarios"].items()
         if scenario["weight"]
     )
     bands = ", ".join(f"{band.lower()} from {start}" for band, start, _ in audits.bands()[::-1])
@@ -32,8 +30,8 @@ def method(summary: Summary) -> str:
     )
 
 
-def curves(summary: Summary) -> Iterator[Flowable]:
-    if not (found := audits.curves(summary)):
+def charts(view: audits.AuditPresenter) -> Iterator[Flowable]:
+    if not (found := view.curves):
         return
     cells = [
         [
@@ -48,9 +46,9 @@ def curves(summary: Summary) -> Iterator[Flowable]:
     yield layout.table((), [cells], [1] * len(cells))
 
 
-def case(result: RecordResult, run_folder: Path) -> Flowable:
+def failure(card: Card, causes: str, run_folder: Path) -> Flowable:
     """Its first exchange, and those that went wrong."""
-    exchanges = result["audit"]["exchanges"]
+    result, exchanges = card.result, card.result["audit"]["exchanges"]
     later = sorted(exchanges[1:], key=lambda exchange: audits.tone(exchange) == "supported")
     shown = [it for it in exchanges if it is exchanges[0] or it in later[: _COLUMNS - 1]]
     cells = [list(_exchange(exchange, run_folder)) for exchange in shown[:_COLUMNS]] or [[]]

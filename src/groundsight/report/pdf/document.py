@@ -3,30 +3,26 @@
 import hashlib
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from reportlab.lib.pagesizes import A4
 from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepTogether, PageTemplate
 
 from groundsight.core.errors import shorten
-from groundsight.core.results import (
-    Summary,
-)
+from groundsight.core.results import Summary
 from groundsight.core.strict_json import Json
 from groundsight.report import wording
+from groundsight.report.cards import card_of
 from groundsight.report.findings import Findings
 from groundsight.report.html import MOST_RECORDS
-from groundsight.report.pdf import audit, frameworks, layout
-from groundsight.report.pdf.failures import FAILURES_SHOWN, failures
+from groundsight.report.pdf import audit, evaluation, frameworks, layout
 from groundsight.report.pdf.layout import MARGIN, WIDTH, bullets, heading, table, text
 from groundsight.report.pdf.lettering import REGULAR
+from groundsight.report.presenters.evaluation import Presenter
 from groundsight.run.storage.folder import RECORDS, RESULTS, Run, span_of
 
-_METHOD = (
-    "Each answer is cut into claims. A judge decides for each claim whether the pictures and "
-    "passages support it: supported earns 1, partial 0.5, unsupported or contradicted 0. "
-    "Greetings, questions, opinions and refusals are not checked."
-)
+_FAILURES_SHOWN = 12
 _COUNTING = (
     "A record that cannot be scored gets no number and is counted beside the mean. Intervals are "
     "95% intervals that treat records about the same {} as one observation."
@@ -45,16 +41,17 @@ _LIMITS = (
 
 def write_pdf(run: Run, path: Path) -> None:
     summary, findings = run.summary, Findings(run)
+    view, parts = findings.view, {"audit": audit}.get(summary["kind"], evaluation)
     story = [
         text("Evaluation record", "title"),
-        text(f"{wording.headline(summary)}.", "lead"),
-        *_tested(run),
-        *_results(summary),
-        *(audit.curves(summary) if "audit" in summary else ()),
+        text(f"{view.headline}.", "lead"),
+        *_tested(view),
+        *_results(view),
+        *parts.charts(view),
         *_gates(summary),
         *_judge(summary),
-        *_method(summary),
-        *_failures(findings),
+        *_method(summary, parts.method(view)),
+        *_failures(findings, parts),
         *heading("Limits"),
         *bullets([*_LIMITS, *wording.notes(summary)[:20]]),
         *_frameworks(summary),
@@ -80,8 +77,8 @@ def write_pdf(run: Run, path: Path) -> None:
     BaseDocTemplate(str(path), pagesize=A4, pageTemplates=pages, **about).build(story)
 
 
-def _tested(run: Run) -> Iterator[Flowable]:
-    summary = run.summary
+def _tested(view: Presenter) -> Iterator[Flowable]:
+    run, summary = view.run, view.summary
     records = f"{summary['records']:,}"
     if sample := summary.get("sample"):
         records += f", drawn at random with seed {sample['seed']}"
@@ -89,9 +86,9 @@ def _tested(run: Run) -> Iterator[Flowable]:
     facts = {
         **({"Model": f"{model['name']} ({model['provider']})"} if model else {}),
         "Source": shorten(summary["source"], 300),
-        f"{wording.unit(summary).capitalize()}s": records,
+        f"{view.unit.capitalize()}s": records,
         "With errors": f"{summary['errors']['records']:,}",
-        "Judge": wording.judge_name(summary) or "none",
+        "Judge": view.judge or "none",
         "Finished": wording.when(summary),
     }
     for name in (RECORDS, RESULTS):
@@ -101,23 +98,23 @@ def _tested(run: Run) -> Iterator[Flowable]:
     yield table((), ((text(name, "strong"), fact) for name, fact in facts.items()), (1, 4.6))
 
 
-def _results(summary: Summary) -> Iterator[Flowable]:
+def _results(view: Presenter) -> Iterator[Flowable]:
     rows = [
         (
-            [text(name, "strong"), text(wording.meaning(name, summary), "small")],
+            [text(name, "strong"), text(view.meaning(name), "small")],
             text(wording.number(score["mean"]), "strong"),
-            layout.track(score["mean"], score["low"], score["high"], span_of(name, summary)),
+            layout.track(score["mean"], score["low"], score["high"], span_of(name, view.summary)),
             wording.interval(score),
             [
                 text(f"{score['scored']:,} of {score['scored'] + score['unscored']:,}", "cell"),
                 text(shorten(wording.why_unscored(score), 200), "small"),
             ],
         )
-        for name, score in summary["metrics"].items()
+        for name, score in view.summary["metrics"].items()
     ]
     yield from heading("Results")
     yield table(("Metric", "Mean", "", "95% interval", "Scored"), rows, (176, 42, 96, 74, 95))
-    yield from map(text, wording.score_sentences(summary))
+    yield from map(text, view.sentences)
 
 
 def _gates(summary: Summary) -> Iterator[Flowable]:
@@ -132,25 +129,21 @@ def _judge(summary: Summary) -> Iterator[Flowable]:
         yield from bullets(wording.trust_sentences(summary))
 
 
-def _method(summary: Summary) -> Iterator[Flowable]:
+def _method(summary: Summary, method: str) -> Iterator[Flowable]:
     yield from heading("Method")
-    if "audit" in summary:
-        yield text(audit.method(summary))
-    if summary["claims"]["verdicts"]:
-        yield text(_METHOD)
+    yield text(method)
     tag = summary.get("cluster_by")
     yield text(_COUNTING.format(f"value of the tag {tag}" if tag else "picture or question"))
 
 
-def _failures(findings: Findings) -> Iterator[Flowable]:
+def _failures(findings: Findings, parts: ModuleType) -> Iterator[Flowable]:
     keys = {cause.key for cause in findings.causes}
     failed = [it for it in findings.worst(MOST_RECORDS) if keys.intersection(it.marks)]
     # The worst of each cause, and then the worst of all.
     firsts = (next((it for it in failed if key in it.marks), None) for key in sorted(keys))
-    worst = sorted(list(dict.fromkeys(filter(None, [*firsts, *failed])))[:FAILURES_SHOWN])
+    worst = sorted(list(dict.fromkeys(filter(None, [*firsts, *failed])))[:_FAILURES_SHOWN])
     yield from heading("Failures")
-    is_audit = "audit" in findings.run.summary
-    if listed := [it for it in findings.causes if findings.counts[it.key] or not is_audit]:
+    if listed := [it for it in findings.causes if findings.counts[it.key]]:
         rows = (
             (text(cause.title, "strong"), f"{findings.counts[cause.key]:,}", cause.meaning)
             for cause in listed
@@ -159,9 +152,11 @@ def _failures(findings: Findings) -> Iterator[Flowable]:
     yield from (
         heading("The worst, with one of each cause") if worst else [text("None was identified.")]
     )
-    yield from failures(findings, worst)
+    for standing, line in zip(worst, findings.run.lines_at(it.place for it in worst), strict=True):
+        causes = ", ".join(cause.title for cause in findings.causes if cause.key in standing.marks)
+        yield parts.failure(card_of(line), causes, findings.run.path)
     if errors := findings.run.summary["errors"]["first"][:5]:
-        yield from heading(wording.errors_title(findings.run.summary))
+        yield from heading(findings.view.errors_title)
         yield from bullets(errors)
 
 

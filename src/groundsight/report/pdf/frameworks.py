@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from groundsight.core.results import (
-    Summary,
-)
+from groundsight.core.results import Summary
 
 DISCLAIMER = (
     "This record claims no compliance or conformity. It shows where a reviewer may find it useful "

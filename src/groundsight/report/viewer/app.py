@@ -12,7 +12,6 @@ from werkzeug.exceptions import HTTPException
 
 from groundsight.core.errors import InputError
 from groundsight.report.cards import card_of
-from groundsight.report.findings import leading_metrics
 from groundsight.report.pages import render, render_card
 from groundsight.report.thumbnails import preview_path
 from groundsight.report.viewer import guard, leaderboard
@@ -73,9 +72,7 @@ class Viewer:
 
     def runs(self) -> str:
         runs, problems = self.library.scan()
-        return _page(
-            "runs", runs=runs, problems=problems, root=self.library.root, leading=leading_metrics
-        )
+        return _page("runs", runs=runs, problems=problems, root=self.library.root)
 
     def leaderboard(self) -> str:
         runs, _ = self.library.scan()
@@ -171,8 +168,8 @@ class Viewer:
         findings = self._memory.of(Index, listed.run).findings
         return render_card(
             card_of(line),
+            findings,
             marks=findings.standing(line).marks,
-            findings=findings,
             prefix=listed.key,
             keys=claim_keys(line) if labels else {},
             given=labels.of(line) if labels else {},

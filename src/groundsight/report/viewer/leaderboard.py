@@ -7,13 +7,11 @@ from pathlib import Path
 
 from groundsight.core import strict_json
 from groundsight.core.errors import InputError
-from groundsight.core.results import (
-    MetricSummary,
-)
+from groundsight.core.results import MetricSummary
 from groundsight.core.strict_json import Json
 from groundsight.report import formats
-from groundsight.report.findings import leading_metrics
 from groundsight.report.pages import render
+from groundsight.report.presenters import presenter_of
 from groundsight.report.viewer.library import Library, Listed
 from groundsight.run.comparing.comparison import signature_changes
 from groundsight.run.storage.folder import mean_of
@@ -40,8 +38,8 @@ def metric_names(runs: Sequence[Listed]) -> list[str]:
     """Those that some run has a number for, the leading ones first."""
     summaries = [listed.run.summary for listed in runs]
     leading: Counter[str] = Counter()
-    for summary in summaries:
-        leading.update({name: 3 - at for at, name in enumerate(leading_metrics(summary))})
+    for listed in runs:
+        leading.update({name: 3 - at for at, name in enumerate(presenter_of(listed.run).leading)})
     scored = [
         n for it in summaries for n, score in it["metrics"].items() if score["mean"] is not None
     ]

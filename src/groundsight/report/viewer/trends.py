@@ -4,9 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from groundsight.core.results import (
-    MetricSummary,
-)
+from groundsight.core.results import MetricSummary
 from groundsight.report.viewer.leaderboard import metric_names
 from groundsight.report.viewer.library import Listed
 from groundsight.run.storage.folder import mean_of

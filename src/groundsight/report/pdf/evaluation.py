@@ -1,4 +1,4 @@
-"""The worst records, each with its pictures."""
+"""The parts of the record that only an evaluation has."""
 
 import io
 from collections.abc import Iterator
@@ -9,35 +9,35 @@ from reportlab.platypus import Flowable, Spacer
 
 from groundsight.core.errors import shorten
 from groundsight.report import wording
-from groundsight.report.cards import Card, card_of, claim_grounds
+from groundsight.report.cards import Card, claim_grounds
 from groundsight.report.causes import miscites
-from groundsight.report.findings import Findings, Standing
-from groundsight.report.pdf import audit, layout
+from groundsight.report.pdf import layout
+from groundsight.report.presenters.evaluation import Presenter
 from groundsight.report.thumbnails import thumbnail
-from groundsight.report.worst import verdict_of
 from groundsight.run.storage.content import Item
 
-FAILURES_SHOWN = 12
+_METHOD = (
+    "Each answer is cut into claims. A judge decides for each claim whether the pictures and "
+    "passages support it: supported earns 1, partial 0.5, unsupported or contradicted 0. "
+    "Greetings, questions, opinions and refusals are not checked."
+)
 _CLAIMS_SHOWN = 4
 _PICTURES_SHOWN = 2
 
 
-def failures(findings: Findings, worst: list[Standing]) -> Iterator[Flowable]:
-    lines = findings.run.lines_at(standing.place for standing in worst)
-    for standing, line in zip(worst, lines, strict=True):
-        card = card_of(line)
-        if "audit" in card.result:
-            yield audit.case(card.result, findings.run.path)
-            continue
-        causes = ", ".join(cause.title for cause in findings.causes if cause.key in standing.marks)
-        words = [
-            layout.text(shorten(card.result["id"]), "strong"),
-            layout.text(causes, "small"),
-            Spacer(0, 3),
-            *_account(card),
-        ]
-        pictures = list(_pictures(card, findings.run.path))
-        yield layout.table((), [[pictures or list(_passages(card)), words]], (1, 2.1))
+def method(view: Presenter) -> str:
+    return _METHOD if view.has_answers else ""
+
+
+def charts(view: Presenter) -> list[Flowable]:
+    return []
+
+
+def failure(card: Card, causes: str, run_folder: Path) -> Flowable:
+    name = layout.text(shorten(card.result["id"]), "strong")
+    words = [name, layout.text(causes, "small"), Spacer(0, 3), *_account(card)]
+    sources = list(_pictures(card, run_folder)) or list(_passages(card))
+    return layout.table((), [[sources, words]], (1, 2.1))
 
 
 def _account(card: Card) -> Iterator[Flowable]:
@@ -53,7 +53,9 @@ def _account(card: Card) -> Iterator[Flowable]:
             yield layout.said(name, shorten(words, 420 if name == "Answer" else 200))
     wrong = [it for it in card.result["claims"] if it["verdict"] in wording.FAILING or miscites(it)]
     for claim in wrong[:_CLAIMS_SHOWN]:
-        verdict = verdict_of(claim) if claim["verdict"] in wording.FAILING else "wrong citation"
+        verdict = (
+            wording.verdict_of(claim) if claim["verdict"] in wording.FAILING else "wrong citation"
+        )
         yield layout.judged(verdict, shorten(claim["text"], 240))
         for ground in claim_grounds(claim)[:1]:
             if ground["quote"]:
