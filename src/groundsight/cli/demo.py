@@ -1,4 +1,4 @@
-"""Judge ten shipped answers, with true and false claims mixed. Takes the options of `eval`."""
+"""Judge a few shipped answers, with true and false claims mixed. Takes the options of `eval`."""
 
 import argparse
 
@@ -19,5 +19,5 @@ def run(args: argparse.Namespace) -> int:
 
     settings = settings_from(args, EvalSettings)
     status = evaluate_and_print(replace(open_source(DEMO, settings), name="demo"), settings)
-    print(f"\nThe demo's records show the format for `groundsight eval FILE`:\n{DEMO}")
+    print(f"Records, as `groundsight eval FILE` reads them: {DEMO}")
     return status
