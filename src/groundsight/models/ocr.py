@@ -1,11 +1,13 @@
-"""Reads the text of a picture, with the box of each line. The models come in rapidocr's wheel."""
+"""Reads the text of a picture, with the box of each word. The models come in rapidocr's wheel."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
+import numpy as np
 from PIL import Image
 
 from groundsight.cache import Cache
@@ -15,10 +17,16 @@ from groundsight.core.record import Box
 from groundsight.core.strict_json import digest
 
 _GLIMPSE_SIDE = 448
-_SIDES = (640, 1600)
+_SIDES = (960, 1600)
+"""The long side of the copy that is read, at least and at most."""
+_TALL_WIDTH, _TALL_HEIGHT = 1024, 40_000
+"""A tall picture is not made narrower than this, unless it would then be taller than this."""
+_STRIP, _OVERLAP = 1920, 160
+_LEAST_SCORE, _SURE_SCORE = 0.5, 0.95
 _PARAMETERS = {
     "Global.log_level": "critical",
     "Global.use_cls": False,
+    "Global.return_word_box": True,
     "Det.limit_side_len": 32,  # pictures are scaled here, so the detector need not enlarge them
     # The defaults pad every line to 320 pixels, which triples the time on a chart's short labels.
     "Rec.rec_img_shape": [3, 48, 64],
@@ -32,13 +40,16 @@ class Line:
     text: str
     box: Box
     """x, y, width and height, in pixels of the upright picture."""
+    words: tuple["Line", ...] = ()
+    angle: float = 0.0
+    """Degrees anticlockwise: 90 for an axis title that runs upwards."""
 
 
 class Ocr:
     """Results are cached by content, and the models load only when one is missing."""
 
     def __init__(self, cache: Cache) -> None:
-        self._cache = cache
+        self.cache = cache
 
     @cached_property
     def identity(self) -> str:
@@ -48,36 +59,75 @@ class Ocr:
     def lines(self, picture: Picture) -> list[Line]:
         """Every line, from the top down. This takes seconds on a full page."""
         key = digest("lines", self.identity, picture.digest)
-        if (found := self._cache.get(key)) is None:
-            found = self._recognise(picture)
-            self._cache.put(key, found)
-        return [Line(text, tuple(box)) for text, box in found]
+        if (found := self.cache.get(key)) is None:
+            found = list(self._recognise(picture))
+            self.cache.put(key, found)
+        return [
+            Line(text, tuple(box), tuple(Line(word, tuple(at)) for word, at in words), angle)
+            for text, box, words, angle in found
+        ]
 
     def glimpse(self, picture: Picture) -> int:
         """About how many lines there are, from a small copy, in a tenth of a second."""
         key = digest("glimpse", self.identity, picture.digest)
-        if (count := self._cache.get(key)) is None:
-            result = self._engine(_scaled(picture, _GLIMPSE_SIDE), use_det=True, use_rec=False)
-            boxes = getattr(result, "boxes", None)
-            count = 0 if boxes is None else len(boxes)
-            self._cache.put(key, count)
+        if (count := self.cache.get(key)) is None:
+            width, height = picture.size
+            top = picture.open().crop((0, 0, width, min(height, 3 * width)))
+            count = len(self._detect(_scaled(top, _GLIMPSE_SIDE / max(top.size))))
+            self.cache.put(key, count)
         return int(count)
 
-    def _recognise(self, picture: Picture) -> list[tuple[str, list[int]]]:
-        side = min(max(*picture.size, _SIDES[0]), _SIDES[1])
-        image = _scaled(picture, side)
-        result = self._engine(image, use_det=True, use_rec=True)
-        found = []
-        for n, text in enumerate(getattr(result, "txts", None) or ()):
-            x, y, width, height = box = enclosing((x, y, 0, 0) for x, y in result.boxes[n].tolist())
-            if height >= 1.5 * width:
-                # The engine reads upright lines from the top down, but axis labels run upwards.
-                turned = image.crop((x, y, x + width, y + height)).rotate(-90, expand=True)
-                again = self._engine(turned, use_det=False, use_rec=True)
-                if getattr(again, "txts", None) and again.scores[0] > result.scores[n]:
-                    text = again.txts[0]
-            found.append((text, [round(value * max(picture.size) / side) for value in box]))
+    def _recognise(self, picture: Picture) -> Iterator[list[Any]]:
+        width, height = picture.size
+        scale = min(max(width, height, _SIDES[0]), _SIDES[1]) / max(width, height)
+        if height > 2 * width:
+            scale = max(scale, min(1, _TALL_WIDTH / width, _TALL_HEIGHT / height))
+        pixels = _scaled(picture.open(), scale)
+        for outline in self._detect(pixels):
+            score, text, words, corners = self._read(pixels, outline)
+            if score < _LEAST_SCORE or not text.strip():
+                continue
+            corners = corners / scale
+            run, rise = (corners[1] - corners[0]).tolist()
+            yield [
+                text.strip(),
+                _stretch(corners, 0, 1),
+                [[word, _stretch(corners, start, end)] for word, start, end in words],
+                round(math.degrees(math.atan2(-rise, run)), 2),
+            ]
+
+    def _detect(self, pixels: np.ndarray) -> list[np.ndarray]:
+        """The corners of each line, clockwise from the top left. Tall pictures go in strips."""
+        found, step, margin = [], _STRIP - _OVERLAP, _OVERLAP // 2
+        tops = range(0, max(1, len(pixels) - _OVERLAP), step)
+        for top in tops:
+            result = self._engine(pixels[top : top + _STRIP], use_det=True, use_rec=False)
+            first = margin if top else -math.inf
+            last = margin + step if top != tops[-1] else math.inf
+            boxes = getattr(result, "boxes", None)
+            for corners in () if boxes is None else boxes:
+                if first <= corners[:, 1].mean() < last:
+                    found.append(np.float32(corners + np.array([0, top])))
         return found
+
+    def _read(
+        self, pixels: np.ndarray, corners: np.ndarray
+    ) -> tuple[float, str, list[tuple[str, float, float]], np.ndarray]:
+        """Its score, text, words with where they lie along it, and corners in reading order."""
+        width, height = (math.dist(corners[0], corners[n]) for n in (1, 3))
+        # A narrow box holds a lone digit, or a label that runs upwards or downwards.
+        turns = (0,) if height < 1.2 * width else (0, 1, -1) if height < 2.2 * width else (1, -1)
+        readings = []
+        for turn in turns:
+            turned = np.roll(corners, turn, axis=0)
+            result = self._engine.recognize_txt([_straightened(pixels, turned)])
+            text, score = result.txts[0], result.scores[0]
+            if turn and 0 in turns and len(text) < 2:
+                continue
+            readings.append((score, text, _words(result.word_results[0]), turned))
+            if score >= _SURE_SCORE:
+                break
+        return max(readings, key=lambda reading: reading[0])
 
     @cached_property
     def _engine(self) -> Any:
@@ -97,9 +147,40 @@ def enclosing(boxes: Iterable[Box]) -> Box:
     return min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops)
 
 
-def _scaled(picture: Picture, side: int) -> Image.Image:
-    width, height = (max(1, round(length * side / max(picture.size))) for length in picture.size)
+def _words(read: Any) -> list[tuple[str, float, float]]:
+    """The recogniser gives the step at which it read each letter, and a letter takes about two."""
+    steps = read.line_txt_len
+    return [
+        ("".join(letters), max(0, (at[0] - 0.9) / steps), min(1, (at[-1] + 1.2) / steps))
+        for letters, at in zip(read.words, read.word_cols, strict=True)
+    ]
+
+
+def _stretch(corners: np.ndarray, start: float, end: float) -> list[float]:
+    """The box of a stretch of a line, between two shares of its length."""
+    points = [
+        (corners[left] + (corners[right] - corners[left]) * share).tolist()
+        for left, right in ((0, 1), (3, 2))
+        for share in (start, end)
+    ]
+    return [round(value, 1) for value in enclosing((x, y, 0, 0) for x, y in points)]
+
+
+def _straightened(pixels: np.ndarray, corners: np.ndarray) -> np.ndarray:
+    import cv2
+
+    width, height = (max(1, int(math.dist(corners[0], corners[n]))) for n in (1, 3))
+    upright = np.array([[0, 0], [width, 0], [width, height], [0, height]], dtype=np.float32)
+    warp = cv2.getPerspectiveTransform(corners, upright)
+    return cv2.warpPerspective(
+        pixels, warp, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+
+
+def _scaled(image: Image.Image, scale: float) -> np.ndarray:
+    """Its pixels as the engine takes them: blue, green, red."""
+    width, height = (max(1, round(length * scale)) for length in image.size)
     # The engine enlarges a thin strip until it is 30 pixels thick, whatever that costs.
     canvas = Image.new("RGB", (max(width, 64), max(height, 64)), "white")
-    canvas.paste(picture.open().resize((width, height), Image.Resampling.LANCZOS))
-    return canvas
+    canvas.paste(image.resize((width, height), Image.Resampling.LANCZOS))
+    return np.ascontiguousarray(np.asarray(canvas)[..., ::-1])
