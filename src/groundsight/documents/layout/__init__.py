@@ -1,0 +1,1 @@
+"""Finds paragraphs, tables and forms from where the words of a page stand."""

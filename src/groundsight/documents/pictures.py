@@ -1,0 +1,77 @@
+"""Reads a picture or a PDF page as a document: its sentences, tables and charts."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from groundsight.core.picture import Picture
+from groundsight.core.strict_json import digest
+from groundsight.documents.layout.forms import captioned, fields_table, paired
+from groundsight.documents.layout.paragraphs import prose_in, text_blocks
+from groundsight.documents.layout.phrases import phrases_of
+from groundsight.documents.layout.receipts import is_receipt, read_receipt
+from groundsight.documents.layout.rules import rules_on
+from groundsight.documents.layout.tables import find_tables
+from groundsight.documents.parts import Document
+from groundsight.models.ocr import Line, Ocr
+
+_FEWEST_LINES = 3
+_FLAT = 0.3
+_WRITTEN_AREA = 0.1
+_STORED = TypeAdapter(Document)
+
+
+def read_picture(picture: Picture, ocr: Ocr) -> Document:
+    """Empty for a picture with little writing, such as a street with a few signs.
+
+    The result is kept in the cache that `ocr` uses.
+    """
+    key = digest("document", _reader_digest(), ocr.identity, picture.digest)
+    if (stored := ocr.cache.get(key)) is not None:
+        return _STORED.validate_python(stored)
+    pixels = np.asarray(picture.open())
+    document = read_lines(_writing(picture, pixels, ocr), pixels)
+    ocr.cache.put(key, _STORED.dump_python(document, mode="json"))
+    return document
+
+
+def read_lines(lines: Sequence[Line], pixels: np.ndarray) -> Document:
+    """The document that these lines make, on a page with these RGB pixels."""
+    phrases = phrases_of(lines)
+    if not phrases:
+        return Document()
+    if is_receipt(phrases):
+        tables, rest = read_receipt(phrases)
+        fields = fields_table(paired(phrases, set()), set(), beside=tables)
+        return Document(tuple(text_blocks(rest, by_line=True)), (*tables, *fields))
+    prose = prose_in(phrases)
+    tables, rest = find_tables(phrases, prose, rules_on(pixels, phrases))
+    rest = captioned(paired(rest, prose), prose)
+    return Document(tuple(text_blocks(rest)), (*tables, *fields_table(rest, prose)))
+
+
+def _writing(picture: Picture, pixels: np.ndarray, ocr: Ocr) -> list[Line]:
+    """The lines of a page, chart or screen, and none for a photograph."""
+    is_drawn = _flatness(pixels) >= _FLAT
+    if not is_drawn and ocr.glimpse(picture) < _FEWEST_LINES:
+        return []
+    lines = ocr.lines(picture)
+    area = sum(line.box[2] * line.box[3] for line in lines) / (picture.size[0] * picture.size[1])
+    words = sum(len(line.words or line.text.split()) for line in lines)
+    return lines if (words >= 5 if is_drawn else words >= 8 and area >= _WRITTEN_AREA) else []
+
+
+def _flatness(pixels: np.ndarray) -> float:
+    """The share of the commonest colour, which is large on paper and screens."""
+    rows, columns = ((np.arange(96) + 0.5) * side // 96 for side in pixels.shape[:2])
+    coarse = pixels[np.ix_(rows.astype(int), columns.astype(int))].astype(np.int32) // 4
+    return float(np.bincount((coarse @ [4096, 64, 1]).ravel()).max() / 96**2)
+
+
+@cache
+def _reader_digest() -> str:
+    """The rules of reading are code, so a stored document lasts only as long as that code."""
+    return digest([path.read_text("utf-8") for path in sorted(Path(__file__).parent.rglob("*.py"))])
