@@ -11,7 +11,7 @@ from groundsight.core.picture import Picture
 from groundsight.core.strict_json import digest
 from groundsight.documents.layout.forms import captioned, fields_table, paired
 from groundsight.documents.layout.paragraphs import prose_in, text_blocks
-from groundsight.documents.layout.phrases import phrases_of
+from groundsight.documents.layout.phrases import phrases_of, without
 from groundsight.documents.layout.receipts import is_receipt, read_receipt
 from groundsight.documents.layout.rules import rules_on
 from groundsight.documents.layout.tables import find_tables
@@ -40,6 +40,8 @@ def read_picture(picture: Picture, ocr: Ocr) -> Document:
 
 def read_lines(lines: Sequence[Line], pixels: np.ndarray) -> Document:
     """The document that these lines make, on a page with these RGB pixels."""
+    from groundsight.documents.charts.reading import find_charts  # loads OpenCV and SciPy
+
     phrases = phrases_of(lines)
     if not phrases:
         return Document()
@@ -48,9 +50,12 @@ def read_lines(lines: Sequence[Line], pixels: np.ndarray) -> Document:
         fields = fields_table(paired(phrases, set()), set(), beside=tables)
         return Document(tuple(text_blocks(rest, by_line=True)), (*tables, *fields))
     prose = prose_in(phrases)
-    tables, rest = find_tables(phrases, prose, rules_on(pixels, phrases))
-    rest = captioned(paired(rest, prose), prose)
-    return Document(tuple(text_blocks(rest)), (*tables, *fields_table(rest, prose)))
+    charts, used, ticks = find_charts(pixels, [p for p in phrases if p not in prose] or phrases, 1)
+    tables, rest = find_tables(without(phrases, used), prose, rules_on(pixels, phrases))
+    ticks = [tick for tick in ticks if tick in rest]
+    rest = captioned(paired(without(rest, ticks), prose), prose)
+    tables += fields_table(rest, prose)
+    return Document(tuple(text_blocks([*rest, *ticks])), tuple(tables), tuple(charts))
 
 
 def _writing(picture: Picture, pixels: np.ndarray, ocr: Ocr) -> list[Line]:

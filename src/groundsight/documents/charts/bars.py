@@ -1,0 +1,267 @@
+"""Reads bar charts: upright or on their side, plain, grouped or stacked."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+
+from groundsight.documents.charts.axes import Axis, axis_beside
+from groundsight.documents.charts.bar_values import Values, bar_values
+from groundsight.documents.charts.canvas import Canvas, Colour, Region, difference
+from groundsight.documents.charts.categories import (
+    Category,
+    categories_below,
+    categories_beside,
+    number_at,
+)
+from groundsight.documents.charts.legends import Key, coloured_labels, named
+from groundsight.documents.charts.series import Reading, plot_of
+from groundsight.documents.charts.stacks import Stack, bar_sets
+from groundsight.documents.layout.paragraphs import as_one, paragraphs_of
+from groundsight.documents.layout.phrases import Phrase, without
+from groundsight.documents.parts import Cell, Row
+
+_SAME_COLOUR = 7
+
+
+def read_bars(canvas: Canvas, axes: Sequence[Axis], keys: Sequence[Key]) -> Iterator[Reading]:
+    """Those whose bars rise on this canvas."""
+    for base, stacks in bar_sets(canvas, axes):
+        if reading := _read(canvas, base, stacks, axes, keys):
+            yield reading
+
+
+def _read(
+    canvas: Canvas, base: float, stacks: list[Stack], axes: Sequence[Axis], keys: Sequence[Key]
+) -> Reading | None:
+    top, bottom = min(s.whole.top for s in stacks), max(s.whole.bottom for s in stacks)
+    edges = (stacks[0].whole.left, top, stacks[-1].whole.right, bottom)
+    axis = axis_beside(axes, *edges)
+    ticks = [tick.phrase for tick in axis.ticks] if axis else []
+    free = without(canvas.phrases, ticks)
+    values = bar_values(canvas, base, stacks, axis, free)
+    if not values:
+        return None
+    upright = canvas.upright or canvas
+    words = without(upright.phrases, [*ticks, *values.used])
+    plot = plot_of(canvas, edges, ticks)
+    keys = [key for key in keys if key.swatch and _is_legend(key.swatch, plot, canvas, stacks)]
+    colours = _colours(stacks)
+    groups = _groups(stacks, colours)
+    has_series = len(groups) < len(stacks) or 2 * sum(len(s.segments) > 1 for s in stacks) >= len(stacks)
+    names: list[Phrase | None] = [None]
+    if has_series:
+        names = _names(colours, keys, groups[0], upright, words, canvas)
+        if not any(names) and len(groups) == len(stacks) and not values.used:
+            has_series, names = False, [None]  # bands of shading, or parts that nothing names
+            stacks = [Stack((stack.whole,)) for stack in stacks]
+            groups = [[stack] for stack in stacks]
+            values = bar_values(canvas, base, stacks, axis, free) or Values()
+    elif any(len(stack.segments) > 1 for stack in stacks):
+        stacks = [Stack((stack.whole,)) for stack in stacks]
+        groups = [[stack] for stack in stacks]
+        values = bar_values(canvas, base, stacks, axis, free) or Values()
+    words = without(words, filter(None, names))
+    categories = _categories(canvas, groups, words, bottom, axis, keys)
+    labels = [_label(group, groups, categories) for group in groups]
+    if 2 * sum(map(bool, labels)) < min(len(groups), 8) or sum(map(bool, labels)) < 1:
+        return None
+    sums = _sums(values, colours, names) if has_series else {}
+    placed = []
+    for group, label in zip(groups, labels, strict=True):
+        cells = _cells(group, values, colours if has_series else [])
+        cells += [
+            next((by_stack[s] for s in group if s in by_stack), Cell("")) for by_stack in sums.values()
+        ]
+        placed.append((_middle(group), Row(_headers(label, group, categories), tuple(cells))))
+    for category in categories:
+        if category not in labels and len(categories) <= 2 * len(groups):
+            cells = [_absent(canvas, category, base, axis, has_series)] * len(placed[0][1].cells)
+            placed.append((category.place, Row((category.label.text,), tuple(cells))))
+    labelled = [p for c in categories for p in (c.label, c.group) if p]
+    return Reading(
+        "bar",
+        [*(name.text if name else "" for name in names), *sums],
+        [row for _, row in sorted(placed, key=lambda entry: entry[0])],
+        [*values.used, *labelled, *filter(None, names), *ticks],
+        plot_of(canvas, edges, [*ticks, *labelled, *values.used]),
+        is_sideways=bool(canvas.upright),
+    )
+
+
+def _is_legend(swatch: Region, plot: Phrase, canvas: Canvas, stacks: Sequence[Stack]) -> bool:
+    """Whether it is near the chart, and not the end of a bar that has words after it."""
+    x, y = swatch.x, (swatch.top + swatch.bottom) / 2
+    reach = 8 * plot.size + plot.width / 3
+    is_near = plot.left - reach < x < plot.right + reach and plot.top - reach < y < plot.bottom + reach
+    if canvas.upright:
+        x, y = y, len(canvas.pixels) - x
+    bars = [stack.whole for stack in stacks]
+    return is_near and not any(b.left < x < b.right and b.top < y < b.bottom for b in bars)
+
+
+def _colours(stacks: Sequence[Stack]) -> list[Colour]:
+    """The distinct ones, in the order of the fullest stack. Large segments show theirs best."""
+    colours: list[Colour] = []
+    for stack in sorted(stacks, key=lambda stack: -len(stack.segments)):
+        for segment in stack.segments:
+            limit = _SAME_COLOUR * (1 if min(segment.width, segment.height) > 9 else 2.5)
+            if all(difference(segment.colour, colour) > limit for colour in colours):
+                colours.append(segment.colour)
+    return colours
+
+
+def _series_of(segment: Region, colours: Sequence[Colour]) -> int:
+    return min(range(len(colours)), key=lambda n: difference(segment.colour, colours[n]))
+
+
+def _groups(stacks: Sequence[Stack], colours: Sequence[Colour]) -> list[list[Stack]]:
+    """Bars of different colours that stand together, with wider gaps between the groups."""
+    gaps = [b.whole.left - a.whole.right for a, b in pairwise(stacks)]
+    kinds = [_series_of(stack.whole, colours) for stack in stacks]
+    groups = [[stacks[0]]]
+    if max(gaps) > min(gaps) + 3 and sum(kinds.count(kind) > 1 for kind in set(kinds)) > 1:
+        seen = [kinds[0]]
+        for stack, kind, gap in zip(stacks[1:], kinds[1:], gaps, strict=True):
+            if kind in seen or (kind < seen[-1] and gap > min(gaps) + 3):
+                groups.append([])
+                seen = []
+            groups[-1].append(stack)
+            seen.append(kind)
+        inner = [b.whole.left - a.whole.right for group in groups for a, b in pairwise(group)]
+        outer = [b[0].whole.left - a[-1].whole.right for a, b in pairwise(groups)]
+        if inner and outer and median(outer) > median(inner) + 2 and len(groups) < 0.7 * len(stacks):
+            return groups
+    return [[stack] for stack in stacks]
+
+
+def _middle(group: Sequence[Stack]) -> float:
+    return (group[0].whole.left + group[-1].whole.right) / 2
+
+
+def _names(
+    colours: Sequence[Colour],
+    keys: Sequence[Key],
+    first: Sequence[Stack],
+    upright: Canvas,
+    words: Sequence[Phrase],
+    canvas: Canvas,
+) -> list[Phrase | None]:
+    """Each series' name: from the legend, from words in its colour, or from words over it."""
+    found = named(colours, keys)
+    if any(found):
+        return [key.label if key else None for key in found]
+    texts = [as_one(lines) for lines in paragraphs_of(words)]
+    found = named(colours, coloured_labels([p for p in texts if len(p.text) < 40], upright))
+    if all(found) or not canvas.upright:
+        return [key.label if key else None for key in found]
+    names: list[Phrase | None] = [None] * len(colours)
+    for stack in first:
+        for segment in stack.segments:
+            width = len(canvas.pixels)
+            start, end = width - segment.bottom, width - segment.top
+            over = [
+                p
+                for p in texts
+                if start - p.size / 2 < p.x < end + p.size / 2
+                and -segment.width < segment.left - p.bottom < 2 * p.size
+                and not p.is_figure
+            ]
+            if over:
+                name = min(over, key=lambda p: (abs(p.y - segment.x) > p.size, abs(2 * p.x - start - end)))
+                names[_series_of(segment, colours)] = name
+    return [name if names.count(name) == 1 else None for name in names]
+
+
+def _categories(
+    canvas: Canvas,
+    groups: Sequence[Sequence[Stack]],
+    words: Sequence[Phrase],
+    bottom: float,
+    axis: Axis | None,
+    keys: Sequence[Key],
+) -> list[Category]:
+    """The labels at the foot of the bars; else those on them or at their ends; else the legend."""
+    places = [_middle(group) for group in groups]
+    if canvas.upright:
+        reach = min(b - a for a, b in pairwise(places)) / 2 if len(places) > 1 else canvas.size
+        found = categories_beside(words, len(canvas.pixels) - bottom, places, reach)
+    else:
+        foot = max(bottom, axis.ticks[-1].phrase.y) if axis else bottom
+        found = categories_below(words, foot, places) or categories_below(words, bottom, places)
+    if 2 * len(found) >= min(len(groups), 8):
+        return found
+    bars = [group[0].whole for group in groups]
+    by_legend = named([bar.colour for bar in bars], keys)
+    if 2 * sum(map(bool, by_legend)) > len(bars):
+        return [Category(key.label, x) for key, x in zip(by_legend, places, strict=True) if key]
+    found = []
+    for bar in bars:
+        lines = [
+            p
+            for p in without(canvas.phrases, without(canvas.phrases, words))
+            if bar.left < p.x < bar.right and p.bottom > bar.top - 2 * p.size and p.y < bar.bottom
+        ]
+        if lines := [line for line in lines if not line.is_figure]:
+            found.append(Category(as_one(sorted(lines, key=lambda p: p.box[1])), bar.x))
+    return found
+
+
+def _label(
+    group: Sequence[Stack], groups: Sequence[Sequence[Stack]], categories: Sequence[Category]
+) -> Category | None:
+    if len(categories) == len(groups):
+        offsets = [c.place - _middle(g) for c, g in zip(categories, groups, strict=True)]
+        if max(offsets) - min(offsets) < categories[0].label.size:
+            return categories[groups.index(group)]
+    place = _middle(group)
+    nearest = min(categories, key=lambda category: abs(category.place - place), default=None)
+    if not nearest or group is not min(groups, key=lambda g: abs(_middle(g) - nearest.place)):
+        return None
+    reach = (group[-1].whole.right - group[0].whole.left) / 2 + 0.3 * nearest.label.size
+    return nearest if abs(nearest.place - place) < reach else None
+
+
+def _headers(
+    label: Category | None, group: Sequence[Stack], categories: Sequence[Category]
+) -> tuple[str, ...]:
+    if label:
+        return tuple(phrase.text for phrase in (label.group, label.label) if phrase)
+    number = number_at(_middle(group), categories)
+    return (str(round(number)),) if number and abs(number - round(number)) < 0.25 else ()
+
+
+def _cells(group: Sequence[Stack], values: Values, colours: Sequence[Colour]) -> list[Cell]:
+    segments = [segment for stack in group for segment in stack.segments]
+    kinds = [_series_of(segment, colours) if colours else 0 for segment in segments]
+    return [
+        values.cells.get(segments[kinds.index(n)], Cell("")) if kinds.count(n) == 1 else Cell("")
+        for n in range(len(colours) or 1)
+    ]
+
+
+def _sums(
+    values: Values, colours: Sequence[Colour], names: Sequence[Phrase | None]
+) -> dict[str, dict[Stack, Cell]]:
+    """A further series for each kind of printed sum: the total, or that of one end."""
+    sums: dict[str, dict[Stack, Cell]] = {}
+    for stack, run, figure in values.sums:
+        parts = [names[n] for n in sorted(_series_of(segment, colours) for segment in run)]
+        if len(run) == len(stack.segments):
+            sums.setdefault("Total", {})[stack] = figure.cell
+        elif all(parts):
+            sums.setdefault(" or ".join(p.text for p in parts if p), {})[stack] = figure.cell
+    return sums
+
+
+def _absent(
+    canvas: Canvas, category: Category, base: float, axis: Axis | None, has_series: bool
+) -> Cell:
+    """About zero, where a label has nothing but the background over it."""
+    x, y = round(category.place), round(base)
+    column = canvas.ungridded[max(0, y - 40) : max(0, y - 5), x : x + 1].reshape(-1, 3).astype(int)
+    beside = canvas.segments[0][max(0, y - 7), min(max(x, 0), canvas.pixels.shape[1] - 1)]
+    ground = canvas.segments[1].get(beside)
+    is_bare = ground and ground.width > 6 * canvas.size and len(column)
+    if not axis or has_series or not is_bare or abs(axis.value(base)) > axis.tolerance(base):
+        return Cell("")
+    return axis.unit.measured(0, axis.tolerance(base, 4), canvas.box(x - 4, y - 6, x + 4, y))

@@ -1,0 +1,133 @@
+"""Finds the labels along a chart's axis of categories."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from groundsight.documents.layout.paragraphs import as_one, runs_on
+from groundsight.documents.layout.phrases import Phrase, joined, rows_of
+
+_SHORT_PERIOD = re.compile(r"[A-Z][a-z]{2}(?:[-'’]\d\d)?|Q\d|['’]?\d+")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Category:
+    label: Phrase
+    place: float
+    """Where it points along the axis."""
+    group: Phrase | None = None
+
+
+def categories_below(
+    phrases: Sequence[Phrase], y: float, places: Sequence[float]
+) -> list[Category]:
+    """The labels under an axis at this height, for marks that stand at these places."""
+    pitch = median(np.diff(places)) if len(places) > 1 else 0
+    near = [
+        p
+        for p in phrases
+        if -0.35 * p.size < p.top - y < 3.5 * p.size
+        and p.right > places[0] - p.size - pitch / 2
+        and p.left < places[-1] + p.size + pitch / 2
+    ]
+    if not near:
+        return []
+    highest = sorted(phrase.top for phrase in near)[min(1, len(near) - 1)]
+    first = [phrase for phrase in near if phrase.top < highest + 0.65 * phrase.size]
+    if 2 * sum(not phrase.is_level for phrase in first) > len(first):
+        return _slanting([p for p in near if p in first or not p.is_level], places)
+    labels = [[part] for phrase in first for part in _parted(phrase, places)]
+    labels.sort(key=lambda lines: lines[0].x)
+    for row in rows_of(p for p in phrases if p.top > y and p not in first and p.is_level)[:4]:
+        parts = [part for phrase in row for part in _parted(phrase, [n[0].x for n in labels])]
+        for line in parts:
+            lines = min(labels, key=lambda lines: abs(lines[0].x - line.x))
+            is_under = abs(lines[0].x - line.x) < 0.6 * line.size
+            is_title = len(parts) == 1 and abs(line.x - (places[0] + places[-1]) / 2) < line.size
+            reach = 0.95 if is_title else 1.3
+            if is_under and line.y - lines[-1].y < reach * line.size:
+                if not (is_title and lines[0].is_figure):
+                    lines.append(line)
+    return [Category(as_one(lines), lines[0].x) for lines in labels]
+
+
+def categories_beside(
+    phrases: Sequence[Phrase], x: float, places: Sequence[float], reach: float
+) -> list[Category]:
+    """The labels left of `x`, for bars or groups of bars that lie at these heights."""
+    lines: list[list[Phrase]] = [[] for _ in places]
+    groups: dict[int, Phrase] = {}
+    for row in rows_of(p for p in phrases if p.is_level and p.right < x + 0.6 * p.size):
+        n = min(range(len(places)), key=lambda n: abs(places[n] - row[-1].y))
+        if abs(places[n] - row[-1].y) < reach + row[-1].size:
+            lines[n].append(row[-1])
+            if len(row) > 1 and row[-1].left - row[-2].right < 4 * row[-1].size:
+                groups[n] = row[-2]
+    every = [line for part in lines for line in part]
+    edge = median(line.right for line in every) if every else 0
+    start = median(line.left for line in every) if every else 0
+    categories, group = [], None
+    for n, place in enumerate(places):
+        own = [line for line in lines[n] if line.right > start and line.left < edge]
+        runs = [own[a:b] for a in range(len(own)) for b in range(a + 1, len(own) + 1)]
+        centred = [
+            run
+            for run in runs
+            if abs(joined(run).y - place) < 0.5 * run[0].size
+            and all(b.y - a.y < 1.2 * a.size or runs_on(a, b) for a, b in pairwise(run))
+        ]
+        group = groups.get(n, group) if 0 in groups and len(groups) < len(places) else None
+        if centred:
+            categories.append(Category(as_one(max(centred, key=len)), place, group))
+    return categories
+
+
+def number_at(place: float, categories: Sequence[Category]) -> float | None:
+    """What an axis of evenly spaced whole numbers, such as years, reads at this place."""
+    known = [(c.place, int(c.label.text)) for c in categories if c.label.text.isdecimal()]
+    if len(known) < max(3, 0.7 * len(categories)):
+        return None
+    places, numbers = np.array(known, dtype=float).T
+    slopes = np.diff(numbers) / np.maximum(np.diff(places), 1)
+    slope = np.median(slopes)
+    start = np.median(numbers - slope * places)
+    fitting = abs(start + slope * places - numbers) < slope * 0.4 * categories[0].label.size
+    if slope <= 0 or fitting.mean() < 0.8:
+        return None
+    return float(np.polyval(np.polyfit(places[fitting], numbers[fitting], 1), place))
+
+
+def _slanting(labels: Sequence[Phrase], places: Sequence[float]) -> list[Category]:
+    """Some programs put the upper end of a slanting label at its tick, and some its middle."""
+    size = min(median(label.size for label in labels), min(label.width for label in labels))
+    ends = [
+        p.x if abs(p.angle) > 75 else p.right - size / 2 if p.angle > 0 else p.left + size / 2
+        for p in labels
+    ]
+
+    def misfit(anchors: Sequence[float]) -> float:
+        ends = abs(min(anchors) - places[0]) + abs(max(anchors) - places[-1])
+        return float(np.std(np.diff(sorted(anchors)))) + ends / 2
+
+    anchors = min(ends, [label.x for label in labels], key=misfit) if len(labels) > 1 else ends
+    return sorted(map(Category, labels, anchors), key=lambda category: category.place)
+
+
+def _parted(phrase: Phrase, places: Sequence[float]) -> list[Phrase]:
+    """Cuts neighbouring labels apart, where they were read as one line."""
+    words = phrase.words
+    if len(words) > 2 and all(_SHORT_PERIOD.fullmatch(word.text) for word in words):
+        if len({word.text[0].isalpha() for word in words}) == 1:
+            return list(words)
+    covered = [place for place in places if phrase.left < place < phrase.right]
+    parts: dict[float, list[Phrase]] = {}
+    for word in words if len(covered) > 1 else ():
+        parts.setdefault(min(covered, key=lambda place: abs(place - word.x)), []).append(word)
+    is_parted = len(parts) == len(covered) > 1 and all(
+        abs(joined(part).x - place) < 0.6 * phrase.size for place, part in parts.items()
+    )
+    return [joined(part) for part in parts.values()] if is_parted else [phrase]

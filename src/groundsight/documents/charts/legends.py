@@ -1,0 +1,134 @@
+"""Finds a chart's legend, and names each colour by it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from groundsight.documents.charts.canvas import (
+    Canvas,
+    Colour,
+    Region,
+    difference,
+    strongest,
+    typical,
+    window,
+)
+from groundsight.documents.layout.paragraphs import as_one
+from groundsight.documents.layout.phrases import YEAR, Phrase, joined
+
+_SWATCH_AS_TEXT = re.compile(r"^[^\w(<>$€£]+|^[口日一](?=[ -~]|$)")
+_FARTHEST = 32
+"""A small swatch in a JPEG file is far paler than the area that it stands for."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Key:
+    label: Phrase
+    colour: Colour
+    swatch: Region | None = None
+
+
+def legend_keys(canvas: Canvas) -> list[Key]:
+    """Each small patch or stroke of colour with the words to its right."""
+    keys = [key for phrase in canvas.phrases if phrase.is_level for key in _keys(phrase, canvas)]
+    starts = {(key.label.words or (key.label,))[0].box for key in keys}
+    rest = [p for p in canvas.phrases if not any(w.box in starts for w in p.words or (p,))]
+    return [
+        replace(key, label=label)
+        for key in keys
+        if not (label := _wrapped(key.label, rest)).is_figure or YEAR.fullmatch(label.text)
+    ]
+
+
+def coloured_labels(phrases: Sequence[Phrase], canvas: Canvas) -> list[Key]:
+    """Words that are printed in a colour, as a series is named where there is no legend."""
+    keys = []
+    for phrase in phrases:
+        pixels = canvas.pixels[window(phrase)].reshape(-1, 3).astype(int)
+        if len(pixels) and re.search(r"[^\W\d]{2}", phrase.text):
+            contrast = abs(pixels - typical(pixels)).sum(axis=1)
+            colour = typical(pixels[contrast >= np.percentile(contrast, 95)])
+            if max(colour) - min(colour) > 25:
+                keys.append(Key(phrase, colour))
+    return keys
+
+
+def named(colours: Sequence[Colour], keys: Sequence[Key]) -> list[Key | None]:
+    """The key of each colour. None where no key is like it, or two are about as like."""
+    found: list[Key | None] = [None] * len(colours)
+    if not colours or not keys:
+        return found
+    costs = np.array([[difference(colour, key.colour) for key in keys] for colour in colours])
+    capped = np.minimum(costs, _FARTHEST) ** 2
+    rows, columns = linear_sum_assignment(capped)
+    total = capped[rows, columns].sum()
+    for n, k in zip(rows, columns, strict=True):
+        barred = capped.copy()
+        barred[n, k] = _FARTHEST**2
+        if barred[linear_sum_assignment(barred)].sum() > total + 15:
+            found[n] = keys[k]
+    return found
+
+
+def _keys(phrase: Phrase, canvas: Canvas) -> Iterator[Key]:
+    """A line may hold several entries, and its swatches may have been read as letters."""
+    words = [word for word in phrase.words or (phrase,) if _SWATCH_AS_TEXT.sub("", word.text)]
+    starts = []
+    for n, word in enumerate(words):
+        first = words[n - 1].right - 0.1 * phrase.size if n else word.left - 4 * phrase.size
+        last = word.left + (1.2 if _SWATCH_AS_TEXT.match(word.text) else 0.35) * phrase.size
+        if last - first > 0.7 * phrase.size and (swatch := _swatch(canvas, word, first, last)):
+            starts.append((n, swatch))
+    for (start, swatch), (end, _) in pairwise([*starts, (len(words), None)]):
+        label = joined(words[start:end])
+        text = _SWATCH_AS_TEXT.sub("", phrase.text if len(starts) == 1 > start else label.text)
+        if swatch:
+            label = replace(label, text=text, left=max(label.left, swatch.right))
+            yield Key(label, swatch.colour, swatch)
+
+
+def _swatch(canvas: Canvas, word: Phrase, first: float, last: float) -> Region | None:
+    size = word.size
+    rows, columns = window(Region(first, word.top, last + 2, word.bottom, ()), 0, 0.25 * size)
+    strip = canvas.pixels[rows, columns]
+    around = canvas.pixels[window(word, size / 2, size / 4)]
+    if not strip.size or not around.size:
+        return None
+    contrast = strongest(abs(strip.astype(int) - np.array(typical(around), dtype=int)))
+    _, numbers, stats, _ = cv2.connectedComponentsWithStats((contrast > 22).astype(np.uint8))
+    for n in sorted(range(1, len(stats)), key=lambda n: -stats[n, 0]):
+        x, y, width, height, area = stats[n].tolist()
+        left, top = columns.start + x, rows.start + y
+        is_level = abs(top + height / 2 - word.y) < 0.3 * size and height < len(strip) - 1
+        is_near = word.left - 1.3 * size < left + width <= last and x + width < strip.shape[1]
+        if not is_level or not is_near or (x == 0 and width > 3 * size):
+            continue
+        inner = strip[y + height // 4 : y + height - height // 4]
+        inner = inner[:, x + width // 4 : x + width - width // 4]
+        is_patch = min(width, height) >= max(4, 0.22 * size) and 0.75 < width / height < 5
+        is_even = np.median(abs(inner - np.array(typical(inner))).max(axis=2)) < 14
+        corners = numbers[y : y + height, x : x + width] == n
+        is_framed = min(corners[0].mean(), corners[-1].mean(), corners[:, 0].mean()) > 0.8
+        if is_patch and is_even and (area > 0.68 * width * height or is_framed):
+            colour = typical(inner)
+        elif width > 0.8 * size and width > 1.8 * height:
+            ends = np.s_[y : y + height, x : x + max(2, width // 4)]
+            colour = typical(strip[ends][contrast[ends] >= 0.8 * contrast[ends].max()])
+        else:
+            continue
+        return Region(left, top, left + width, top + height, colour, area / (width * height))
+    return None
+
+
+def _wrapped(label: Phrase, others: Sequence[Phrase]) -> Phrase:
+    lines = [label]
+    for line in sorted(others, key=lambda line: line.y):
+        is_next = 0.5 * label.size < line.y - lines[-1].y < 1.3 * label.size
+        if is_next and abs(line.left - label.left) < 0.6 * label.size and len(lines) < 4:
+            lines.append(line)
+    return as_one(lines)

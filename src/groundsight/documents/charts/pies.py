@@ -1,0 +1,167 @@
+"""Reads pie and ring charts: each slice's name, and its printed or measured share."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from groundsight.documents.charts.canvas import Canvas
+from groundsight.documents.charts.discs import Disc, Slice, discs_on
+from groundsight.documents.charts.figures import Figure, figures_in
+from groundsight.documents.charts.legends import Key, named
+from groundsight.documents.charts.series import Reading, plot_of
+from groundsight.documents.layout.paragraphs import as_one
+from groundsight.documents.layout.phrases import YEAR, Phrase, joined, without
+from groundsight.documents.parts import Cell, Row
+
+_FIGURE = r"-?[$€£]?\d[\d.,]*(?: ?[%kKmMbB]n?)?"
+_LABEL = re.compile(
+    rf"(?:(?P<first>\d[\d.,]* ?%) )?(?P<name>.*?)[\s,;:(=–-]*"
+    rf"(?P<figures>(?:(?:(?<![\w.,–-])|(?<=[a-z],)){_FIGURE}[\s,;()]*){{0,2}})"
+)
+_UNLIKELY = 1.0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Label:
+    phrase: Phrase
+    name: str
+    share: Figure | None
+    amount: Figure | None
+
+
+def read_pies(canvas: Canvas, keys: Sequence[Key]) -> Iterator[Reading]:
+    discs = list(discs_on(canvas))
+    for disc in discs:
+        own = [
+            p
+            for p in canvas.phrases
+            if p.is_level and disc is min(discs, key=lambda other: other.polar(p.x, p.y)[1])
+        ]
+        if reading := _read(canvas, disc, own, keys):
+            yield reading
+
+
+def _read(
+    canvas: Canvas, disc: Disc, phrases: Sequence[Phrase], keys: Sequence[Key]
+) -> Reading | None:
+    keys = [
+        key
+        for key in keys
+        if key.swatch and 1.02 < disc.polar(key.swatch.x, key.label.y)[1] < 5 and _is_patch(key)
+    ]
+    by_legend = named([part.colour for part in disc.slices], keys)
+    if sum(map(bool, by_legend)) < 2:
+        keys, by_legend = [], [None] * len(disc.slices)
+    near = [
+        label
+        for lines in _stacked(without(phrases, [key.label for key in keys]))
+        if _gap(disc, (label := _label(as_one(lines))).phrase) < 2.5 * canvas.size + disc.down / 5
+    ]
+    with_figures = [label for label in near if label.share or label.amount]
+    placed = _placed(disc, with_figures)
+    plain = [label for label in near if label not in with_figures and len(label.name) < 60]
+    is_named = keys or 2 * sum(bool(label.name) for label in with_figures) > len(with_figures)
+    beside = {} if is_named else _placed(disc, plain)
+    entries: list[tuple[Slice | None, list[_Label]]] = [
+        (part, [found for found in (placed.get(part), key and _label(key.label), beside.get(part)) if found])
+        for part, key in zip(disc.slices, by_legend, strict=True)
+    ]
+    rest = [label for label in with_figures if label not in placed.values()]
+    rest += [_label(key.label) for key in keys if key not in by_legend]
+    entries += [(None, [label]) for label in rest if label.name]
+    has_amounts = sum(any(label.amount for label in labels) for _, labels in entries) > 1
+    shares = [label.share for _, labels in entries for label in labels if label.share]
+    is_whole = len(shares) > 1 and abs(sum(share.value for share in shares) - 100) < 2.5
+    rows = []
+    for part, labels in entries:
+        share = next((label.share.cell for label in labels if label.share), Cell(""))
+        if not share.text and part and disc.is_true and not is_whole:
+            share = _measured(canvas, disc, part)
+        amount = next((label.amount.cell for label in labels if label.amount), Cell(""))
+        name = next((label.name for label in labels if label.name), None)
+        if name or share.text or amount.text:
+            rows.append(Row((name,) if name else (), (share, amount) if has_amounts else (share,)))
+    if sum(bool(row.headers) and any(cell.text for cell in row.cells) for row in rows) < 2:
+        return None
+    used = [label.phrase for _, labels in entries for label in labels]
+    edges = (disc.x - disc.across, disc.y - disc.down, disc.x + disc.across, disc.y + disc.down)
+    plot = plot_of(canvas, edges, [label.phrase for label in placed.values()])
+    legend = [key.label for key in keys]
+    plot = replace(plot, **{side: getattr(joined([plot, *legend]), side) for side in ("left", "right")})
+    return Reading("pie", ["Share", "Amount"] if has_amounts else [""], rows, used, plot)
+
+
+def _is_patch(key: Key) -> bool:
+    """Unlike the line that leads from a slice to its label."""
+    return bool(key.swatch and key.swatch.height >= 4 and key.swatch.width < 5 * key.swatch.height)
+
+
+def _stacked(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
+    """Lines set close under one another, up to the share that ends a label."""
+    labels: list[list[Phrase]] = []
+    for line in sorted(phrases, key=lambda phrase: phrase.y):
+        for lines in labels:
+            last = lines[-1]
+            is_next = 0.4 * line.size < line.y - last.y < 0.68 * (line.size + last.size)
+            is_over = last.text.endswith(("%", "%)")) and (
+                len(lines) > 1 or not last.is_figure or "%" in line.text
+            )
+            if is_next and last.misalignment(line) < 0.7 * line.size and not is_over:
+                lines.append(line)
+                break
+        else:
+            labels.append([line])
+    return labels
+
+
+def _label(phrase: Phrase) -> _Label:
+    found = _LABEL.fullmatch(phrase.text)
+    assert found
+    texts = [found["first"] or "", *re.findall(_FIGURE, found["figures"])]
+    figures = figures_in(replace(phrase, text=text.rstrip(".,")) for text in texts)
+    share = next((figure for figure in figures if "%" in figure.suffix), None)
+    amounts = [f for f in figures if f is not share and not YEAR.fullmatch(f.text)]
+    if not share and not amounts:
+        return _Label(phrase, phrase.text, None, None)
+    return _Label(phrase, found["name"], share, amounts[-1] if amounts else None)
+
+
+def _gap(disc: Disc, phrase: Phrase) -> float:
+    """From the rim to the nearest corner or side of the phrase."""
+    x, y = np.clip(disc.x, phrase.left, phrase.right), np.clip(disc.y, phrase.top, phrase.bottom)
+    turn, radius = disc.polar(x, y)
+    return float(np.hypot(*np.subtract(disc.point(turn, 1), (x, y)))) if radius > 1 else 0
+
+
+def _placed(disc: Disc, labels: Sequence[_Label]) -> dict[Slice, _Label]:
+    """Gives each label the slice that it lies by, if its share is that slice's."""
+    total = sum(label.amount.value for label in labels if label.amount and not label.share)
+    costs = np.zeros((len(disc.slices), len(labels)))
+    for m, label in enumerate(labels):
+        phrase = label.phrase
+        turn, radius = disc.polar(phrase.x, phrase.y)
+        if radius > 1:
+            inner = np.clip(disc.x, phrase.left + phrase.size / 2, phrase.right - phrase.size / 2)
+            turn = disc.polar(inner, phrase.y)[0]
+        share = label.share.value / 100 if label.share else None
+        for n, part in enumerate(disc.slices):
+            off_middle = Slice(part.start + part.share / 2, 0, ()).distance(turn)
+            costs[n, m] = part.distance(turn) * (8 if share is not None else 25) + off_middle
+            costs[n, m] += _gap(disc, phrase) / disc.down / 4
+            if share is not None:
+                miss = abs(share - part.share)
+                costs[n, m] += max(0, miss - 0.008) * 50 if disc.is_true else miss * 3
+            elif label.amount and total > 0 and disc.is_true:
+                costs[n, m] += min(0.5, abs(label.amount.value / total - part.share) * 5)
+    pairs = zip(*linear_sum_assignment(np.minimum(costs, _UNLIKELY)), strict=True)
+    return {disc.slices[n]: labels[m] for n, m in pairs if costs[n, m] < _UNLIKELY}
+
+
+def _measured(canvas: Canvas, disc: Disc, part: Slice) -> Cell:
+    turns = np.linspace(part.start, part.start + part.share, 20)
+    xs, ys = zip((disc.x, disc.y), *(disc.point(turn, 1) for turn in turns), strict=True)
+    box = canvas.box(min(xs), min(ys), max(xs), max(ys))
+    return Cell(f"{100 * part.share:.1f}%", box, round(0.4 + 40 / disc.across, 1))
