@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 from pydantic import TypeAdapter
 
 from groundsight.core.picture import Picture
@@ -21,6 +22,8 @@ from groundsight.models.ocr import Line, Ocr
 _FEWEST_LINES = 3
 _FLAT = 0.3
 _WRITTEN_AREA = 0.1
+_MOST_SIDE = 1250
+"""Larger pictures are shrunk until their short side is this, to bound the time."""
 _STORED = TypeAdapter(Document)
 
 
@@ -42,15 +45,23 @@ def read_lines(lines: Sequence[Line], pixels: np.ndarray) -> Document:
     """The document that these lines make, on a page with these RGB pixels."""
     from groundsight.documents.charts.reading import find_charts  # loads OpenCV and SciPy
 
-    phrases = phrases_of(lines)
+    scale = min(1, _MOST_SIDE / min(pixels.shape[:2]))
+    phrases = phrases_of(lines, scale)
     if not phrases:
         return Document()
+    if scale < 1:
+        size = [round(side * scale) for side in pixels.shape[1::-1]]
+        pixels = np.asarray(
+            Image.fromarray(pixels).resize((size[0], size[1]), Image.Resampling.BOX)
+        )
     if is_receipt(phrases):
         tables, rest = read_receipt(phrases)
         fields = fields_table(paired(phrases, set()), set(), beside=tables)
         return Document(tuple(text_blocks(rest, by_line=True)), (*tables, *fields))
     prose = prose_in(phrases)
-    charts, used, ticks = find_charts(pixels, [p for p in phrases if p not in prose] or phrases, 1)
+    charts, used, ticks = find_charts(
+        pixels, [p for p in phrases if p not in prose] or phrases, scale
+    )
     tables, rest = find_tables(without(phrases, used), prose, rules_on(pixels, phrases))
     ticks = [tick for tick in ticks if tick in rest]
     rest = captioned(paired(without(rest, ticks), prose), prose)

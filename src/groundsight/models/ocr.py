@@ -1,6 +1,7 @@
 """Reads the text of a picture, with the box of each word. The models come in rapidocr's wheel."""
 
 import math
+import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -50,6 +51,7 @@ class Ocr:
 
     def __init__(self, cache: Cache) -> None:
         self.cache = cache
+        self._lock = threading.Lock()  # the engine keeps each call's options on itself
 
     @cached_property
     def identity(self) -> str:
@@ -101,13 +103,14 @@ class Ocr:
         found, step, margin = [], _STRIP - _OVERLAP, _OVERLAP // 2
         tops = range(0, max(1, len(pixels) - _OVERLAP), step)
         for top in tops:
-            result = self._engine(pixels[top : top + _STRIP], use_det=True, use_rec=False)
+            with self._lock:
+                result = self._engine(pixels[top : top + _STRIP], use_det=True, use_rec=False)
             first = margin if top else -math.inf
             last = margin + step if top != tops[-1] else math.inf
             boxes = getattr(result, "boxes", None)
             for corners in () if boxes is None else boxes:
                 if first <= corners[:, 1].mean() < last:
-                    found.append(np.float32(corners + np.array([0, top])))
+                    found.append(np.asarray(corners + np.array([0, top]), dtype=np.float32))
         return found
 
     def _read(
@@ -120,7 +123,8 @@ class Ocr:
         readings = []
         for turn in turns:
             turned = np.roll(corners, turn, axis=0)
-            result = self._engine.recognize_txt([_straightened(pixels, turned)])
+            with self._lock:
+                result = self._engine.recognize_txt([_straightened(pixels, turned)])
             text, score = result.txts[0], result.scores[0]
             if turn and 0 in turns and len(text) < 2:
                 continue

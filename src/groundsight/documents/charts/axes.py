@@ -77,9 +77,13 @@ def axis_beside(
     reach = max(right - left, bottom - top)
     before = [axis for axis in near if 0 < left - axis.area.x < reach + axis.area.width]
     after = [axis for axis in near if 0 < axis.area.x - right < reach + axis.area.width]
-    sides = [*sorted(before, key=lambda a: -a.area.x)[:1], *sorted(after, key=lambda a: a.area.x)[:1]]
+    sides = [
+        *sorted(before, key=lambda a: -a.area.x)[:1],
+        *sorted(after, key=lambda a: a.area.x)[:1],
+    ]
     if len(sides) == 2 and any(
-        abs(sides[0].value(y) - sides[1].value(y)) > 3 * sides[0].tolerance(y) for y in (top, bottom)
+        abs(sides[0].value(y) - sides[1].value(y)) > 3 * sides[0].tolerance(y)
+        for y in (top, bottom)
     ):
         return None
     return sides[0] if sides else None

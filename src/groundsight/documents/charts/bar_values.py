@@ -27,16 +27,16 @@ def bar_values(
     printed, ends = _printed(base, stacks, free)
     values = Values()
     rate = _rate(printed) or (-axis.slope if axis and not axis.is_logarithmic else None)
-    for stack, inwards, figure in ends if rate else ():
+    for stack, inwards, end in ends if rate else ():
         runs = [inwards[:count] for count in range(1, len(inwards) + 1)]
-        misses = [abs(sum(s.height for s in run) - abs(figure.value) / (rate or 1)) for run in runs]
+        misses = [abs(sum(s.height for s in run) - abs(end.value) / (rate or 1)) for run in runs]
         run = runs[misses.index(min(misses))]
-        if min(misses) < 5 + figure.step / (rate or 1):
+        if min(misses) < 5 + end.step / (rate or 1):
             if len(run) > 1:
-                values.sums.append((stack, run, figure))
-                values.used.append(figure.phrase)
+                values.sums.append((stack, run, end))
+                values.used.append(end.phrase)
             else:
-                printed.setdefault(run[0], figure)
+                printed.setdefault(run[0], end)
     segments = [segment for stack in stacks for segment in stack.segments]
     measured = {s: _on_axis(s, base, axis) for s in segments} if axis else {}
     agreeing = [s for s, figure in printed.items() if axis and _agrees(figure, *measured[s])]
@@ -45,14 +45,14 @@ def bar_values(
         by_figures = _on_figures(segments, printed)
         if by_figures:
             measured, unit = by_figures, max(printed.values(), key=lambda f: len(f.text))
-        elif not axis and not _in_order(printed):
-            return None
-        elif len(printed) > max(2, len(segments) / 2):
+        elif (not axis and not _in_order(printed)) or len(printed) > max(2, len(segments) / 2):
             return None
     for segment in segments:
         figure = printed.get(segment)
         box = canvas.box(segment.left, segment.top, segment.right, segment.bottom)
-        if figure and (segment not in measured or _agrees(figure, *measured[segment], slack=3)):
+        if figure and (
+            segment not in measured or _stands(figure, *measured[segment], bool(agreeing))
+        ):
             values.cells[segment] = figure.cell
             values.used.append(figure.phrase)
         elif unit and segment in measured:
@@ -132,6 +132,12 @@ def _in_order(printed: dict[Region, Figure]) -> bool:
         if a.height > b.height + 3
     ]
     return len(pairs) >= 3 and sum(pairs) >= 0.8 * len(pairs)
+
+
+def _stands(figure: Figure, value: float, tolerance: float, has_axis: bool) -> bool:
+    """Bars without an axis may be drawn loosely, so only a lost or stray digit is overruled."""
+    is_plausible = not has_axis and abs(value) / 3 < abs(figure.value) < 3 * abs(value)
+    return is_plausible or _agrees(figure, value, tolerance, slack=3)
 
 
 def _agrees(figure: Figure, value: float, tolerance: float, slack: float = 1.5) -> bool:

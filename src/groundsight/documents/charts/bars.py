@@ -47,19 +47,16 @@ def _read(
     keys = [key for key in keys if key.swatch and _is_legend(key.swatch, plot, canvas, stacks)]
     colours = _colours(stacks)
     groups = _groups(stacks, colours)
-    has_series = len(groups) < len(stacks) or 2 * sum(len(s.segments) > 1 for s in stacks) >= len(stacks)
-    names: list[Phrase | None] = [None]
-    if has_series:
-        names = _names(colours, keys, groups[0], upright, words, canvas)
-        if not any(names) and len(groups) == len(stacks) and not values.used:
-            has_series, names = False, [None]  # bands of shading, or parts that nothing names
-            stacks = [Stack((stack.whole,)) for stack in stacks]
-            groups = [[stack] for stack in stacks]
-            values = bar_values(canvas, base, stacks, axis, free) or Values()
-    elif any(len(stack.segments) > 1 for stack in stacks):
-        stacks = [Stack((stack.whole,)) for stack in stacks]
+    is_stacked = 2 * sum(len(stack.segments) > 1 for stack in stacks) >= len(stacks)
+    has_series = len(groups) < len(stacks) or (is_stacked and _repeat(stacks, colours))
+    names = _names(colours, keys, groups[0], upright, words, canvas) if has_series else [None]
+    if len(groups) == len(stacks) and not any(names) and len(values.used) <= len(stacks):
+        has_series, names = False, [None]
+    if not has_series and any(len(stack.segments) > 1 for stack in stacks):
+        stacks = [Stack((stack.whole,)) for stack in stacks]  # shading, or parts without names
         groups = [[stack] for stack in stacks]
         values = bar_values(canvas, base, stacks, axis, free) or Values()
+        words = without(upright.phrases, [*ticks, *values.used])
     words = without(words, filter(None, names))
     categories = _categories(canvas, groups, words, bottom, axis, keys)
     labels = [_label(group, groups, categories) for group in groups]
@@ -70,7 +67,8 @@ def _read(
     for group, label in zip(groups, labels, strict=True):
         cells = _cells(group, values, colours if has_series else [])
         cells += [
-            next((by_stack[s] for s in group if s in by_stack), Cell("")) for by_stack in sums.values()
+            next((by_stack[s] for s in group if s in by_stack), Cell(""))
+            for by_stack in sums.values()
         ]
         placed.append((_middle(group), Row(_headers(label, group, categories), tuple(cells))))
     for category in categories:
@@ -92,7 +90,9 @@ def _is_legend(swatch: Region, plot: Phrase, canvas: Canvas, stacks: Sequence[St
     """Whether it is near the chart, and not the end of a bar that has words after it."""
     x, y = swatch.x, (swatch.top + swatch.bottom) / 2
     reach = 8 * plot.size + plot.width / 3
-    is_near = plot.left - reach < x < plot.right + reach and plot.top - reach < y < plot.bottom + reach
+    is_near = (
+        plot.left - reach < x < plot.right + reach and plot.top - reach < y < plot.bottom + reach
+    )
     if canvas.upright:
         x, y = y, len(canvas.pixels) - x
     bars = [stack.whole for stack in stacks]
@@ -108,6 +108,11 @@ def _colours(stacks: Sequence[Stack]) -> list[Colour]:
             if all(difference(segment.colour, colour) > limit for colour in colours):
                 colours.append(segment.colour)
     return colours
+
+
+def _repeat(stacks: Sequence[Stack], colours: Sequence[Colour]) -> bool:
+    """Whether the colours come again from stack to stack, as those of series do."""
+    return sum(len(stack.segments) for stack in stacks) >= 1.5 * len(colours) and len(colours) < 12
 
 
 def _series_of(segment: Region, colours: Sequence[Colour]) -> int:
@@ -129,7 +134,12 @@ def _groups(stacks: Sequence[Stack], colours: Sequence[Colour]) -> list[list[Sta
             seen.append(kind)
         inner = [b.whole.left - a.whole.right for group in groups for a, b in pairwise(group)]
         outer = [b[0].whole.left - a[-1].whole.right for a, b in pairwise(groups)]
-        if inner and outer and median(outer) > median(inner) + 2 and len(groups) < 0.7 * len(stacks):
+        if (
+            inner
+            and outer
+            and median(outer) > median(inner) + 2
+            and len(groups) < 0.7 * len(stacks)
+        ):
             return groups
     return [[stack] for stack in stacks]
 
@@ -167,7 +177,9 @@ def _names(
                 and not p.is_figure
             ]
             if over:
-                name = min(over, key=lambda p: (abs(p.y - segment.x) > p.size, abs(2 * p.x - start - end)))
+                name = min(
+                    over, key=lambda p: (abs(p.y - segment.x) > p.size, abs(2 * p.x - start - end))
+                )
                 names[_series_of(segment, colours)] = name
     return [name if names.count(name) == 1 else None for name in names]
 

@@ -48,10 +48,10 @@ def categories_below(
             lines = min(labels, key=lambda lines: abs(lines[0].x - line.x))
             is_under = abs(lines[0].x - line.x) < 0.6 * line.size
             is_title = len(parts) == 1 and abs(line.x - (places[0] + places[-1]) / 2) < line.size
-            reach = 0.95 if is_title else 1.3
+            is_title |= len(parts) == 1 and lines[0].is_figure
+            reach = (0 if lines[0].is_figure else 0.95) if is_title else 1.3
             if is_under and line.y - lines[-1].y < reach * line.size:
-                if not (is_title and lines[0].is_figure):
-                    lines.append(line)
+                lines.append(line)
     return [Category(as_one(lines), lines[0].x) for lines in labels]
 
 
@@ -120,9 +120,9 @@ def _slanting(labels: Sequence[Phrase], places: Sequence[float]) -> list[Categor
 def _parted(phrase: Phrase, places: Sequence[float]) -> list[Phrase]:
     """Cuts neighbouring labels apart, where they were read as one line."""
     words = phrase.words
-    if len(words) > 2 and all(_SHORT_PERIOD.fullmatch(word.text) for word in words):
-        if len({word.text[0].isalpha() for word in words}) == 1:
-            return list(words)
+    is_uniform = len({word.text[0].isalpha() for word in words}) == 1
+    if len(words) > 2 and is_uniform and all(_SHORT_PERIOD.fullmatch(w.text) for w in words):
+        return list(words)
     covered = [place for place in places if phrase.left < place < phrase.right]
     parts: dict[float, list[Phrase]] = {}
     for word in words if len(covered) > 1 else ():

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import cv2
@@ -50,6 +50,13 @@ class Disc:
         )
 
 
+@dataclass
+class _Arc:
+    start: int
+    end: int
+    colour: Colour
+
+
 def discs_on(canvas: Canvas) -> Iterator[Disc]:
     numbers, regions = canvas.segments
     is_ground = np.zeros(numbers.max() + 1, dtype=bool)
@@ -66,10 +73,10 @@ def discs_on(canvas: Canvas) -> Iterator[Disc]:
         whole = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, np.ones((gap, gap)))
         for outline in cv2.findContours(whole, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
             disc = _disc(outline, canvas.size)
-            if disc and all(other.polar(disc.x, disc.y)[1] > 1 for other in seen):
-                if slices := _slices(canvas, disc, solid):
-                    seen.append(disc)
-                    yield Disc(disc.x, disc.y, disc.across, disc.down, disc.is_true, slices)
+            is_new = disc and all(other.polar(disc.x, disc.y)[1] > 1 for other in seen)
+            if disc and is_new and (slices := _slices(canvas, disc, solid)):
+                seen.append(disc)
+                yield replace(disc, slices=slices)
 
 
 def _round(side: int) -> np.ndarray:
@@ -125,26 +132,28 @@ def _slices(canvas: Canvas, disc: Disc, solid: np.ndarray) -> tuple[Slice, ...]:
         steps = (start + np.arange(np.argmin(np.roll(is_flat, -start)))) % _STEPS
         is_gap = not disc.is_true and solid[at][:, steps].mean() < 0.5
         if len(steps) >= 3 and not is_gap:
-            runs.append([start, start + len(steps), typical(ring[steps])])
+            runs.append(_Arc(start, start + len(steps), typical(ring[steps])))
     merged = runs[:1]
     for run in runs[1:]:
         if _is_smudge(merged[-1], run, change):
-            merged[-1][1] = run[1]
+            merged[-1].end = run.end
         else:
             merged.append(run)
     if len(merged) > 1 and _is_smudge(merged[-1], merged[0], change):
-        merged[0][0] = merged.pop()[0] - _STEPS
+        merged[0].start = merged.pop().start - _STEPS
     if not 2 <= len(merged) <= 40:
         return ()
-    ends = [merged[-1][1] - _STEPS, *(run[1] for run in merged)]
-    cuts = [(end + run[0]) / 2 for end, run in zip(ends, merged, strict=False)]
+    ends = [merged[-1].end - _STEPS, *(run.end for run in merged)]
+    cuts = [(end + run.start) / 2 for end, run in zip(ends, merged, strict=False)]
     return tuple(
-        Slice(start / _STEPS % 1, (end - start) / _STEPS, run[2])
+        Slice(start / _STEPS % 1, (end - start) / _STEPS, run.colour)
         for (start, end), run in zip(pairwise([*cuts, cuts[0] + _STEPS]), merged, strict=True)
     )
 
 
-def _is_smudge(before: list, after: list, change: np.ndarray) -> bool:
+def _is_smudge(before: _Arc, after: _Arc, change: np.ndarray) -> bool:
     """Whether only writing or noise parts two runs of one colour."""
-    between = np.arange(before[1], before[1] + (after[0] - before[1]) % _STEPS) % _STEPS
-    return difference(before[2], after[2]) < _BOUNDARY and change[between].max(initial=0) < 25
+    between = np.arange(before.end, before.end + (after.start - before.end) % _STEPS) % _STEPS
+    return (
+        difference(before.colour, after.colour) < _BOUNDARY and change[between].max(initial=0) < 25
+    )

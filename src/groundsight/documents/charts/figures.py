@@ -42,7 +42,7 @@ class Figure:
     def measured(self, value: float, tolerance: float, box: Box) -> Cell:
         """A cell for a measured value in this figure's unit, with no more digits than it merits."""
         decimals = -math.floor(math.log10(tolerance))
-        rounded = round(value, decimals)
+        rounded = round(float(value), decimals)
         digits = f"{abs(rounded):,.{max(0, decimals)}f}"
         text = f"{'-' * (rounded < 0)}{self.prefix}{digits}{self.suffix}"
         return Cell(text, box, float(f"{tolerance + abs(rounded - value):.2g}"))

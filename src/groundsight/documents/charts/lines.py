@@ -46,7 +46,9 @@ def _frame(
     others = [a.area for a in axes if a.area.left > area.right and a.spans(area.y, area.y)]
     right = min((other.left for other in others), default=canvas.pixels.shape[1])
     words = without(canvas.phrases, [tick.phrase for a in axes for tick in a.ticks])
-    words = [p for p in words if area.x < p.right and p.x < right and abs(p.size / area.size - 1) < 1]
+    words = [
+        p for p in words if area.x < p.right and p.x < right and abs(p.size / area.size - 1) < 1
+    ]
     lowest = axis.ticks[-1].phrase.y
     for foot in np.arange(lowest, lowest + 1.3 * axis.step, 1.5 * area.size):
         categories = _in_step(categories_below(words, foot, [area.right, right]))
@@ -62,8 +64,8 @@ def _frame(
 def _in_step(categories: Sequence[Category]) -> list[Category]:
     """Up to the first gap that is far wider than the others."""
     gaps = np.diff([category.place for category in categories])
-    wide = np.flatnonzero(gaps > 3.3 * np.median(gaps)) if len(gaps) else []
-    return list(categories[: wide[0] + 1] if len(wide) else categories)
+    ends = (n for n, gap in enumerate(gaps, 1) if gap > 3.3 * np.median(gaps))
+    return list(categories[: next(ends, None)])
 
 
 def _bare_frames(
@@ -99,7 +101,9 @@ def _read(
         if plot.left - reach < p.x < plot.right + reach
         and plot.top - 4 * p.size < p.y < plot.bottom + 8 * p.size
     ]
-    keys = [key for key in keys if len(without(near, [key.label])) < len(near) or key.label.y < plot.top]
+    keys = [
+        key for key in keys if len(without(near, [key.label])) < len(near) or key.label.y < plot.top
+    ]
     legend = [key.swatch for key in keys if key.swatch and key.swatch.width > key.label.size / 4]
     traces, is_tangled = traces_in(canvas, plot, [*canvas.phrases, *legend])
     colours = [trace.colour for trace in traces]

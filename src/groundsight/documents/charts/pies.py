@@ -66,7 +66,14 @@ def _read(
     is_named = keys or 2 * sum(bool(label.name) for label in with_figures) > len(with_figures)
     beside = {} if is_named else _placed(disc, plain)
     entries: list[tuple[Slice | None, list[_Label]]] = [
-        (part, [found for found in (placed.get(part), key and _label(key.label), beside.get(part)) if found])
+        (
+            part,
+            [
+                found
+                for found in (placed.get(part), key and _label(key.label), beside.get(part))
+                if found
+            ],
+        )
         for part, key in zip(disc.slices, by_legend, strict=True)
     ]
     rest = [label for label in with_figures if label not in placed.values()]
@@ -75,10 +82,16 @@ def _read(
     has_amounts = sum(any(label.amount for label in labels) for _, labels in entries) > 1
     shares = [label.share for _, labels in entries for label in labels if label.share]
     is_whole = len(shares) > 1 and abs(sum(share.value for share in shares) - 100) < 2.5
+    # A printed share that fits no slice shows that the slices were not found as they are.
+    is_sound = not any(
+        label.share and label.share.value > 2
+        for label in [*with_figures, *rest]
+        if label not in placed.values()
+    )
     rows = []
     for part, labels in entries:
         share = next((label.share.cell for label in labels if label.share), Cell(""))
-        if not share.text and part and disc.is_true and not is_whole:
+        if not share.text and part and disc.is_true and not is_whole and is_sound:
             share = _measured(canvas, disc, part)
         amount = next((label.amount.cell for label in labels if label.amount), Cell(""))
         name = next((label.name for label in labels if label.name), None)
@@ -90,7 +103,9 @@ def _read(
     edges = (disc.x - disc.across, disc.y - disc.down, disc.x + disc.across, disc.y + disc.down)
     plot = plot_of(canvas, edges, [label.phrase for label in placed.values()])
     legend = [key.label for key in keys]
-    plot = replace(plot, **{side: getattr(joined([plot, *legend]), side) for side in ("left", "right")})
+    plot = replace(
+        plot, **{side: getattr(joined([plot, *legend]), side) for side in ("left", "right")}
+    )
     return Reading("pie", ["Share", "Amount"] if has_amounts else [""], rows, used, plot)
 
 

@@ -93,7 +93,9 @@ def _stacks(rectangles: Sequence[Region]) -> list[Stack]:
         slack = max(_SLACK, 0.1 * region.width)
         for stack in stacks:
             under = stack[-1]
-            is_in_line = max(abs(under.left - region.left), abs(under.right - region.right)) <= slack
+            is_in_line = (
+                max(abs(under.left - region.left), abs(under.right - region.right)) <= slack
+            )
             if is_in_line and -2 * _SLACK < under.top - region.bottom < 2 * _SLACK:
                 if difference(under.colour, region.colour) < 6:  # parted by a line of the grid
                     stack[-1] = replace(under, top=region.top)

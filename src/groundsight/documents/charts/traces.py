@@ -60,7 +60,8 @@ def traces_in(
     is_ink = (strongest(abs(ink)) > _INK) & shown[rows, columns]
     _remove_grid(is_ink, ink)
     _remove_grid(is_ink.T, ink.transpose(1, 0, 2))
-    traces, is_tangled = [], False
+    traces: list[Trace] = []
+    is_tangled = False
     for mask, core in _by_colour(ink, is_ink):
         xs, ys, heights, crowded = _centres(mask)
         if len(xs) + crowded < 0.3 * mask.shape[1]:
@@ -89,7 +90,8 @@ def _by_colour(ink: np.ndarray, is_ink: np.ndarray) -> list[tuple[np.ndarray, np
     """For each colour, its pixels and the strongest of them. A line's edges fade to the ground."""
     strength = np.linalg.norm(ink, axis=2) * is_ink
     is_core = is_ink & (strength >= 0.9 * cv2.dilate(strength, np.ones((3, 3))))
-    pending, colours = ink[is_core], []
+    pending = ink[is_core]
+    colours: list[np.ndarray] = []
     while len(pending) > 0.15 * is_ink.shape[1] and len(colours) < _MOST_LINES:
         bins = ((pending + 256) // 32).astype(int) @ [256, 16, 1]
         colours.append(np.median(pending[bins == np.bincount(bins).argmax()], axis=0))
@@ -116,7 +118,7 @@ def _centres(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]
     _, numbers, stats, _ = cv2.connectedComponentsWithStats(linked)
     widths = stats[1:, cv2.CC_STAT_WIDTH]
     is_kept = np.concatenate([[False], widths >= 0.15 * widths.max(initial=0)])
-    whole = whole * is_kept[numbers]
+    whole = whole * is_kept.take(numbers.astype(int))
     runs = (np.diff(whole.astype(np.int8), axis=0, prepend=0) == 1).sum(axis=0)
     xs = np.flatnonzero(runs == 1)
     heights = whole[:, xs].sum(axis=0)

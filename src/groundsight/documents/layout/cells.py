@@ -158,7 +158,8 @@ def _rows(
     ]
     if is_ruled or not any(has_figures):
         has_figures = [len(row.cells) > 1 and 0 in row.cells for row in rows]
-    starts, is_filled = [], has_figures[0]
+    starts: list[bool] = []
+    is_filled = has_figures[0]
     for n, (above, row) in enumerate(pairwise(rows), 1):
         size = lines[n][0].size
         is_close = row.y - above.y < 1.35 * size and not parted[n - 1]

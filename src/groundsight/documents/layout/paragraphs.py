@@ -98,10 +98,9 @@ def _paragraphs(column: Sequence[Phrase]) -> Iterator[list[Phrase]]:
             and pitches[n] < 1.2 * line.size
         )
         flows = runs_on(above, line) or ((is_full or is_centred) and not is_spaced)
-        is_item = BULLET.match(line.text) or _NUMBERED.match(line.text)
-        is_item = (
-            is_item
-            or line.text[0].isupper()
+        is_item = bool(BULLET.match(line.text) or _NUMBERED.match(line.text))
+        is_item = is_item or (
+            line.text[0].isupper()
             and any(
                 other.text.split()[:2] == line.text.split()[:2]
                 for other in near

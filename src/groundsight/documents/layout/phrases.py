@@ -23,7 +23,7 @@ _CURRENCY = re.compile(CURRENCY)
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Phrase:
-    """Its edges are on the straightened page, and `box` is on the picture as it came."""
+    """Its edges are on the straightened and scaled page; `box` is on the picture as it came."""
 
     text: str
     left: float
@@ -74,12 +74,12 @@ class Phrase:
         )
 
 
-def phrases_of(lines: Sequence[Line]) -> list[Phrase]:
+def phrases_of(lines: Sequence[Line], scale: float = 1) -> list[Phrase]:
     """Cuts lines that ran over several cells, and joins those that broke within one."""
     long = [line.angle for line in lines if line.box[2] > 4 * line.box[3] and abs(line.angle) < 10]
     skew = median(long) if len(long) >= 5 else 0.0
     slope = math.tan(math.radians(skew)) if abs(skew) > 0.3 else 0.0
-    pieces = [piece for line in lines for piece in _cut(_placed(line, slope))]
+    pieces = [piece for line in lines for piece in _cut(_placed(line, slope, scale))]
     level = [piece for piece in pieces if piece.is_level]
     mended = [phrase for row in rows_of(level) for phrase in _mended(row)]
     return mended + [piece for piece in pieces if not piece.is_level]
@@ -129,11 +129,11 @@ def without(phrases: Iterable[Phrase], taken: Iterable[Phrase]) -> list[Phrase]:
     return [p for p in phrases if any(word.box not in boxes for word in p.words or (p,))]
 
 
-def _placed(line: Line, slope: float) -> Phrase:
-    x, y, width, height = line.box
-    words = tuple(_placed(replace(word, angle=line.angle), slope) for word in line.words)
+def _placed(line: Line, slope: float, scale: float) -> Phrase:
+    x, y, width, height = (value * scale for value in line.box)
+    words = tuple(_placed(replace(word, angle=line.angle), slope, scale) for word in line.words)
     if abs(line.angle) >= 15:
-        size = min(width, height) if abs(line.angle) > 75 else _thickness(line)
+        size = min(width, height) if abs(line.angle) > 75 else _thickness(line) * scale
         return Phrase(line.text, x, y, x + width, y + height, size, line.box, line.angle, words)
     size = max(height - width * abs(math.tan(math.radians(line.angle))), height / 2, 1)
     middle = y + height / 2 + (x + width / 2) * slope

@@ -26,8 +26,8 @@ def rules_on(pixels: np.ndarray, phrases: Sequence[Phrase]) -> list[Rule]:
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     edges = (cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 1))) > 14).astype(np.uint8)
     for phrase in phrases:  # small print blurs into a line
-        x, y, width, height = (max(0, round(value)) for value in phrase.box)
-        edges[y + height // 5 : y + height - height // 5, x : x + width] = 0
+        top, bottom = (max(0, round(phrase.y + side * phrase.size)) for side in (-0.3, 0.3))
+        edges[top:bottom, max(0, round(phrase.left)) : max(0, round(phrase.right))] = 0
     long = cv2.morphologyEx(edges, cv2.MORPH_OPEN, np.ones((1, 2 * size + 1)))
     whole = cv2.morphologyEx(long, cv2.MORPH_CLOSE, np.ones((1, 7)))
     _, _, stats, _ = cv2.connectedComponentsWithStats(whole)
