@@ -68,6 +68,18 @@ def test_an_input_that_changes_during_the_run_is_an_error(count):
     assert not Path("run/summary.json").exists()
 
 
+def test_a_picture_that_changes_during_the_run_fails_its_record():
+    records = [{"image": square(colour), "answer": "It is red."} for colour in ("blue", "red")]
+
+    def score(path, text):
+        square("green", "red.png")
+        return 1
+
+    sound, changed = evaluate(records, "faithfulness", score).results
+    assert (sound["scores"]["faithfulness"], changed["scores"]["faithfulness"]) == (1, None)
+    assert "'red.png' changed" in changed["errors"][0]
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's /dev/full")
 def test_a_report_that_finds_no_room_loses_no_work_without_a_cache(cli):
     command = ("eval", write_records(answers([True] * 3)), "--judge", "words", "--no-cache")

@@ -95,11 +95,19 @@ class Picture:
     @property
     def plain_path(self) -> Path | None:
         """`path`, if simply opening that file gives the pixels of `open`."""
+        self._refuse_if_changed()
         return self.path if self._facts.as_stored else None
 
     def open(self) -> Image.Image:
         """A fresh copy of the pixels: upright, RGB, transparency on white."""
-        return decode(self._content, self._label, self.page)[0]
+        image = decode(self._content, self._label, self.page)[0]
+        self._refuse_if_changed()
+        return image
+
+    def _refuse_if_changed(self) -> None:
+        """What is made of the new pixels would be cached under the digest of the old."""
+        if "_facts" in vars(self) and self.path and self._measured().digest != self.digest:
+            raise RecordError(f"{self._label} changed while it was being read")
 
     @property
     def _label(self) -> str:
@@ -127,10 +135,16 @@ class Picture:
 
     @cached_property
     def _facts(self) -> _Facts:
+        return self._measured()
+
+    def _measured(self) -> _Facts:
         content = self._content
         if not isinstance(content, Path):
             return _measure(content, self._label, self.page)
-        stat = content.stat()
+        try:
+            stat = content.stat()
+        except OSError as error:
+            raise RecordError(f"{self._label} cannot be read: {error.strerror}") from error
         version = (stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
         return _measure_file(content, self._label, self.page, version)
 

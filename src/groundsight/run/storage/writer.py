@@ -15,7 +15,7 @@ from typing import Any, Self, TextIO
 
 from groundsight.cache import Cache
 from groundsight.core import strict_json
-from groundsight.core.errors import InputError, RunStopped
+from groundsight.core.errors import InputError, RecordError, RunStopped
 from groundsight.core.files import locked, spare_inputs, write_json, writing_to
 from groundsight.core.picture import Picture
 from groundsight.core.results import FORMAT, RecordResult, Summary
@@ -75,7 +75,8 @@ class RunWriter:
             self.check_inputs()
         for picture in pictures:
             if picture.digest not in self._pictures:
-                previews.save_preview(picture, self.path)
+                with suppress(RecordError):  # its file has changed, or gone, since it was read
+                    previews.save_preview(picture, self.path)
                 self._pictures.add(picture.digest)
         for name, line in ((RECORDS, record), (RESULTS, result)):
             self._files[name].write(strict_json.dumps(line) + "\n")
