@@ -1,8 +1,10 @@
 """Pages of PDF files, numbered from 1."""
 
+import ctypes
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,28 @@ from groundsight.core.errors import RecordError, describe
 
 _LONG_SIDE = 1600
 """About 140 dots an inch on A4, at which small print can still be read."""
+_PICTURED = 0.02
+"""The share of a page from which its pictures are more than a logo."""
 _LOCK = threading.Lock()  # PDFium may not be entered from two threads
+
+
+@dataclass(frozen=True, slots=True)
+class Letter:
+    """Places are x + yj, in pixels of the rendered page."""
+
+    text: str
+    start: complex
+    """Where it begins on its baseline."""
+    end: complex
+    direction: complex
+    size: float
+
+
+@dataclass(frozen=True, slots=True)
+class TextLayer:
+    letters: list[Letter]
+    is_complete: bool
+    """False if pictures or form fields may hold more writing."""
 
 
 def is_pdf(source: Path | bytes) -> bool:
@@ -33,11 +56,54 @@ def page_text(source: Path | bytes, number: int) -> str:
         return str(document[number - 1].get_textpage().get_text_bounded()).replace("\r\n", "\n")
 
 
+def text_layer(source: Path | bytes, number: int) -> TextLayer:
+    from pypdfium2 import raw
+
+    with _document(source) as document:
+        page = document[number - 1]
+        width, height = page.get_size()
+        images = [item.get_bounds() for item in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+        area = sum((right - left) * (top - bottom) for left, bottom, right, top in images)
+        is_complete = area < _PICTURED * width * height and not document.get_formtype()
+        return TextLayer(list(_letters(page)), is_complete)
+
+
 def render_page(source: Path | bytes, number: int) -> Image.Image:
     with _document(source) as document:
         page = document[number - 1]
         image: Image.Image = page.render(scale=_LONG_SIDE / max(page.get_size())).to_pil()
         return image.copy()  # the bitmap goes with the document
+
+
+def _letters(page: Any) -> Iterator[Letter]:
+    from pypdfium2 import raw
+
+    text, turn = page.get_textpage(), page.get_rotation() // 90
+    left, bottom, right, top = page.get_bbox()
+    corner = [(left, top), (left, bottom), (right, bottom), (right, top)][turn]
+    scale = _LONG_SIDE / max(page.get_size()) * 1j**turn
+    x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
+    for n in range(text.count_chars()):
+        code = raw.FPDFText_GetUnicode(text, n)
+        letter = (
+            "-"
+            if code in (2, 0xFFFE)
+            else chr(code)
+            if code < 0xD800 or 0xE000 <= code < 0x110000
+            else "\ufffd"
+        )
+        raw.FPDFText_GetCharOrigin(text, n, x, y)
+        raw.FPDFText_GetMatrix(text, n, matrix)
+        along = complex(matrix.a, -matrix.b) or 1
+        along /= abs(along)
+        x0, y0, x1, y1 = text.get_charbox(n, loose=True)
+        size = raw.FPDFText_GetFontSize(text, n) * abs(complex(matrix.c, matrix.d))
+        length = (
+            x1 - x0 if abs(along.imag) < 0.1 else y1 - y0 if abs(along.real) < 0.1 else size / 2
+        )
+        start = complex(x.value - corner[0], corner[1] - y.value) * scale
+        end, size = start + along * length * scale, max(size, length / 2, 1) * abs(scale)
+        yield Letter(" " if letter.isspace() else letter, start, end, along * 1j**turn, size)
 
 
 @contextmanager

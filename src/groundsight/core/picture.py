@@ -13,6 +13,7 @@ from PIL import Image
 from groundsight.core import picture_sources as sources
 from groundsight.core import storage
 from groundsight.core.errors import RecordError, shorten
+from groundsight.core.pdf import is_pdf
 from groundsight.core.pixels import decode, pixel_digest
 
 
@@ -97,6 +98,12 @@ class Picture:
         """`path`, if simply opening that file gives the pixels of `open`."""
         self._refuse_if_changed()
         return self.path if self._facts.as_stored else None
+
+    @property
+    def pdf(self) -> Path | bytes | None:
+        """The PDF that it is a page of, if it is one."""
+        content = self._content
+        return content if not isinstance(content, Image.Image) and is_pdf(content) else None
 
     def open(self) -> Image.Image:
         """A fresh copy of the pixels: upright, RGB, transparency on white."""

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 from pydantic import TypeAdapter
 
+from groundsight.core.pdf import text_layer
 from groundsight.core.picture import Picture
 from groundsight.core.strict_json import digest
 from groundsight.documents.layout.forms import captioned, fields_table, paired
@@ -17,7 +18,11 @@ from groundsight.documents.layout.receipts import is_receipt, read_receipt
 from groundsight.documents.layout.rules import rules_on
 from groundsight.documents.layout.tables import find_tables
 from groundsight.documents.parts import Document
+from groundsight.documents.text_layer import layer_lines, without_lines
 from groundsight.models.ocr import Line, Ocr
+
+READER_VERSION = 1
+"""For the judge's signature. Raise it with any change that reads a page differently."""
 
 _FEWEST_LINES = 3
 _FLAT = 0.3
@@ -32,7 +37,7 @@ def read_picture(picture: Picture, ocr: Ocr) -> Document:
 
     The result is kept in the cache that `ocr` uses.
     """
-    key = digest("document", _reader_digest(), ocr.identity, picture.digest)
+    key = digest("document", _reader_digest(), ocr.identity, picture.digest, bool(picture.pdf))
     if (stored := ocr.cache.get(key)) is not None:
         return _STORED.validate_python(stored)
     pixels = np.asarray(picture.open())
@@ -71,6 +76,13 @@ def read_lines(lines: Sequence[Line], pixels: np.ndarray) -> Document:
 
 def _writing(picture: Picture, pixels: np.ndarray, ocr: Ocr) -> list[Line]:
     """The lines of a page, chart or screen, and none for a photograph."""
+    if picture.pdf:
+        layer = text_layer(picture.pdf, picture.page or 1)
+        lines = layer_lines(layer, pixels)
+        if len(lines) >= _FEWEST_LINES:
+            if not layer.is_complete:
+                lines += ocr.lines(Picture(Image.fromarray(without_lines(pixels, lines))))
+            return lines
     is_drawn = _flatness(pixels) >= _FLAT
     if not is_drawn and ocr.glimpse(picture) < _FEWEST_LINES:
         return []

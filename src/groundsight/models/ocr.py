@@ -1,6 +1,7 @@
 """Reads the text of a picture, with the box of each word. The models come in rapidocr's wheel."""
 
 import math
+import os
 import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ _TALL_WIDTH, _TALL_HEIGHT = 1024, 40_000
 """A tall picture is not made narrower than this, unless it would then be taller than this."""
 _STRIP, _OVERLAP = 1920, 160
 _LEAST_SCORE, _SURE_SCORE = 0.5, 0.95
+_THREADS = "EngineConfig.onnxruntime.intra_op_num_threads"
 _PARAMETERS = {
     "Global.log_level": "critical",
     "Global.use_cls": False,
@@ -142,7 +144,10 @@ class Ocr:
                 f"text recognition could not be loaded ({describe(error)}); if libGL is missing, "
                 "replace opencv-python with opencv-python-headless"
             ) from error
-        return RapidOCR(params=_PARAMETERS)
+        # ONNX Runtime takes every core, unless it is told what torch and NumPy read from here.
+        threads = os.environ.get("OMP_NUM_THREADS", "")
+        limit = {_THREADS: int(threads)} if threads.isdecimal() else {}
+        return RapidOCR(params=_PARAMETERS | limit)
 
 
 def enclosing(boxes: Iterable[Box]) -> Box:
