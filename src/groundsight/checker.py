@@ -97,7 +97,7 @@ class Checker:
                 raise RunStopped("this checker is closed")
             if (judge := str(settings.judge)) not in self._scorers:
                 self._scorers[judge] = SharedScorer(settings)
-            for notice in source.notices:
+            for notice in source.all_notices():
                 if notice not in self._notices and len(self._notices) < _NOTICES_KEPT:
                     self._notices[notice] = None
                     log.warning(notice)

@@ -32,12 +32,14 @@ def run(args: argparse.Namespace) -> int:
     settings, console = settings_from(args, EvalSettings), terminal()
     source = open_source(None, settings)
     console.print(printable(f"{source.name}: {source.description}"), style="bold", soft_wrap=True)
-    for notice in source.notices:
+    for notice in (shown := list(source.notices)):
         console.print(f"  {printable(notice)}", soft_wrap=True)
     validation = Validation(source, settings)
     for fails, finding in validation.findings():
         line = f"{'error' if fails else 'warning'}: {printable(finding)}"
         console.print(line, style="red" if fails else "yellow", soft_wrap=True)
+    for notice in (notice for notice in source.notices if notice not in shown):
+        console.print(f"warning: {printable(notice)}", style="yellow", soft_wrap=True)
 
     counts = validation.fields.most_common()
     known = [f"{name} ({count:,})" for name, count in counts if name in Record.model_fields]

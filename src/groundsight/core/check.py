@@ -83,13 +83,22 @@ class Check:
     """Earlier words of the answer that the claim leans on. They are neither judged nor evidence."""
     second_opinion: bool = False
     """Whether it is asked again, because the judge's `doubts` named it."""
+    earlier_turns: str | None = None
+    """The conversation before the question. It is neither judged nor evidence."""
+
+    @property
+    def dialogue(self) -> str | None:
+        """The question, after the turns that led to it, for a judge that can read them."""
+        if not self.earlier_turns:
+            return self.context
+        return f"{self.earlier_turns}\nUser: {self.context or ''}"
 
     @cached_property
     def key(self) -> str:
         """Equal for checks that ask the same thing of the same content."""
         evidence = [piece.key for piece in self.evidence]
         optional = filter(None, [self.lead_in, self.second_opinion])
-        return digest(self.kind, self.claim, self.context, evidence, *optional)
+        return digest(self.kind, self.claim, self.dialogue, evidence, *optional)
 
 
 class Status(StrEnum):

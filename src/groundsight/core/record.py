@@ -1,14 +1,16 @@
 """The record: one question, what was retrieved for it, and the answer."""
 
+import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
     FiniteFloat,
+    NonNegativeInt,
     PlainValidator,
     ValidationError,
     ValidationInfo,
@@ -95,6 +97,19 @@ class Evidence(_Model):
         return fields
 
 
+class Turn(_Model):
+    role: Literal["user", "assistant"]
+    text: Text
+
+
+class NativeCitation(_Model):
+    """`answer[start:end]` cites the evidence with this id. If empty, the words before it do."""
+
+    start: NonNegativeInt
+    end: NonNegativeInt
+    evidence: Text
+
+
 class Record(_Model):
     """Every field is optional, and unknown ones are kept in `model_extra`."""
 
@@ -111,6 +126,12 @@ class Record(_Model):
     image_regions: list[Region] = []
     tags: dict[str, Text] = {}
     label: Any = None
+    earlier_turns: list[Turn] = []
+    """The conversation before `question`. It helps to understand the answer, and is no evidence."""
+    native_citations: list[NativeCitation] = []
+    conversation_id: Text | None = None
+    trace_id: Text | None = None
+    span_id: Text | None = None
 
     @classmethod
     def parse(cls, data: Any, base: Path | None = None, **options: Any) -> Self:
@@ -145,6 +166,16 @@ class Record(_Model):
         if isinstance(fields.get("images"), str) and not fields["images"].strip():
             del fields["images"]
         return fields
+
+    @field_validator("answer", mode="before")
+    @classmethod
+    def _write_structured_answer(cls, answer: Any) -> Any:
+        if isinstance(answer, BaseModel):
+            answer = answer.model_dump(mode="json")
+        # A list of texts is refused, as it may as well be several answers.
+        items = answer if isinstance(answer, list) else [answer]
+        is_structured = any(isinstance(item, dict) for item in items)
+        return json.dumps(answer, ensure_ascii=False, default=str) if is_structured else answer
 
     @field_validator("answer")
     @classmethod

@@ -97,6 +97,9 @@ class RecordResult(TypedDict):
     tags: dict[str, str]
     cluster: str
     pictures: list[PictureResult]
+    trace_id: NotRequired[str]
+    span_id: NotRequired[str]
+    conversation_id: NotRequired[str]
     audit: NotRequired[Json]
 
 

@@ -112,7 +112,7 @@ class WholeEvidenceJudge(_Calling):
             "claim": check.claim,
             "passages": [piece.text for piece in check.evidence if piece.text],
             "image_paths": [str(_file(it.picture, scratch)) for it in check.evidence if it.picture],
-            "question": check.context,
+            "question": check.dialogue,
         }
         return self._function(**{name: offered[name] for name in self._keywords})
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from groundsight.core.check import Check, Piece
@@ -9,11 +10,13 @@ from groundsight.core.claim import Claim
 from groundsight.core.record import Record
 from groundsight.core.score import Reason
 from groundsight.judges.base import Judge
+from groundsight.metrics.native_citations import with_native_citations
 from groundsight.settings.scoring import ScoringSettings
 from groundsight.text import has_citations, is_refusal, split_claims, strip_citations
 from groundsight.text.thinking import spoken_part
 
 _RANGE = re.compile(r"\[(\d[\d, ]{0,40}[-–][-–\d, ]{1,40})\]")
+_LONGEST_DIALOGUE = 8000
 _THINKING_END = "</thinking>"
 
 
@@ -27,7 +30,9 @@ class Case:
 
     @cached_property
     def claims(self) -> list[Claim]:
-        return split_claims(self.record.answer or "", self.record.question, self.record.evidence)
+        record = self.record
+        claims = split_claims(record.answer or "", record.question, record.evidence)
+        return with_native_citations(claims, record)
 
     @cached_property
     def checkable(self) -> list[int]:
@@ -48,7 +53,8 @@ class Case:
 
     @cached_property
     def cites(self) -> bool:
-        return has_citations(self.record.answer or "", self.record.evidence)
+        record = self.record
+        return bool(record.native_citations) or has_citations(record.answer or "", record.evidence)
 
     @property
     def why_no_claims(self) -> Reason:
@@ -101,7 +107,15 @@ class Case:
         if self.follows_mavis:
             pieces, question, lead_in = tuple(map(_without_caption, pieces)), None, None
         claim = self.wording(position)
-        return Check(claim, pieces, question, purpose=purpose, about=position, lead_in=lead_in)
+        check = Check(claim, pieces, question, purpose=purpose, about=position, lead_in=lead_in)
+        return replace(check, earlier_turns=self.earlier_turns) if self.earlier_turns else check
+
+    @cached_property
+    def earlier_turns(self) -> str | None:
+        """The end of the conversation before the question, as a judge gets it."""
+        turns = () if self.follows_mavis else self.record.earlier_turns
+        said = "\n".join(f"{turn.role.capitalize()}: {turn.text}" for turn in turns)
+        return f"…{said[-_LONGEST_DIALOGUE:]}" if said[_LONGEST_DIALOGUE:] else said or None
 
 
 def _without_caption(piece: Piece) -> Piece:

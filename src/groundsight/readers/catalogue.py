@@ -64,7 +64,7 @@ def _source(
     files: list[Path] | None = None,
     store: str | None = None,
 ) -> Source:
-    adapted = Adapted(raw, name, base, settings.map)
+    adapted = Adapted(raw, name, base, settings)
     layout = adapted.layout.name if adapted.layout else None
     notices = [*raw.notices, *([f"Recognised the layout of {layout}."] if layout else [])]
     return Source(
@@ -77,4 +77,5 @@ def _source(
         store=store,
         description=raw.description,
         layout=layout,
+        left_out=lambda: adapted.left_out,
     )

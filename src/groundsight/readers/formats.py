@@ -9,6 +9,7 @@ from groundsight.plugins import Registry
 from groundsight.readers.files import InputFile
 from groundsight.readers.frames import read_arrow, read_parquet
 from groundsight.readers.json_files import read_json
+from groundsight.readers.logs.archives import is_inspect_log, read_inspect_log
 from groundsight.readers.separated import read_separated
 from groundsight.readers.source import RawRows, Row
 from groundsight.readers.workbooks import read_workbook
@@ -32,6 +33,8 @@ def read_file(file: InputFile, settings: FormatSettings) -> RawRows:
     if head.startswith((b"ARROW1", b"\xff\xff\xff\xff")):
         return read_arrow(file)
     if head.startswith(b"PK\x03\x04"):
+        if is_inspect_log(file):
+            return read_inspect_log(file)
         return read_workbook(file, mapped, settings.sheet)
     if head.startswith(_OLD_EXCEL):
         raise InputError(f"{file.name} is an old or password-protected workbook; save it as .xlsx")

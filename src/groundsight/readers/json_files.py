@@ -19,6 +19,7 @@ _GAP = re.compile(r"\s*")
 _WRAPPERS = (
     *("records", "data", "rows", "items", "samples"),
     *("examples", "predictions", "testCases", "logs"),  # LlamaIndex, DeepEval, lmms-eval
+    *("conversationalTestCases", "testRunData", "evalId", "runs", "traces", "spans"),
 )
 _NOT_UTF8 = "is not valid UTF-8; save the file as UTF-8 or pass --encoding"
 _NOT_RECORDS = ("#", "//", "```")
@@ -136,6 +137,16 @@ def _wrapped(value: Any) -> list[Any] | None:
             {"id": name, "query": query, "expected_ids": relevant.get(name)}
             for name, query in queries.items()
         ]
+    run = value.get("testRunData", value)
+    if isinstance(run, dict) and isinstance(
+        conversations := run.get("conversationalTestCases", []), list
+    ):
+        cases = run.get("testCases")
+        if conversations or isinstance(cases, list):  # DeepEval
+            return (cases if isinstance(cases, list) else []) + conversations
+    results = value.get("results")
+    if isinstance(results, dict) and isinstance(results.get("results"), list):  # promptfoo
+        return list(results["results"])
     lists = (value.get(key) for key in _WRAPPERS)
     return next((rows for rows in lists if isinstance(rows, list)), None)
 

@@ -1,7 +1,8 @@
 """What every reader gives: rows that can be walked more than once, each knowing its place."""
 
 from array import array
-from collections.abc import Callable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -10,6 +11,7 @@ from typing import Any
 from groundsight.core.errors import RecordError
 from groundsight.core.limits import MAX_NESTING
 from groundsight.core.record import Record
+from groundsight.readers.notices import counted
 
 TOO_DEEP = f"is nested too deeply (over {MAX_NESTING} levels)"
 
@@ -40,6 +42,8 @@ class Row:
     """Roughly its bytes, which bounds how many rows are held at once."""
     plain: bool = False
     """Whether `data` is known to be JSON within the nesting limit, which saves walking it."""
+    notices: Sequence[str] = ()
+    """What was left out of it, once for each time. See `readers.notices`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +66,7 @@ class Source:
     files: tuple[Path, ...] = ()
     """What it reads, which no run may write over."""
     notices: list[str] = field(default_factory=list)
+    """Those about its rows are added by each whole pass, in place of the last pass's."""
     allow_urls: bool = False
     store: str | None = None
     """In place of `base`, for a file in object storage."""
@@ -71,13 +76,27 @@ class Source:
     """The other tool whose layout was recognised."""
     wanted: Callable[[Row], bool] | None = None
     """Other rows are passed over, and still count towards row numbers."""
+    left_out: Callable[[], Counter[str]] = Counter
+    """Notices about what gave no row."""
+    _counted: list[str] = field(default_factory=list)
 
     def numbered_rows(self, only: frozenset[int] | None = None) -> Iterator[tuple[int, Row]]:
         """The rows from 1, or `only` those with these numbers."""
+        met = Counter[str]()
         for number, row in enumerate(self.rows(), 1):
             if (only is None or number in only) and (self.wanted is None or self.wanted(row)):
+                if row.notices:
+                    met.update(row.notices)
                 is_safe = row.plain or not too_deep(row.data)
                 yield number, row if is_safe else Row(row.place, None, TOO_DEEP)
+        standing = [notice for notice in self.notices if notice not in self._counted]
+        self._counted[:] = counted(met + self.left_out())
+        self.notices[:] = standing + self._counted
+
+    def all_notices(self) -> list[str]:
+        """`notices` after a pass of its own."""
+        deque(self.numbered_rows(), maxlen=0)
+        return self.notices
 
     def sample(self, limit: int | None, seed: int) -> frozenset[int] | None:
         """The numbers of `limit` random rows; None for all rows."""

@@ -27,6 +27,7 @@ from groundsight.run.scoring.scorer import Scorer, with_default_judge
 from groundsight.run.scoring.survey import Survey
 from groundsight.run.scoring.tally import Tally
 from groundsight.run.scoring.task import Task
+from groundsight.run.scoring.unjudged import nothing_judged
 from groundsight.run.storage.folder import SUMMARY, Run
 from groundsight.run.storage.stored_records import storable
 from groundsight.run.storage.writer import RunWriter
@@ -173,5 +174,5 @@ def _summary(evaluation: Evaluation, tally: Tally) -> Summary:
     summary["left_out"] = plan.left_out
     summary["lower_is_better"] = [name for name, it in plan.traits.items() if it.lower_is_better]
     summary["gates"] = check_gates(summary, plan.floors, settings.min_coverage)
-    summary["notices"][:0] = notices
+    summary["notices"][:0] = filter(None, [nothing_judged(summary), *notices])
     return summary

@@ -1,7 +1,7 @@
 """Settings for files that do not explain themselves."""
 
 import codecs
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
@@ -11,6 +11,8 @@ from groundsight.settings.base import Flag, Pairs, Settings
 class FormatSettings(Settings):
     map: Annotated[dict[str, str], Pairs, Flag("FIELD=COLUMN")] = Field(default_factory=dict)
     """Read a record's field from this column, or from a dotted path. May be repeated."""
+    turns: Literal["last", "all"] = "last"
+    """Which assistant turns of a logged conversation become records."""
     encoding: Annotated[str | None, Flag("NAME")] = None
     """The text encoding (default: Unicode; cp1252 for a table that is not)."""
     sheet: Annotated[str | None, Flag("NAME")] = None

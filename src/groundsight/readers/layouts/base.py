@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from groundsight.core.errors import RecordError
 from groundsight.readers.cells import as_list
+from groundsight.readers.logs.spans import Span
+from groundsight.readers.logs.transcript import Transcript
 
 Fields = dict[str, Any]
-Adapter = Callable[[Fields], Fields]
-"""Takes what it understands out of a row, and gives it back under a record's names."""
+Adapter = Callable[[Fields], Fields | Transcript | None]
+"""Takes what it understands out of a row, and gives it back under a record's names or as a
+conversation. None is for a trace that holds no answer."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,7 @@ class Surroundings:
     is_table: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     name: str
     marks: tuple[str, ...]
@@ -30,8 +34,12 @@ class Layout:
     others: str
     """The other columns that it reads."""
     adapter: Callable[[Surroundings], Adapter]
+    spans: Callable[[Fields], Iterator[Span]] | None = None
+    """For a tracing tool: the spans in a row. The adapter then gets all those of one trace."""
+    fits: Callable[[Fields], bool] = lambda _: True
+    """Whether a row holds what this tool would put in those columns."""
 
-    @property
+    @cached_property
     def columns(self) -> frozenset[str]:
         return frozenset(" ".join([*self.marks, self.others]).split())
 

@@ -1,86 +1,140 @@
-"""Logs of OpenAI's Chat Completions and Responses APIs, with or without the reply beside them."""
+"""Logged calls of chat models, in any provider's format, with or without the reply beside them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from groundsight.core.errors import RecordError, shorten
-from groundsight.readers.cells import as_list, unpack
-from groundsight.readers.layouts.base import Fields, Layout, dig, take
+from groundsight.readers import notices
+from groundsight.readers.cells import unpack
+from groundsight.readers.columns import spelling
+from groundsight.readers.layouts.base import Fields, Layout, take
+from groundsight.readers.logs.calls import MESSAGES, RETRIEVED, failed, read_call
+from groundsight.readers.logs.messages import are_messages, read_messages, role_of
+from groundsight.readers.logs.spans import Span
+from groundsight.readers.logs.transcript import Transcript
+from groundsight.readers.logs.values import get, listed, parsed, unwrapped
+
+_REQUESTS = ("request", "body", "params", "kwargs", "request_body")
+_REPLIES = ("response", "completion", "response_body", "result", "reply")
+_OF_A_REQUEST = (
+    *(*MESSAGES, "input", "prompt", "system", "instructions", "system_instruction"),
+    *("previous_response_id", "question", "query"),
+)
+_SAID = ("choices", "candidates", "output", "output_text", "content", "message", "answer")
+_OF_A_REPLY = (*_SAID, "citations", "search_results", *(it for it in RETRIEVED if it != "evidence"))
+_OF_ANTHROPIC = ("document", "tool_use", "tool_result", "search_result")
+_MARKS = (
+    *MESSAGES,
+    *("request response", "request_body", "input output", "choices", "candidates", "object output"),
+    *("custom_id body", "custom_id response", "custom_id params", "custom_id result"),
+    *("input response", "prompt response", "question response", "query response"),
+    *("key request", "key response", "role content", "role blocks", "type content"),
+)
 
 
-def _adapt(row: Fields) -> Fields:
-    request = unpack(take(row, "request", "body")) or {
-        "messages": take(row, "messages"),
-        "input": take(row, "input"),
-    }
-    reply = unpack(take(row, "response", "completion")) or {
-        "choices": as_list(take(row, "choices")),
-        "output": unpack(take(row, "output")),
-    }
-    reply = dig(reply, "body") or reply
-    if problem := take(row, "error") or dig(reply, "error"):
-        raise RecordError(
-            f"the logged call failed: {shorten(str(dig(problem, 'message') or problem))}"
+def read_logged_call(row: Fields) -> Transcript:
+    request, reply = unpack(take(row, *_REQUESTS)), parsed(take(row, *_REPLIES))
+    is_request = request is not None or "model" in row
+    if not isinstance(request, dict | list | str) or not request:
+        request = {name: take(row, name) for name in _OF_A_REQUEST}
+        request |= {name: unpack(request[name]) for name in MESSAGES}
+    if role_of(row) and reply is None:  # the row is itself a message
+        reply = {name: row.pop(name) for name in list(row) if name not in ("id", "tags")}
+    beside = {name: it for name in _OF_A_REPLY if (it := take(row, name)) is not None}
+    beside |= {name: parsed(it) for name, it in beside.items() if are_messages(parsed(it))}
+    if problem := take(row, "error") or get(get(reply, "error"), "error"):
+        raise failed(problem)
+    if get(reply, "type") == "succeeded":  # a line of Anthropic's batch results
+        reply = get(reply, "message")
+    reply_is_given = bool(reply) or not beside.keys().isdisjoint(_SAID)
+    if beside and not role_of(reply):
+        reply = beside | (reply if isinstance(reply, dict) else {"answer": reply} if reply else {})
+    transcript = read_call(request, reply)
+    if not is_request and not reply_is_given:
+        transcript.end_on_an_answer()
+    if reply_is_given and transcript.last.answer is None:
+        transcript.notices.append(notices.NO_ANSWER_IN_LOG)
+    if not transcript.fields["tags"] and isinstance(model := row.get("model"), str) and model:
+        transcript.fields["tags"] = {"model": model}
+    transcript.fields["id"] = take(row, "custom_id", "id", "key")
+    return transcript
+
+
+def _held(row: Fields, *names: str) -> Any:
+    """A field of the row, or of the request or the reply in it."""
+    holders = [parsed(get(row, name)) for name in (*_REQUESTS, *_REPLIES)]
+    holders += [get(it, "body", "message") for it in holders]
+    return next(filter(None, (parsed(get(it, *names)) for it in (row, *holders))), None)
+
+
+def _is_call(row: Fields) -> bool:
+    replies = listed(_held(row, "choices", "candidates"))
+    return bool(
+        any(
+            isinstance(_held(row, name), list) and are_messages(_held(row, name))
+            for name in MESSAGES
         )
-    turns = _turns(dig(request, "messages") or dig(request, "input"))
-    answer = _answer(reply)
-    if answer is None and turns and turns[-1].get("role") == "assistant":
-        answer = _text(turns.pop())
-    asked = [turn for turn in turns if turn.get("role") == "user"]
-    found = [turn for turn in turns if turn.get("role") == "tool" or "output" in turn]
-    model = dig(reply, "model") or dig(request, "model") or row.get("model")
-    return {
-        "id": take(row, "custom_id", "id"),
-        "question": next(filter(None, map(_text, reversed(asked))), None),
-        "images": [picture for turn in asked for picture in _pictures(turn)] or None,
-        "answer": answer,
-        "evidence": [{"text": _text(turn)} for turn in found] or None,
-        "tags": {"model": model} if isinstance(model, str) and model else None,
-    }
-
-
-def _turns(value: Any) -> list[Mapping[str, Any]]:
-    turns = [
-        {"role": "user", "content": it} if isinstance(it, str) else it for it in as_list(value)
-    ]
-    if not all(isinstance(turn, Mapping) for turn in turns):
-        raise RecordError("field messages: each message must be an object")
-    return turns
-
-
-def _answer(reply: Any) -> str | None:
-    if isinstance(reply, str):
-        return reply
-    if isinstance(message := dig(reply, "choices", 0, "message"), Mapping):
-        return _text(message)
-    if isinstance(output := dig(reply, "output"), str):
-        return output
-    messages = [item for item in _turns(output) if item.get("type", "message") == "message"]
-    return "\n".join(map(_text, messages)) if messages else None
-
-
-def _parts(turn: Mapping[str, Any]) -> list[Any]:
-    content = turn.get("content") or turn.get("refusal") or turn.get("output") or []
-    return content if isinstance(content, list) else [content]
-
-
-def _text(turn: Mapping[str, Any]) -> str:
-    texts = (
-        it if isinstance(it, str) else dig(it, "text") or dig(it, "refusal") for it in _parts(turn)
+        or any(are_messages(_held(row, name)) for name in ("input", "output"))
+        or any(get(it, "message", "content", "delta", "finish_reason") for it in replies)
+        or any(role_of(it) == "assistant" for it in (row, *(parsed(row.get(n)) for n in _REPLIES)))
+        or ("custom_id" in row and not row.keys().isdisjoint({*_REQUESTS, *_REPLIES}))
+        or (isinstance(parsed(row.get("request")), dict) and _held(row, "input", "contents"))
     )
-    return "\n".join(text for text in texts if isinstance(text, str))
 
 
-def _pictures(turn: Mapping[str, Any]) -> list[Any]:
-    parts = [part for part in _parts(turn) if dig(part, "type") in ("image_url", "input_image")]
-    if any(not part.get("image_url") for part in parts):
-        raise RecordError("a picture is logged only by its `file_id`, which cannot be read offline")
-    return [dig(part, "image_url", "url") or part["image_url"] for part in parts]
+def _is_anthropic(row: Fields) -> bool:
+    messages = listed(_held(row, "messages"))
+    parts = (part for message in messages for part in listed(get(message, "content")))
+    return bool(
+        any(get(it, "type") in _OF_ANTHROPIC or isinstance(get(it, "source"), dict) for it in parts)
+        or _held(row, "stop_reason")
+        or any(get(it, "type") == "message" for it in (row, _held(row, "response", "message")))
+    )
 
 
-OPENAI = Layout(
-    "OpenAI chat log",
-    ("messages", "request response", "custom_id body", "custom_id response", "input output"),
-    "choices completion error",
-    lambda _: _adapt,
+def _is_langchain(row: Fields) -> bool:
+    messages = map(unwrapped, listed(_held(row, "messages")))
+    return any(role_of(it) and get(it, "type") and not get(it, "role") for it in messages)
+
+
+def _layout(name: str, is_its: Callable[[Fields], Any]) -> Layout:
+    others = " ".join([*_REQUESTS, *_REPLIES, *_OF_A_REQUEST, *_OF_A_REPLY, "error"])
+    return Layout(
+        name,
+        _MARKS,
+        others,
+        lambda _: read_logged_call,
+        fits=lambda row: _is_call(row) and bool(is_its(row)),
+    )
+
+
+def _as_a_span(row: Fields) -> Iterator[Span]:
+    """Messages in rows of their own are joined as a trace's spans are."""
+    named = {spelling(str(column)): cell for column, cell in row.items()}
+    name = get(named, "conversation_id", "session_id", "thread_id", "chat_id", "conversation")
+    yield Span(str(name or 1), None, input={**row, **named})
+
+
+def _joined(row: Fields) -> Transcript:
+    spans = row.pop("spans")
+    transcript = Transcript(fields={"id": spans[0].trace})
+    read_messages(transcript, [span.input for span in spans])
+    transcript.end_on_an_answer()
+    return transcript
+
+
+CHAT_LOGS = (
+    Layout(
+        "chat messages, one a row",
+        ("role content", "role parts", "type content", "type data", "lc kwargs"),
+        "",
+        lambda _: _joined,
+        _as_a_span,
+        lambda row: role_of(row) == "user",
+    ),
+    _layout("Gemini log", lambda row: _held(row, "contents", "candidates")),
+    _layout("Anthropic Messages log", _is_anthropic),
+    _layout("Perplexity log", lambda row: _held(row, "search_results", "citations")),
+    _layout("LangChain messages", _is_langchain),
+    _layout("ShareGPT", lambda row: _held(row, "conversations")),
+    _layout("OpenAI chat log", lambda _: True),
 )

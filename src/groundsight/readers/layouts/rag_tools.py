@@ -1,53 +1,63 @@
 """Ragas and LlamaIndex."""
 
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from groundsight.core.picture_sources import names_picture
+from groundsight.readers.cells import as_list
 from groundsight.readers.layouts.base import Fields, Layout, dig, take, take_list, with_ids
+from groundsight.readers.logs.messages import are_messages, read_messages
+from groundsight.readers.logs.passages import describing, named, passage
+from groundsight.readers.logs.transcript import Transcript
+from groundsight.readers.logs.values import as_text, parsed
 
 
 def _context(item: Any, base: Path | None) -> Fields:
     """A passage, a picture named by a plain string, or a LlamaIndex node."""
     if isinstance(item, str):
         return {"image" if names_picture(item, base) else "text": item}
-    node = dig(item, "node") or item
-    if not isinstance(node, Mapping):
-        return {"text": node}
-    picture = node.get("image") or node.get("image_path") or node.get("image_url")
-    return {"id": node.get("id_") or node.get("id"), "text": node.get("text"), "image": picture}
+    if not isinstance(item, dict):
+        return {"text": item}
+    return named([passage(item) or describing(dig(item, "node") or item)])[0]
 
 
-def _ragas(row: Fields, base: Path | None) -> Fields:
+def _ragas(row: Fields, base: Path | None) -> Fields | Transcript:
     question, answer = take(row, "user_input", "question"), take(row, "response", "answer")
-    if isinstance(question, list):  # a conversation, of which the last exchange is judged
-        last = {str(dig(turn, "type")): dig(turn, "content") for turn in question}
-        question, answer = last.get("human"), answer or last.get("ai")
     contexts = take_list(row, "retrieved_contexts", "contexts")
     reference = take(row, "reference", "ground_truth")
-    return {
-        "question": question,
-        "answer": answer,
-        "evidence": with_ids(
-            contexts, take_list(row, "retrieved_context_ids"), partial(_context, base=base)
-        ),
+    as_item = partial(_context, base=base)
+    evidence = with_ids(contexts, take_list(row, "retrieved_context_ids"), as_item)
+    others = {
         "references": reference or take_list(row, "ground_truths") or None,
         "relevant": take_list(row, "reference_context_ids") or None,
     }
+    if not are_messages(turns := parsed(question)):
+        return {"question": question, "answer": answer, "evidence": evidence, **others}
+    transcript = Transcript(fields=others)
+    read_messages(transcript, turns)
+    if answer:
+        transcript.last.answer = as_text(answer)
+    transcript.end_on_an_answer()
+    if evidence is not None:
+        transcript.last.retrieved([it if isinstance(it, dict) else as_item(it) for it in evidence])
+    return transcript
 
 
 def _llamaindex(row: Fields, base: Path | None) -> Fields:
     as_item = partial(_context, base=base)
+    answer = take(row, "response")
     contexts = take_list(row, "contexts", "retrieved_texts", "source_nodes")
+    if (
+        nodes := dig(parsed(answer), "source_nodes")
+    ) is not None:  # a query engine's whole response
+        answer, contexts = dig(parsed(answer), "response"), contexts or as_list(nodes)
     items = contexts and [as_item(item) for item in contexts]
     items = with_ids(items, take_list(row, "retrieved_ids"), dict)
     pictures = [*(take_list(row, "image_paths") or ()), *(take_list(row, "image_urls") or ())]
-    answer = take(row, "response")
     return {
         "question": take(row, "query"),
-        "answer": dig(answer, "response") if isinstance(answer, Mapping) else answer,
+        "answer": dig(answer, "response") or answer,
         "evidence": [*(items or ()), *({"image": it} for it in pictures)] if pictures else items,
         "references": take(row, "reference_answer", "reference") or None,
         "relevant": take_list(row, "expected_ids") or None,

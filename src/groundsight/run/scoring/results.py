@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Final
 
 from groundsight.core.check import Check, Ground, Status, Verdict
 from groundsight.core.claim import Claim
@@ -22,6 +22,8 @@ from groundsight.metrics.faithfulness import PURPOSE
 from groundsight.run.scoring.plan import Plan
 from groundsight.run.scoring.task import Task
 
+_ORIGINS: Final = ("trace_id", "span_id", "conversation_id")
+
 
 def result_of(task: Task) -> RecordResult:
     plan = task.plan
@@ -35,7 +37,7 @@ def result_of(task: Task) -> RecordResult:
     case, record = task.case, task.entry.record
     claims = enumerate(case.claims) if case and plan.reads_answers else ()
     has_pictures = case is not None and plan.needs_pictures
-    return {
+    result: RecordResult = {
         "id": task.entry.id,
         "row": task.entry.number,
         "verdict": whole.decision if whole else None,
@@ -51,6 +53,12 @@ def result_of(task: Task) -> RecordResult:
         "cluster": digest(_cluster(task, plan, has_pictures))[:15],
         "pictures": _pictures(case) if case and has_pictures else [],
     }
+    # Read from the row, so that a record's error can be sent back to its trace too.
+    fields = task.entry.row.data if isinstance(task.entry.row.data, dict) else {}
+    for name in _ORIGINS:
+        if isinstance(value := fields.get(name), str | int) and value != "":
+            result[name] = str(value)
+    return result
 
 
 def _claim(
@@ -143,6 +151,8 @@ def _cluster(task: Task, plan: Plan, pictures_read: bool) -> list[Any]:
     record = task.entry.record or Record()
     if (tag := plan.settings.cluster_by) in record.tags:
         return ["tag", record.tags[tag]]
+    if record.conversation_id:
+        return ["conversation", record.conversation_id]
     if record.images and (
         name := record.images[0].digest if pictures_read else record.images[0].name
     ):

@@ -1,0 +1,93 @@
+"""Looks over a record for evidence in another tool's shape, and for evidence left unused."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from groundsight.core.picture_sources import names_picture
+from groundsight.readers import notices
+from groundsight.readers.columns import FIELDS, spelling
+from groundsight.readers.logs.calls import is_reply, read_call
+from groundsight.readers.logs.passages import named, passage
+from groundsight.readers.logs.values import Fields, get, listed, parsed
+
+_CONTENT = frozenset({"text", "image", "file", "bytes"})
+_PASSAGES = re.compile(
+    r"(?:.*_)?(?:contexts?|passages?|chunks?|documents?|docs|sources|snippets?|excerpts?|nodes"
+    r"|retrieved|retrievals?|evidences?|knowledge|articles?|(?:search|tool|retrieval)_results?"
+    r"|source_text|tool_outputs?|ctxs?|hits)(?:_(?:texts?|used|list|str|\d+))?"
+)
+_PICTURES = re.compile(r"(?:.*_)?(?:im(?:a?ge?)|photo|picture|screenshot)s?(?:_\w+)?|file_?name")
+_FILE_NAME = re.compile(r"\S+(?: \S+){0,3}\.(?:txt|md|pdf|html?|docx?|pptx?|xlsx?|csv|json)", re.I)
+_NOT_SHOWN = re.compile(r"(?:original|reference|gold|expected|relevant|num|n|has|use)_.*")
+
+
+def with_known_answer(row: Fields) -> Fields:
+    """An answer given as a whole reply is read as one, with the passages that it holds."""
+    answer = row.get("answer")
+    if not isinstance(answer, dict | list) or not is_reply(answer):
+        return row
+    found = read_call(None, answer).record(0)
+    if "evidence" in row:
+        found["native_citations"] = None
+    fields = {name: it for name, it in found.items() if it is not None}
+    return fields | row | {"answer": found["answer"]}
+
+
+def with_known_evidence(row: Fields) -> Fields:
+    """LangChain's documents, LlamaIndex's nodes and their like become items of evidence."""
+    items = listed(row.get("evidence"))
+    if not any(map(_is_foreign, items)):
+        return row
+    read = [(passage(it) or it) if _is_foreign(it) else it for it in items]
+    changed = [at for at, (old, new) in enumerate(zip(items, read, strict=True)) if old is not new]
+    for at, item in zip(changed, named(read[at] for at in changed), strict=True):
+        read[at] = item
+    return {**row, "evidence": read}
+
+
+def leftovers(row: Fields, known: frozenset[str]) -> Iterator[str]:
+    """Notices about a record that has an answer to judge. `known` are its layout's columns."""
+    if row.get("answer") is None:
+        return
+    items = listed(row.get("evidence"))
+    for item in items:
+        if isinstance(item, dict) and not get(item, *_CONTENT):
+            yield notices.NO_CONTENT
+        elif isinstance(item, str) and len(item) < 200 and _FILE_NAME.fullmatch(item):
+            yield notices.FILE_NAME
+    has = {"evidence": bool(items), "images": bool(listed(row.get("images", row.get("image"))))}
+    for column, value in row.items():
+        if column in FIELDS or (column in known and any(has.values())):
+            continue
+        inner = value.items() if isinstance(value, dict) else ()
+        for path, name, it in [
+            (column, column, value),
+            *((f"{column}.{k}", k, v) for k, v in inner),
+        ]:
+            field = _looks_like(spelling(str(name)), it)
+            if field == "evidence" or (field and not any(has.values())):
+                yield notices.unused_column(str(path), field)
+                break
+
+
+def _is_foreign(item: Any) -> bool:
+    if isinstance(item, dict):
+        return (len(item) > 1 or "id" not in item) and (
+            _CONTENT.isdisjoint(item) or "class_name" in item or "id_" in item
+        )
+    return isinstance(item, list | tuple)
+
+
+def _looks_like(name: str, value: Any) -> str | None:
+    if not isinstance(value, str | list | dict) or _NOT_SHOWN.fullmatch(name):
+        return None
+    is_named = _PASSAGES.fullmatch(name)
+    if not is_named and not _PICTURES.fullmatch(name) and isinstance(value, str):
+        return None
+    first = next(iter(listed(parsed(value))), None)
+    if isinstance(first, str) and names_picture(first, None):
+        return "evidence" if is_named else "images"
+    if is_named and (isinstance(first, dict) or (isinstance(first, str) and " " in first.strip())):
+        return "evidence"
+    return "evidence" if get(first, "page_content", "node") else None

@@ -1,0 +1,1 @@
+"""Reads what providers, frameworks and tracing tools record of a conversation."""
