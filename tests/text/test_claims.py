@@ -74,7 +74,7 @@ def test_chinese_needs_no_spaces():
             ["See the docs at https://a.org/x_y_.html?q=1."],
         ),
         ("The mug is <b>red</b> &amp; tall.", ["The mug is red & tall."]),
-        ("<think>A mug is here.</think><answer>red</answer>", ["A mug is here.", "red"]),
+        ("<think>A mug is here.</think><answer>red</answer>", ["red"]),
         ("<CAPTION>A mug.</CAPTION>\n<CONCLUSION>red</CONCLUSION>", ["A mug.", "red"]),
         ("Step 1: A mug is here. Step 2: A lid is on.", ["A mug is here.", "A lid is on."]),
         (

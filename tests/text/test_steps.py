@@ -10,7 +10,9 @@ THREE_STEPS = [("observe", DOG), ("infer", INFER), ("conclude", ANSWER)]
 
 
 def steps(answer):
-    return [(step.role, step.text) for step in split_steps(answer, split_claims(answer))]
+    return [
+        (step.role, step.text) for step in split_steps(answer, split_claims(answer, thinking=True))
+    ]
 
 
 @pytest.mark.parametrize(
@@ -35,7 +37,7 @@ def test_chains_as_models_write_them(frame):
 
 def test_a_step_holds_all_that_stands_under_it():
     answer = "1) Count the dogs:\n   * A pug sits.\n   * A poodle runs.\n2) 1 + 1 = 2\n\n\\boxed{2}"
-    first, second, last = split_steps(answer, split_claims(answer))
+    first, second, last = split_steps(answer, split_claims(answer, thinking=True))
     assert (first.role, first.claims, first.observations) == ("observe", (0, 1, 2), (1, 2))
     assert answer[first.start : first.end].endswith("A poodle runs.")
     assert (second.role, last.role, last.text) == ("infer", "conclude", "2")

@@ -8,6 +8,9 @@ Span = tuple[int, int]
 REFUSAL = "refusal"
 """The `unchecked` reason of a claim that declines to answer."""
 
+THINKING = "thinking"
+"""The `unchecked` reason of a statement in a model's thinking, which only chain metrics judge."""
+
 
 @dataclass(frozen=True, slots=True)
 class Claim:

@@ -13,11 +13,11 @@ from groundsight.judges.base import Judge
 from groundsight.metrics.native_citations import with_native_citations
 from groundsight.settings.scoring import ScoringSettings
 from groundsight.text import has_citations, is_refusal, split_claims, strip_citations
-from groundsight.text.thinking import spoken_part
+from groundsight.text.failures import is_failure_text
+from groundsight.text.thinking import find_thinking, spoken_part
 
 _RANGE = re.compile(r"\[(\d[\d, ]{0,40}[-–][-–\d, ]{1,40})\]")
 _LONGEST_DIALOGUE = 8000
-_THINKING_END = "</thinking>"
 
 
 class Case:
@@ -26,12 +26,18 @@ class Case:
     ) -> None:
         self.judge = judge
         self.settings = settings
+        self.reads_thinking = True
+        """Whether `claims` holds the model's thinking too, unchecked, for the chain metrics."""
+        if is_failure_text(record.answer or ""):
+            record = _unanswered(record)
         self.record = _as_mavis_reads(record) if self.follows_mavis else record
 
     @cached_property
     def claims(self) -> list[Claim]:
         record = self.record
-        claims = split_claims(record.answer or "", record.question, record.evidence)
+        claims = split_claims(
+            record.answer or "", record.question, record.evidence, thinking=self.reads_thinking
+        )
         return with_native_citations(claims, record)
 
     @cached_property
@@ -58,7 +64,7 @@ class Case:
 
     @property
     def why_no_claims(self) -> Reason:
-        if not (self.record.answer or "").strip():
+        if not spoken_part(self.record.answer or ""):
             return Reason.EMPTY_ANSWER
         return Reason.REFUSAL if self.refuses else Reason.NOTHING_TO_CHECK
 
@@ -122,15 +128,19 @@ def _without_caption(piece: Piece) -> Piece:
     return Piece(piece.id, picture=piece.picture) if piece.picture else piece
 
 
+def _unanswered(record: Record) -> Record:
+    failed = record.model_copy(update={"answer": None})
+    failed.model_fields_set.discard("answer")
+    return failed
+
+
 def _as_mavis_reads(record: Record) -> Record:
     """MAVIS skips a failed generation, and reads neither thinking nor ranges of citations."""
     if (record.answer or "").strip() == "Error":
-        failed = record.model_copy(update={"answer": None})
-        failed.model_fields_set.discard("answer")
-        return failed
+        return _unanswered(record)
     if not record.answer:
         return record
     # Every character keeps its place, so that claims' offsets hold in the answer as written.
-    said = record.answer.rpartition(_THINKING_END)[2]
+    said = record.answer[max((end for _, end in find_thinking(record.answer)), default=0) :]
     answer = _RANGE.sub(r"(\1)", said).replace("]-[", "] [").rjust(len(record.answer), "\n")
     return record.model_copy(update={"answer": answer})

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from groundsight.core.check import Check, Decision, Judged, Kind, Verdict
+from groundsight.core.claim import THINKING
 from groundsight.core.errors import RecordError
 from groundsight.core.limits import MAX_CLAIM_EVIDENCE_PAIRS
 from groundsight.core.score import Score
@@ -11,6 +12,7 @@ from groundsight.judges.base import assess_answer
 from groundsight.metrics.base import Asking, metric
 from groundsight.metrics.case import Case
 from groundsight.metrics.combining import mean_credit
+from groundsight.text.thinking import spoken_part
 from groundsight.text.unchecked import GREETING, QUESTION
 
 PURPOSE = "faithfulness"
@@ -24,7 +26,11 @@ def support_checks(case: Case, positions: Sequence[int]) -> list[Check]:
             f"{len(positions):,} claims against {len(case.all_evidence):,} items of evidence is "
             f"over the limit of {MAX_CLAIM_EVIDENCE_PAIRS:,} pairs"
         )
-    return [case.support(at, case.all_evidence, PURPOSE) for at in positions]
+    # Thinking is no part of the answer, so its checks stay out of the verdict on the answer.
+    purposes = {
+        at: THINKING if case.claims[at].unchecked == THINKING else PURPOSE for at in positions
+    }
+    return [case.support(at, case.all_evidence, purposes[at]) for at in positions]
 
 
 def judged_claims(case: Case) -> Asking[Judged]:
@@ -79,4 +85,6 @@ def answer_rate(case: Case) -> float:
     """1 for an answer; 0 for a refusal, an empty or null answer, or only greetings and questions.
     Refusing raises faithfulness, so the two are always reported together."""
     only_chats = case.claims and all(it.unchecked in (GREETING, QUESTION) for it in case.claims)
-    return float(bool((case.record.answer or "").strip()) and not case.refuses and not only_chats)
+    return float(
+        bool(spoken_part(case.record.answer or "")) and not case.refuses and not only_chats
+    )

@@ -22,6 +22,7 @@ _SOURCE = "visual-cot-eval"
 _HAS_STEPS = Condition(
     lambda case: has_steps(case.record.answer or ""), "no answer reasons in steps"
 )
+CHAIN_METRICS = ("chain_score", "grounding_rate", "chain_consistency", "right_answer_ungrounded")
 _NO_OBSERVATIONS = "no_observing_steps"
 # Pairs grow with the square of a chain's length, and each costs the judge a check.
 _ALL_PAIRS_UP_TO = 12

@@ -33,9 +33,9 @@ class Block:
     """The tag around it, in lower case. Every kind of thinking tag counts as `think`."""
     label: str | None = None
     """`step`, `answer` or `conclusion` if such a label opened it, `number` after `1.`."""
+    level: int = 7
+    """A heading's number of `#`. A line in bold ranks below them all."""
 
-
-THINKING = "think"
 
 _TAG = (
     r"<(?P<close>/)?(?P<tag>answer|final_answer|summary|caption|conclusion)>"
@@ -62,7 +62,10 @@ _LABEL = re.compile(
     re.I,
 )
 _NEXT_STEP = re.compile(r"(?<=[\s.。])(?:\*\*)?(?:Step|STEP|步骤) ?\d{1,3}(?:\*\*)?[:：]")
-_TITLE = re.compile(r"(\*\*|__)[^*_]{1,120}+(?<![.!。])\1:?$")
+_TITLE = re.compile(
+    r"(\*\*|__)[^*_]{1,120}+(?<![.!。])\1:?(?: ?\[[\d, ]+\])*$|<(b"
+    r"|strong)>[^<>]{1,120}+(?<![.!。])</\2>:?$"
+)
 _CELL = re.compile(r"(?:\\\||[^|])+")
 _MATH_OPENERS = {"\\[": "\\]", "$$": "$$"}
 
@@ -106,7 +109,7 @@ def _lines(answer: str) -> Iterator[Block]:
             if match["tag"]:
                 section = None if match["close"] else match["tag"].lower()
             elif match["opening"] or match["closing"]:
-                section = THINKING if match["opening"] else None
+                section = "think" if match["opening"] else None
             elif match["line"] and not match["line"].isspace():
                 start, end = trim(answer, *match.span())
                 yield Block(Form.PARAGRAPH, start, end, start - match.start(), section)
@@ -162,7 +165,7 @@ def _without_prefix(answer: str, block: Block) -> Block:
     if prefix := _PREFIX.match(answer, block.start, block.end):
         block.start = prefix.end()
         if prefix["hashes"]:
-            block.form = Form.HEADING
+            block.form, block.level = Form.HEADING, len(prefix["hashes"])
         elif prefix["bullet"] or prefix["number"]:
             block.form = Form.ITEM
         block.label = "number" if prefix["number"] else None

@@ -5,24 +5,37 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from groundsight.core.record import Evidence
+from groundsight.text import english
 from groundsight.text.fences import outside_code
+from groundsight.text.provider_markers import PROVIDER_HINT, PROVIDER_MARKER, read_provider_marker
 from groundsight.text.sources import Named, Sources
+from groundsight.text.thinking import split_thinking
 
 _TARGET = r"(?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}"
 _CANDIDATE = re.compile(
     r"(?P<code>`(?!(?i:image_?\d+)`|!\[)(?<![)\d]`)[^`\n]{1,500}+`)"
+    rf"|{PROVIDER_MARKER}"
+    rf"|(?P<aside>\((?:\[[^\[\]\n]{{1,200}}+\]\(https?://{_TARGET}\)[,; ]*)++\))"
+    r"|(?:^|(?<=[.!?] ))[*_]{0,2}(?P<line>(?i:sources?)[*_]{0,2}:[^\n\[\]]{1,200}?)[.*_ ]{0,4}$"
     rf"|!\[(?P<alt>(?:[^\[\]\n]|\[[^\[\]\n]{{0,200}}+\]){{0,1000}})\](?: ?\((?P<file>{_TARGET})\))?"
     r"|(?:\[\[(?P<double>[^\[\]\n]{1,200}+)\]\]|\\\[(?P<escaped>\d[\d, -]{0,40}+)\\\]"
     rf"|(?<!\\)\[(?P<square>[^\[\]\n]{{1,300}}+)\])(?:\((?P<link>{_TARGET})\))?"
     r"|[【［〔](?P<wide>[^【】［］〔〕†\n]{1,200}+)(?:†[^【】\n]{0,200}+)?[】］〕]"
     r"|<(?P<tag>sup|cite)>\[?(?P<tagged>[^<>\[\]\n]{1,100}+)\]?</(?P=tag)>"
-    r"|\((?P<round>(?i:source|doc|passage|ref|image)[^()\[\]\n]{1,60}+)\)"
-    r"|(?<![\w/<.-])(?P<bare>(?i:image)[_ ]?\d{1,6}+)(?![\w/>]|\.\w)"
+    r"|\( ?(?P<round>(?i:source|doc|passage|ref|image|id:|cit)[^()\[\]\n]{1,200}+"
+    r"|(?=[^()\n]{0,120}?(?i:\b(?:pp?\.|pg|pages?|slides?) ?\d|\.(?:pdf|docx|pptx|xlsx|txt|md)\b))"
+    r"[^()\[\]\n]{1,200}+)\)"
+    r"|(?<![\w/<.-])(?P<bare>(?i:image)[_ ]?\d{1,6}+)(?![\w/>]|\.\w)",
+    re.M,
 )
-_HINT = re.compile(r"[\[【［〔]|<sup>|<cite>|\((?:source|doc|passage|ref)|image[_ ]?\d", re.I)
+_HINT = re.compile(
+    rf"[\[【［〔(]|<sup>|<cite>|image[_ ]?\d|sources?\W{{0,2}}:|{PROVIDER_HINT}", re.I
+)
 _VARIABLE = re.compile(r"(?<![\w'’.-])(?:[b-z]|[xyz]s|arr|args|argv|nums|lst|[a-z]+_[a-z_]+)\Z")
 _BEFORE_DATA = re.compile(r"(?:[=∈]|\b(?:interval|array|vector|tuple|coordinates|the range)) ?\Z")
 _LIST_OF_NUMBERS = re.compile(r"\s*+\[[\d, ]++\]\.?\s*+")
+_ENDS_LINE = re.compile(r"[ .]*(?:$|\[)", re.M)
+_LINK_WORD = re.compile(r"source|ref|citation|link|↗|🔗", re.I)
 _DASHES = ("-", "–", "—")
 
 
@@ -43,15 +56,24 @@ class Marker:
 
 def has_citations(answer: str, evidence: Sequence[Evidence] = ()) -> bool:
     """Whether the answer holds a marker, even one that names no evidence."""
-    return any(marker.cited or marker.dangling for marker in find_markers(answer, evidence))
+    markers = find_markers(split_thinking(answer)[0], evidence)
+    return any(marker.cited or marker.dangling for marker in markers)
 
 
 def find_markers(answer: str, evidence: Sequence[Evidence]) -> Iterator[Marker]:
-    """The markers outside code, in order."""
+    """The markers outside code, in order. A `[0]` among them shows that numbers count from 0."""
+    markers = list(_markers(answer, evidence, Sources(evidence)))
+    if evidence and any("[0]" in marker.dangling for marker in markers):
+        from_zero = list(_markers(answer, evidence, Sources(evidence, first_number=0)))
+        if not any(f"[{len(evidence)}]" in marker.dangling for marker in from_zero):
+            return iter(from_zero)
+    return iter(markers)
+
+
+def _markers(answer: str, evidence: Sequence[Evidence], sources: Sources) -> Iterator[Marker]:
     # With nothing to cite, "[3, 4]" alone is the answer.
     if not _HINT.search(answer) or (not evidence and _LIST_OF_NUMBERS.fullmatch(answer)):
         return
-    sources = Sources(evidence)
     subscript_end = -1
     previous: Marker | None = None
     for match in (m for span in outside_code(answer) for m in _CANDIDATE.finditer(answer, *span)):
@@ -75,6 +97,21 @@ def _is_data(match: re.Match[str]) -> bool:
 def _read(match: re.Match[str], sources: Sources) -> Marker | None:
     if match["code"]:
         return None
+    if match["aside"]:
+        addresses = re.findall(rf"\]\(({_TARGET})\)", match["aside"])
+        named: Named | None = Named.joined(map(sources.linked, addresses))
+    elif match["line"]:
+        named = (
+            None
+            if english.has_verb(match["line"])
+            else sources.read(re.sub(r"[*`]|_(?=:)|(?<=:)_+", "", match["line"]))
+        )
+    elif not (named := read_provider_marker(match, sources)):
+        return _read_common(match, sources)
+    return Marker(*match.span(), named.cited, named.dangling) if named else None
+
+
+def _read_common(match: re.Match[str], sources: Sources) -> Marker | None:
     if match["alt"] is not None:
         return _embedded_picture(match, sources)
     start, end = match.span()
@@ -85,10 +122,9 @@ def _read(match: re.Match[str], sources: Sources) -> Marker | None:
     content = next(
         filter(None, match.group("square", "double", "escaped", "wide", "tagged", "round"))
     )
-    named = sources.read(content)
+    named = None if match["link"] and _is_in_sentence(match) else sources.read(content)
     if named is None:
-        position = sources.by_name(match["link"].strip()) if match["link"] else None
-        return None if position is None else Marker(start, end, (position,), (), label=content)
+        return _link(match, content, sources) if match["link"] else None
     if match["tag"] == "sup" and "[" not in match[0] and _is_exponent(match):
         return None
     if match["link"] and " " in match["link"] and '"' not in match["link"]:
@@ -97,6 +133,24 @@ def _read(match: re.Match[str], sources: Sources) -> Marker | None:
         named.cited and sources.are_pictures(named.cited)
     )
     return Marker(start, end, named.cited, named.dangling, is_picture)
+
+
+def _link(match: re.Match[str], label: str, sources: Sources) -> Marker | None:
+    """A link to a source cites it. Its words stay, unless it stands apart from the sentence."""
+    named = sources.linked(match["link"])
+    before = match.string[max(0, match.start() - 2) : match.start()]
+    follows_sentence = re.search(r"[.!?] ?$", before) and _ENDS_LINE.match(
+        match.string, match.end()
+    )
+    if follows_sentence or _LINK_WORD.fullmatch(label):
+        return Marker(*match.span(), named.cited, named.dangling)
+    return Marker(*match.span(), named.cited, (), label=label) if named.cited else None
+
+
+def _is_in_sentence(match: re.Match[str]) -> bool:
+    """Whether a link's words go on into the sentence, as in "[report.pdf](…) says"."""
+    is_name = not re.search(r"\d", match["square"] or "0")
+    return is_name and bool(re.match(r" [a-z]", match.string[match.end() : match.end() + 2]))
 
 
 def _is_exponent(match: re.Match[str]) -> bool:

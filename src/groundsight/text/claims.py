@@ -3,16 +3,31 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
-from groundsight.core.claim import Claim, Span
+from groundsight.core.claim import REFUSAL, THINKING, Claim, Span
 from groundsight.core.errors import RecordError
 from groundsight.core.limits import MAX_CLAIMS
 from groundsight.core.record import Evidence
 from groundsight.text import english, inline, questions, referents, unchecked
 from groundsight.text.blocks import Block, Form, cells, read_blocks
 from groundsight.text.citations import Marker, find_markers
+from groundsight.text.frames import without_frame
+from groundsight.text.html import as_markdown
+from groundsight.text.json_values import Value, find_json
 from groundsight.text.origins import Origins, trace
+from groundsight.text.outline import (
+    LONGEST_CONTEXT,
+    Outline,
+    Parent,
+    inline_label,
+    is_title_of_items,
+    needs_subject,
+)
+from groundsight.text.refusals import describes_evidence
+from groundsight.text.sentences import trim
+from groundsight.text.thinking import find_thinking
 
 _FORMULA = "formula"
 _SOURCE_LIST = "source list"
@@ -24,11 +39,13 @@ _SOURCES_TITLE = re.compile(
 _POINTER = re.compile(
     r"(?:see(?: also)?(?: the (?:source|image))?|and|the (?:source|image))\W*", re.I
 )
-_COUNT = re.compile(r"\b(?:the following|two|three|four|five|six|seven|eight|nine|ten|several) ")
 _ENUMERATOR = re.compile(r"\d{1,2}\.")
 _SHORT_ANSWER = re.compile(r"(?i:yes|no)|[A-J]|\d\S*")
 _ANSWER_SECTIONS = ("answer", "final_answer", "conclusion")
-_LONGEST_CONTEXT = 400
+_SOURCE_LINE = re.compile(r"\(?(?:sources?|references?|citations?): (?P<named>.{1,200})", re.I)
+_ANSWER_KEY = re.compile(r"(?:final[_ ]?)?(?:answer|response|reply|output|text|content)", re.I)
+_SOURCE_KEY = re.compile(r"(?:sources?|citations?|references)(?:_\w+)?|confidence(?:_\w+)?", re.I)
+_NO_VALUE = "no value"
 
 
 @dataclass(slots=True)
@@ -41,6 +58,7 @@ class _Draft:
     markers: list[Marker] = field(default_factory=list)
     context: list[Span] = field(default_factory=list)
     """Other parts of the answer from which the statement may have taken words."""
+    lead_in: str | None = None
 
     def finish(self, origins: Origins) -> Claim:
         cited = dict.fromkeys(at for marker in self.markers for at in marker.cited)
@@ -53,34 +71,61 @@ class _Draft:
             tuple(cited),
             tuple(dangling),
             self.unchecked,
-            origins=origins,
+            self.lead_in,
+            origins,
         )
 
 
-@dataclass(frozen=True, slots=True)
-class _LeadIn:
-    """What the list items under a line may need from it."""
-
-    depth: int
-    text: str
-    markers: Sequence[Marker] = ()
-    span: Span = (0, 0)
-
-
 def split_claims(
-    answer: str, question: str | None = None, evidence: Sequence[Evidence] = ()
+    answer: str,
+    question: str | None = None,
+    evidence: Sequence[Evidence] = (),
+    *,
+    thinking: bool = False,
 ) -> list[Claim]:
-    """The answer's sentences, list items and table rows, in order and without overlap.
+    """The answer's sentences, list items, table rows and JSON values, in order.
 
-    Raises `RecordError` if there are more than `MAX_CLAIMS`.
+    A model's thinking is left out. With `thinking`, its sentences are there too, as unchecked
+    claims. Raises `RecordError` if there are more than `MAX_CLAIMS`.
     """
-    return _Splitter(answer, question, evidence).split()
+    thoughts = find_thinking(answer)
+    claims = _Splitter(answer, _blanked(answer, thoughts), question, evidence).split()
+    if thinking and thoughts:
+        edges = [0, *(edge for span in thoughts for edge in span), len(answer)]
+        thought = _blanked(answer, list(zip(edges[::2], edges[1::2], strict=True)))
+        claims += [
+            replace(
+                it, unchecked=unchecked.PLAN if it.unchecked else THINKING, cited=(), dangling=()
+            )
+            for it in _Splitter(answer, thought, question, evidence).split()
+        ]
+    return sorted(claims, key=lambda claim: claim.start)
+
+
+def _depth(block: Block) -> int:
+    """A bullet under a numbered item belongs to it even when it is not indented."""
+    if block.form is not Form.ITEM:
+        return 0
+    return 2 * block.indent + (1 if block.label == "number" else 2)
+
+
+def _blanked(text: str, spans: Sequence[Span]) -> str:
+    """`text` with line breaks in place of `spans`, so that all else keeps its offsets."""
+    parts, position = [], 0
+    for start, end in spans:
+        parts += [text[position:start], "\n" * (end - start)]
+        position = end
+    return "".join(parts) + text[position:]
 
 
 class _Splitter:
-    def __init__(self, answer: str, question: str | None, evidence: Sequence[Evidence]) -> None:
-        self.answer = answer
+    def __init__(
+        self, written: str, shown: str, question: str | None, evidence: Sequence[Evidence]
+    ) -> None:
+        self.written = written
+        self.answer = answer = as_markdown(shown)
         self.question = question
+        self.documents = list(find_json(answer))
         self.markers = inline.group(answer, list(find_markers(answer, evidence)))
         self.marker_starts = [marker.start for marker in self.markers]
         self.drafts: list[_Draft] = []
@@ -89,16 +134,27 @@ class _Splitter:
         self.host: _Draft | None = None
         """The claim that takes markers which stand alone. Without one, they wait for the next."""
         self.waiting: list[Marker] = []
-        self.lead_ins: list[_LeadIn] = []
+        self.outline = Outline()
+        self.after_list = False
+        self.has_children = False
         self.columns: list[str] = []
         self.expects_answer = True
         self.lists_answers = False
         self.lists_sources = False
 
     def split(self) -> list[Claim]:
-        blocks = list(read_blocks(self.answer))
-        for block in blocks:
-            self._read(block, is_last=block is blocks[-1])
+        prose = _blanked(self.answer, [span for span, _ in self.documents])
+        values = [value for _, found in self.documents for value in found]
+        parts: list[Block | Value] = [*read_blocks(prose), *values]
+        parts.sort(key=lambda part: part.start if isinstance(part, Block) else part.atom.start)
+        for part, following in zip_longest(parts, parts[1:]):
+            if isinstance(part, Block):
+                self.has_children = isinstance(following, Block) and 0 < _depth(part) < _depth(
+                    following
+                )
+                self._read(part, is_last=part is parts[-1])
+            else:
+                self._read_value(part)
         if self.drafts:
             (self.previous or self.drafts[-1]).markers += self.waiting
         else:
@@ -110,11 +166,13 @@ class _Splitter:
             self.expects_answer = True
         if block.form is not Form.TABLE_ROW:
             self.columns = []
+        if block.form is Form.PARAGRAPH and self.after_list and not block.indent:
+            self.outline = Outline()
+        self.after_list = block.form in (Form.ITEM, Form.TABLE_ROW)
         if block.form is Form.TABLE_HEADER:
             self.columns = [self._plain(*cell) for cell in cells(self.answer, block)]
-            self.lead_ins.append(
-                _LeadIn(0, "", self._markers_in(block.start, block.end), (block.start, block.end))
-            )
+            markers = self._markers_in(block.start, block.end)
+            self.outline.open(Parent(1, "", (block.start, block.end), markers))
         elif block.form is Form.TABLE_ROW:
             self._read_row(block)
         elif block.form is Form.HEADING and self._is_title(block, is_last):
@@ -131,7 +189,7 @@ class _Splitter:
         text = self._plain(block.start, block.end)
         if not text or text.endswith(":"):
             return True
-        is_bold = self.answer[block.start] in "*_"
+        is_bold = self.answer[block.start] in "*_<"
         if block.label == "answer" or (is_last and (is_bold or self.expects_answer)):
             return False
         if is_bold and self.expects_answer and _SHORT_ANSWER.fullmatch(text):
@@ -140,8 +198,11 @@ class _Splitter:
         return not ((is_prose or text.endswith((".", "。"))) and english.has_verb(text))
 
     def _read_title(self, text: str, block: Block) -> None:
-        self.lead_ins = [_LeadIn(-1, "", self._markers_in(block.start, block.end))]
-        self.waiting += self._markers_in(block.start, block.end)
+        markers = self._markers_in(block.start, block.end)
+        title = without_frame(text).rstrip(":： ")
+        span = block.start, block.end
+        self.outline.open(Parent(block.level - 9, title, span, markers, text.endswith(":")))
+        self.waiting += markers
         self.lists_sources = bool(_SOURCES_TITLE.fullmatch(text))
         self.host = None
 
@@ -155,37 +216,68 @@ class _Splitter:
             self._place(markers)
             return
         statement = "; ".join(
-            f"{name[:_LONGEST_CONTEXT]}: {value}" if name else value for name, value in filled
+            f"{name[:LONGEST_CONTEXT]}: {value}" if name else value for name, value in filled
         )
-        self._add(
-            _Draft(text, block.start, block.end, statement, None, markers or self._inherited())
-        )
+        statement = self.outline.labelled(statement)
+        markers = markers or self.outline.markers()
+        self._add(_Draft(text, block.start, block.end, statement, None, markers))
+
+    def _read_value(self, value: Value) -> None:
+        start, end = trim(self.answer, value.atom.start, value.atom.end)
+        markers = self._markers_in(start, end)
+        is_escaped = "\\" in self.answer[start:end]
+        text = value.atom.text if is_escaped else self._plain(start, end)
+        if not _WORD.search(text):
+            self._place(markers)
+            return
+        is_answer = len(value.path) == 1 and bool(_ANSWER_KEY.fullmatch(value.key))
+        self.expects_answer = is_answer
+        if is_answer and not is_escaped and (self.question or english.has_verb(text)):
+            self.outline = Outline()
+            self._read_prose(Block(Form.PARAGRAPH, start, end), is_last=False)
+            return
+        reason = None
+        if not value.atom.is_string and text.lower() in ("null", "none"):
+            reason = _NO_VALUE
+        elif any(_SOURCE_KEY.fullmatch(key.text) for key in value.path[:1]):
+            reason = _SOURCE_LIST
+        text = inline.strip_citations(text) if is_escaped else text
+        statement = ": ".join([*(key.text[:LONGEST_CONTEXT] for key in value.path), text])
+        keys = [(key.start, key.end) for key in reversed(value.path)]
+        self._add(_Draft(text or statement, start, end, statement, reason, markers, keys))
 
     def _read_prose(self, block: Block, is_last: bool) -> None:
         is_item = block.form is Form.ITEM
-        # A bullet under a numbered item belongs to it even when it is not indented.
-        depth = 2 * block.indent + (1 if block.label == "number" else 2) if is_item else 0
-        while is_item and self.lead_ins and self.lead_ins[-1].depth >= depth:
-            self.lead_ins.pop()
+        depth = _depth(block)
+        if is_item:
+            self.outline.close(depth)
         markers = self._markers_in(block.start, block.end)
-        count = len(self.drafts)
+        count, label = len(self.drafts), None
         for start, end in inline.sentences(self.answer, block.start, block.end, markers):
             self._read_sentence(start, end, block, is_last and end == block.end)
+            opens = start == block.start and len(self.drafts) > count
+            if opens and (label := inline_label(self.drafts[-1].text)):
+                self.outline.open(Parent(depth, label, (start, end)))
         if len(self.drafts) == count:
             return
-        if not is_item:
-            self.lead_ins = []
         last = self.drafts[-1]
+        span = last.start, last.end
         if last.text.endswith((":", "：")):
             announces = questions.is_announced(f"{last.text} ")
             self.expects_answer |= announces
             informs = last.unchecked in (None, unchecked.LEAD_IN) and not announces
-            text = last.statement if informs else ""
-            self.lead_ins.append(
-                _LeadIn(
-                    depth, text[:-1], last.markers if last.unchecked else (), (last.start, last.end)
-                )
+            own = (
+                last.statement
+                if last.statement.endswith(last.text[-20:]) and not self.outline.has_label
+                else last.text
             )
+            text = without_frame(own)[:-1].rstrip() if informs else ""
+            cited = last.markers if last.unchecked else ()
+            self.outline.open(Parent(depth, text, span, cited, introduces=True))
+        elif not is_item:
+            self.outline.close(0)
+        elif not label:
+            self.outline.open(Parent(depth, last.text.rstrip("."), span))
 
     def _read_sentence(self, start: int, end: int, block: Block, is_last: bool) -> None:
         markers = self._markers_in(start, end)
@@ -202,20 +294,42 @@ class _Splitter:
             return
         if text.endswith(" 1.") and text[:-2].rstrip().endswith(":") and end < block.end:
             text = text[:-2].rstrip() if " 2. " in self.answer[end : end + 1_000] else text
-        if self.lists_sources:
-            opens_with_marker = markers and markers[0].start == block.start
-            if opens_with_marker or block.form is Form.ITEM or start > block.start:
-                self._add(_Draft(text, start, end, text, _SOURCE_LIST))
-                return
-            self.lists_sources = False
-        reason, statement = unchecked.screen(text)
-        if not reason and text.endswith((":", "：")) and unchecked.only_introduces(text):
-            reason = unchecked.LEAD_IN
+        if self._is_source(text, block, start, markers):
+            self._add(_Draft(text, start, end, text, _SOURCE_LIST))
+            return
+        reason, statement = self._screen(text)
         if not reason:
             statement = self._standing_alone(statement, block, start)
             if block.form is Form.ITEM and not markers:
-                markers = self._inherited()
-        self._add(_Draft(text, start, end, statement, reason, markers))
+                markers = self.outline.markers()
+        self._add(_Draft(text, start, end, text if reason else statement, reason, markers))
+
+    def _is_source(self, text: str, block: Block, start: int, markers: list[Marker]) -> bool:
+        """Whether a sentence is an entry in a list of sources, or a line that names one."""
+        opens_with_marker = markers and markers[0].start == block.start
+        if self.lists_sources and (
+            opens_with_marker or block.form is Form.ITEM or start > block.start
+        ):
+            return True
+        self.lists_sources = False
+        source = _SOURCE_LINE.fullmatch(text)
+        if source and self.previous and not english.has_verb(source["named"]):
+            self._place(markers)
+            return True
+        return False
+
+    def _screen(self, text: str) -> tuple[str | None, str]:
+        """Why there is nothing to check, if so, and what there is to check otherwise."""
+        if self.drafts and self.drafts[-1].unchecked == REFUSAL and describes_evidence(text):
+            return REFUSAL, text
+        reason, statement = unchecked.screen(text)
+        if not reason and (unframed := without_frame(statement)) != statement:
+            reason, statement = unchecked.screen(unframed)
+        if not reason and self.has_children and is_title_of_items(text):
+            reason = unchecked.LEAD_IN
+        if not reason and text.endswith((":", "：")) and unchecked.only_introduces(statement):
+            reason = unchecked.LEAD_IN
+        return reason, statement
 
     def _awaits_number(self) -> bool:
         return bool(self.question) and not self.drafts
@@ -233,22 +347,33 @@ class _Splitter:
         is_final = self.answer.find("\\boxed", start, min(block.end, start + 200)) >= 0 or (
             block.label == "answer" or block.section in _ANSWER_SECTIONS
         )
-        lead_in = self.lead_ins[-1].text if self.lead_ins and start == block.start else ""
-        if lead_in and not is_final and _needs(lead_in, text, block):
-            if unchecked.is_unfinished(lead_in) and ":" not in text:
-                return f"{lead_in} {english.uncapitalised(text)}"
-            return f"{_COUNT.sub('', lead_in)}: {text}"
+        is_item = block.form is Form.ITEM
+        if (
+            start == block.start
+            and not is_final
+            and (whole := self.outline.completed(text, is_item))
+        ):
+            return self.outline.labelled(whole)
+        if self.outline.has_label and not is_final and (is_item or needs_subject(text)):
+            # Within a line, a pronoun looks to the sentence before it; else, to the label.
+            before = self._previous_statement() if start > block.start else None
+            return self.outline.labelled(referents.resolve(text, before, None))
         is_reasoning = block.label == "step" or block.section not in (None, *_ANSWER_SECTIONS)
         expected = is_final or (self.expects_answer and not is_reasoning)
         if self.question and (expected or questions.is_announced(text)):
             answer = questions.bare_answer(text)
-            if joined := answer and questions.join(self.question, answer):
-                self.lists_answers = block.form is Form.ITEM
+            if answer and (joined := questions.join(self.question, answer, is_item=is_item)):
+                self.lists_answers = is_item
                 return joined
-        previous = self.previous.statement if self.previous else None
-        if self.previous and len(self.previous.statement) > _LONGEST_CONTEXT:
-            previous = self.previous.text[:_LONGEST_CONTEXT]
-        return referents.resolve(text, previous, self.question)
+        follows_talk = self.drafts and self.drafts[-1].unchecked not in (None, unchecked.GREETING)
+        if follows_talk and self.drafts[-1].unchecked != unchecked.LEAD_IN:
+            return text
+        return referents.resolve(text, self._previous_statement(), self.question)
+
+    def _previous_statement(self) -> str | None:
+        if self.previous and len(self.previous.statement) > LONGEST_CONTEXT:
+            return self.previous.text[:LONGEST_CONTEXT]
+        return self.previous.statement if self.previous else None
 
     def _read_captions(self) -> None:
         """An answer that is nothing but embedded pictures says what their captions say."""
@@ -263,13 +388,12 @@ class _Splitter:
             raise RecordError(f"is over the limit of {MAX_CLAIMS:,} claims")
         self.drafts.append(draft)
         if draft.statement != draft.text:
-            draft.context = [lead_in.span for lead_in in self.lead_ins[-1:]]
+            draft.context += [parent.span for parent in reversed(self.outline.parents)]
             if self.previous:
-                draft.context += [
-                    (self.previous.start, self.previous.end),
-                    *self.previous.context[:4],
-                ]
+                draft.context += [(self.previous.start, self.previous.end)]
+                draft.context += self.previous.context[:4]
         if draft.unchecked is None:
+            draft.lead_in = self._lead_in(draft.statement)
             draft.markers = self.waiting + draft.markers
             self.waiting = []
             self.previous = self.host = draft
@@ -281,15 +405,18 @@ class _Splitter:
         if not self.lists_sources or not self.previous or not self.previous.markers:
             (self.host.markers if self.host else self.waiting).extend(markers)
 
-    def _inherited(self) -> list[Marker]:
-        """The markers of the nearest lead-in that has any, which cite for its whole list."""
-        cited = (lead_in.markers for lead_in in reversed(self.lead_ins[-8:]) if lead_in.markers)
-        return list(next(cited, ())[:20])
+    def _lead_in(self, statement: str) -> str | None:
+        """The lines above a statement, and the sentence before it if it refers back."""
+        lines = self.outline.lines(statement)
+        before = self._previous_statement()
+        if before and before not in statement and referents.refers_back(statement):
+            lines = [line for line in lines if line not in before] + [before]
+        return "\n".join(lines) or None
 
     def _origins(self, draft: _Draft) -> Origins:
-        context = [(start, min(end, start + _LONGEST_CONTEXT)) for start, end in draft.context]
+        context = [(start, min(end, start + LONGEST_CONTEXT)) for start, end in draft.context]
         sources = [self._unmarked(*span) for span in [(draft.start, draft.end), *context]]
-        return trace(draft.statement, self.answer, sources)
+        return trace(draft.statement, self.written, sources)
 
     def _unmarked(self, start: int, end: int) -> list[Span]:
         """The parts of a span that lie between its markers. A link's words and a caption stay."""
@@ -307,12 +434,3 @@ class _Splitter:
 
     def _plain(self, start: int, end: int) -> str:
         return inline.plain(self.answer, start, end, self._markers_in(start, end))
-
-
-def _needs(lead_in: str, text: str, block: Block) -> bool:
-    if len(lead_in) > _LONGEST_CONTEXT:
-        return False
-    longest = 7 if text.endswith(".") else 12
-    if len(text.split()) > longest or english.has_verb(text) or unchecked.is_empty_lead_in(lead_in):
-        return False
-    return block.form is Form.ITEM or unchecked.is_unfinished(lead_in)

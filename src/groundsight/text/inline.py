@@ -9,6 +9,7 @@ from itertools import pairwise
 from groundsight.core.record import Evidence
 from groundsight.text import english
 from groundsight.text.citations import Marker, find_markers
+from groundsight.text.provider_markers import SILENT_MARKUP
 from groundsight.text.sentences import Span, split_line, trim
 
 _BETWEEN_MARKERS = re.compile(r"[ ,;，、*`]{0,5}(?:(?:and|&) [*`]{0,2})?")
@@ -35,7 +36,8 @@ _NAMED_ALREADY = re.compile(r"\b(?:image|source|document|passage|quote|figure|ta
 _CLAUSE_START = re.compile(r"(?:^|[.!?:] |^\w+, |[.!?] \w+, |\b(?:while|whereas) )\s*\Z")
 _VERB_NEXT = re.compile(r" (?!and\b|or\b|as\b)[a-z]+\b")
 
-_MARKUP = re.compile(r"[*_`~\[<\\$&]")
+_MARKUP = re.compile(r"[*_`~\[<\\$&\ue203-\ue206]")
+_SILENT = re.compile(SILENT_MARKUP)
 _VERBATIM = re.compile(
     r"(?P<ticks>`{1,3}+)(?P<code>[^`\n]{1,500}+)(?P=ticks)"
     r"|\[(?P<label>[^\[\]\n]{1,300}+)\]\((?:[^()\s]|\([^()\s]{0,200}+\)){0,2000}"
@@ -57,9 +59,10 @@ _TEX_SYMBOL = re.compile(f"(?:{'|'.join(map(re.escape, _TEX_SYMBOLS))})(?![a-z])
 _EMPHASIS = re.compile(
     r"(?<![\d*])\*{2,3}+|\*{2,3}+(?!\d)|~~|(?<![A-Za-z\d)*])\*(?=\S)|(?<=[^\s*])\*(?![A-Za-z\d(])"
     r"|(?<!\w)_{1,2}(?=[^\W_])|(?<=[^\s_])_{1,2}(?!\w)"
-    r"|</?(?:b|i|u|em|strong|code|mark|sub|span|p|li|ul|ol|div)(?: [a-z]+=[^<>]{0,200}+)?>"
+    r"|</?(?:a|b|i|u|em|small|font|cite|strong|code|mark|sub|span|p|li|ul|ol|div|caption"
+    r"|figcaption)(?: [a-z]+=[^<>]{0,200}+)?>"
 )
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp|apos|#\d{2,5});")
+_ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#\d{2,5}|#x[\dA-Fa-f]{2,5});")
 _LINE_BREAK = re.compile(r"<br ?/?>")
 
 
@@ -71,7 +74,7 @@ def strip_citations(answer: str, evidence: Sequence[Evidence] = ()) -> str:
         before = answer[position : marker.start]
         parts.append(before + marker.label if marker.label else _close_up(before, answer, marker))
         position = marker.end
-    return ("".join(parts) + answer[position:]).strip() if markers else answer
+    return _SILENT.sub("", ("".join(parts) + answer[position:]).strip() if markers else answer)
 
 
 def group(answer: str, markers: Sequence[Marker]) -> list[Marker]:
@@ -148,6 +151,7 @@ def unformatted(text: str) -> str:
     """`text` on one line, without inline Markdown, HTML or TeX delimiters."""
     if not _MARKUP.search(text):
         return " ".join(text.split()) if "\n" in text or "\r" in text else text.strip()
+    text = _SILENT.sub("", text)
     parts, position = [], 0
     for match in _VERBATIM.finditer(text):
         parts += [_prose(text, position, match.start()), _verbatim(match)]
@@ -229,5 +233,7 @@ def _mask(answer: str, start: int, end: int, markers: Sequence[Marker]) -> str:
         parts += [answer[position : marker.start], filler * (marker.end - marker.start)]
         position = marker.end
     masked = "".join(parts) + answer[position:end]
+    # What opens a cited passage goes with the sentence after it, and what closes one, before.
+    masked = _SILENT.sub(lambda it: (" " if "end" in it[0] else "X") * len(it[0]), masked)
     masked = _VERBATIM.sub(lambda match: "X" * len(match[0]), masked)
     return _EMPHASIS.sub(lambda match: " " * len(match[0]), masked)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from groundsight.text import english
 from groundsight.text.english import capitalised
+from groundsight.text.negation import find_negations
 from groundsight.text.sentences import split_sentences
 
 _LONGEST_QUESTION = 4_000
@@ -29,6 +30,15 @@ _COMPOUND_PREPOSITION = re.compile(
     r"\b(?:(?:to|on|at) the (?:left|right)(?: side)? of|in front of|on top of|next to|close to"
     r"|(?:left|right) of)\b"
 )
+_TRUE_OR_FALSE = re.compile(
+    r"\(?(?:(?:is (?:this|that|it|the following)|answer(?: with)?|state whether)(?: statement"
+    r"| claim)? )?"
+    r"\b(?:true (?:or|/) false|true/false|t/f)\b\)?[:?.,]?(?: [-–—])?|^is it (?:true"
+    r"|correct) that\b",
+    re.I,
+)
+_QUANTIFIED = re.compile(r"^an?\b|,|\b(?:all|every|both|some|only|and|or|that|which|who)\b", re.I)
+_ASKS_MEMBERS = re.compile(r"(?:what|which|who)\b(?! colou?r)", re.I)
 
 
 def bare_answer(text: str) -> str | None:
@@ -37,6 +47,7 @@ def bare_answer(text: str) -> str | None:
         return None
     announced = _ANNOUNCEMENT.match(text)
     answer = text[announced.end() if announced else 0 :].rstrip(".!。！ ").replace("’", "'")
+    answer = " ".join(answer.split())
     if not answer or answer.endswith(":"):
         return None
     if _YES.fullmatch(answer) or _NO.fullmatch(answer):
@@ -56,9 +67,14 @@ def is_announced(text: str) -> bool:
     return bool(_ANNOUNCEMENT.match(text))
 
 
-def join(question: str, answer: str) -> str | None:
-    """The statement that `answer` makes. None if it needs no question to make one."""
+def join(question: str, answer: str, *, is_item: bool = False) -> str | None:
+    """The statement that `answer` makes. None if it needs no question to make one.
+
+    `is_item` says that it is an item of a list, and so may be only part of the answer.
+    """
     asked, options = read_question(question)
+    if judged := _true_or_false(question, answer, options):
+        return judged
     if _restates_subject(asked, answer):
         return None
     if not asked or (_INSTRUCTION.match(asked) and not asked.endswith("?") and " " in answer):
@@ -67,10 +83,52 @@ def join(question: str, answer: str) -> str | None:
         labelled = answer[1:2] in (".", ")", ":") or answer[0] == "("
         answer = options.get(letter[1]) or (labelled and letter[2]) or answer
     if statement := declarative(asked, answer):
+        if is_item and statement.lower().endswith(f" are {answer.lower()}."):
+            # "The languages are Python" would say that there is no other.
+            return (
+                re.sub(rf" are (?=.{{{len(answer) + 1}}}$)", " include ", statement)
+                if _ASKS_MEMBERS.match(asked)
+                else statement
+            )
         return statement
     if english.word_set(asked.lower()) & english.ASKING:
-        return f'The answer to "{asked}" is "{answer}".'
+        return f'{"One" if is_item else "The"} answer to "{asked}" is "{answer}".'
     return f"{asked} {answer}"
+
+
+def _true_or_false(question: str, answer: str, options: dict[str, str]) -> str | None:
+    """What "False" says after "True or false: the museum opens on Mondays."."""
+    answer = options.get(answer.strip("()"), answer)
+    if not (_YES.fullmatch(answer) or _NO.fullmatch(answer)) or len(question) > 400:
+        return None
+    question = _PLACEHOLDER.sub("", question)
+    rest, asks = _TRUE_OR_FALSE.subn(
+        "", re.split(r"\s\(?A[.):] ", question)[0] if options else question
+    )
+    claim = " ".join(rest.split()).strip(' .?:"“”')
+    if not asks or not claim or len(split_sentences(claim)) > 1:
+        return None
+    if claim.split()[0].lower() in english.ASKING:
+        return declarative(f"{claim}?", answer)
+    return f"{capitalised(claim if _YES.fullmatch(answer) else _denied(claim))}."
+
+
+def _denied(claim: str) -> str:
+    written = claim.split()
+    words = [word.lower() for word in written]
+    at = next((at for at in range(len(words)) if english.is_verb(words, at)), 0)
+    is_simple = not find_negations(claim) and not _QUANTIFIED.search(claim)
+    if at and is_simple and words[0] != "there":
+        if words[at] in english.BE | {"can", "will"}:
+            return " ".join([*written[: at + 1], "not", *written[at + 1 :]])
+        base = english.singular(words[at])
+        if (
+            words[at] not in english.AUXILIARIES
+            and english.third_person(base) == words[at]
+            and (at == 2 or base in english.VERBS)
+        ):
+            return " ".join([*written[:at], "does not", base, *written[at + 1 :]])
+    return f"it is not true that {english.uncapitalised(claim)}"
 
 
 def _restates_subject(asked: str, answer: str) -> bool:
@@ -281,6 +339,15 @@ def _what_does(match: re.Match[str], answer: str) -> str | None:
     return f"{parts[0]} {_conjugated(match['verb'], parts[1])} {answer}" if parts else None
 
 
+def _which_does(match: re.Match[str], answer: str) -> str | None:
+    """Only where the verb ends the question, so that the answer is its object."""
+    parts = _subject_and_action(match["rest"])
+    is_object = (
+        parts and " " not in parts[1] and not re.match(r"\w+ (?:time|day|year)s? ", match[0])
+    )
+    return _what_does(match, answer) if is_object else None
+
+
 def _attribute(match: re.Match[str], answer: str) -> str | None:
     answer = answer.lower() if match["kind"].startswith("what") and answer.istitle() else answer
     return f"{match['rest']} {match['verb']} {answer}"
@@ -304,6 +371,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[[re.Match[str], str], str | None]]]
         (r"(?:what|who)(?P<verb> is| are| was| were|'s) (?P<rest>\S.*)", _what_is),
         (rf"where {_BE} (?P<rest>\S.*)", _where),
         (r"what (?P<verb>do|does) (?P<rest>\S.*)", _what_does),
+        (r"(?:what|which) [\w-]+ (?P<verb>do|does) (?P<rest>\S.*)", _which_does),
         (
             r"(?:what|which) (?P<kind>[\w-]+(?: [\w-]+){0,2}?) (?P<verb>is|are|was|were|has|had"
             r"|have) (?P<rest>\S.*)",

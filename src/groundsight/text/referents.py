@@ -30,6 +30,32 @@ _NO_REFERENTS = english.PICTURE_WORDS | word_set(
 )
 _SINGULAR_THEY = word_set("person individual team company family crowd government staff")
 _GROUPS = word_set("group pair couple herd flock bunch lot pile stack set variety")
+_SHORT_SENTENCE = 12
+_IDENTITY = re.compile(r"(?:is|are|was|were) (?:\w+ ){0,2}(?:an?|the)\b")
+_COPULA = re.compile(r" (?:is|was) (?:an?|located|known)\b")
+_BEFORE_SUBJECT = re.compile(
+    r"(?:there (?:is|are) |(?:the|this) (?:image|picture|photo) shows )?"
+    rf"(?:(?:an?|the|this|these|some|several|{'|'.join(english.NUMBERS)}) )?",
+    re.I,
+)
+_AFTER_PREPOSITION = re.compile(rf"\b(?:{'|'.join(english.PREPOSITIONS)}) (?:\w+ )?$")
+_REFERS_BACK = re.compile(
+    r"(?:^|: |, )(?:that|this|both|each|all|one|neither|another|others?)\b"
+    r"(?! (?:image|picture|photo|chart)\b)|^(?:\S+ ){0,7}(?:it|its|they|their|them|he|his|him|she"
+    r"|her"
+    r"|these|those|then|also|next)\b|\bthe (?:rest|others?|former|latter|same|figure|share|rate|gap"
+    r"|difference|remaining|total|two)\b|^by\b",
+    re.I,
+)
+
+
+def opens_with_pronoun(text: str) -> bool:
+    return bool(_PRONOUN.fullmatch(text))
+
+
+def refers_back(text: str) -> bool:
+    """Whether a sentence seems to lean on the one before, as "That is a gap of 5" does."""
+    return bool(_REFERS_BACK.search(text[:400]))
 
 
 def resolve(text: str, previous: str | None, question: str | None) -> str:
@@ -44,15 +70,14 @@ def resolve(text: str, previous: str | None, question: str | None) -> str:
         rest = f"{'are' if pronoun == 'they' else 'has' if has else 'is'} {rest}"
     if match["pronoun"] == "IT" or (pronoun == "it" and _EMPTY_IT.match(rest)):
         return text
-    asked = questions.read_question(question)[0] if question else ""
-    if not previous and pronoun in ("it", "they") and (answered := _as_answer(asked, rest)):
+    asked = questions.read_question(question)[0] if question and not previous else ""
+    if pronoun in ("it", "they") and (answered := _as_answer(asked, rest)):
         return answered
-    referent = (
-        _referent(pronoun, previous or "") or _referent(pronoun, asked) or _subject(previous or "")
-    )
+    if asked and pronoun in ("it", "they") and _IDENTITY.match(rest):
+        return text
+    referent = _referent(pronoun, previous or asked, is_question=not previous)
     if not referent:
-        # A sentence that itself opens with a pronoun would add a claim, and no referent.
-        return f"{previous} {text}" if previous and not _PRONOUN.fullmatch(previous) else text
+        return text
     if pronoun in ("its", "their", "his", "her"):
         referent += "'" if referent.endswith("s") else "'s"
     return english.capitalised(f"{match['lead']}{referent} {rest}")
@@ -66,36 +91,48 @@ def _as_answer(asked: str, rest: str) -> str | None:
     return None
 
 
-def _referent(pronoun: str, text: str) -> str | None:
+def _referent(pronoun: str, text: str, is_question: bool) -> str | None:
+    """The phrase of `text` that the pronoun stands for, where there is little doubt."""
     text = re.sub(rf"\b(?:[Aa]|[Tt]he) (?:{'|'.join(_GROUPS)}) of\b", "some", text[:400])
-    text = re.sub(r"^(?:In|On|At|With|By|During|After|For|From|According|Based)\b[^,]*, ", "", text)
-    for phrase in english.noun_phrases(text):
-        if phrase.head in _NO_REFERENTS or not _agrees(pronoun, phrase):
-            continue
-        words = list(phrase.words)
-        if phrase.is_name and not (english.is_plural(phrase.head) and len(words) == 1):
-            return " ".join(words)
-        # A wrong colour or count is the earlier sentence's fault, and must not count twice.
-        while len(words) > 1 and _only_describes(words[0]):
-            del words[0]
-        return " ".join(words if phrase.is_name else ["the", *words])
-    return None
-
-
-def _subject(sentence: str) -> str | None:
-    """The few words before the verb, for when no phrase agrees with the pronoun."""
-    written = sentence.split(maxsplit=8)[:8]
-    words = [word.lower() for word in written]
-    verb = next((at for at in range(len(words)) if english.is_verb(words, at)), 0)
-    if (
-        not verb
-        or words[0] in english.PRONOUNS
-        or not all(map(str.isalpha, words[verb - 1 : verb]))
-    ):
+    text = re.sub(r"^(?:Yes|No|(?:In|On|At|With|By|During|After|For|From)\b[^,]*), ", "", text)
+    if ":" in text or ";" in text or _PRONOUN.fullmatch(text):
         return None
-    if words[0] in english.DETERMINERS:
-        return " ".join(["the", *written[1:verb]]) if verb > 1 else None
-    return None if "," in "".join(words[:verb]) else " ".join(written[:verb])
+    phrases = [
+        phrase
+        for phrase in english.noun_phrases(text)
+        if phrase.head not in _NO_REFERENTS and _agrees(pronoun, phrase)
+    ]
+    if not phrases or not _is_clean(phrase := phrases[0]):
+        return None
+    before, found, after = text.partition(" ".join(phrase.words))
+    if not found or re.match(r" (?:of|and|or|&)\b|['’]", after):
+        return None
+    is_short = len(text.split()) <= _SHORT_SENTENCE
+    is_subject = bool(_BEFORE_SUBJECT.fullmatch(before))
+    if is_question or not is_subject:
+        is_sure = is_short and len(phrases) == 1 and not _AFTER_PREPOSITION.search(before)
+        is_sure |= is_question and is_short and len(phrases) == 1 and " of " in before
+    else:
+        is_sure = is_short or pronoun not in ("it", "its") or bool(_COPULA.match(after))
+    if not is_sure:
+        return None
+    words = list(phrase.words)
+    if phrase.is_name and not (english.is_plural(phrase.head) and len(words) == 1):
+        return " ".join(words)
+    # A wrong colour or count is the earlier sentence's fault, and must not count twice.
+    while len(words) > 1 and _only_describes(words[0]):
+        del words[0]
+    return " ".join(words if phrase.is_name else ["the", *words])
+
+
+def _is_clean(phrase: NounPhrase) -> bool:
+    """Whether no verb can have been taken for a noun, as in "Trees line" or "the shop offers"."""
+    if all(word[0].isupper() for word in phrase.words):
+        return True
+    words = [word.lower() for word in phrase.words if not _only_describes(word.lower())]
+    if phrase.is_name or not 0 < len(words) <= 2 or english.is_finite(words[-1]):
+        return False
+    return len(words) == 1 or not any(map(english.is_plural, words))
 
 
 def _only_describes(word: str) -> bool:

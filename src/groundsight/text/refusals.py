@@ -79,6 +79,15 @@ _ENGLISH = (
     rf"|about) (?:\w+ ){{1,2}}{_SOURCE}\b(?<!image)(?<!picture)(?<!photo)|\bi(?:'d"
     rf"| would)? need (?:more|additional|further|to see) (?:\w+ )?(?:{_KNOWLEDGE}|{_PICTURE})",
     rf"\bi (?:can't|cannot|do{_NOT}) (?:see|find) (?:that|this|it) (?:in|from)\b",
+    r"^(?:idk|dunno|no clue|don't know|no (?:\w+ ){0,2}(?:documents?|results?|sources?|passages?"
+    r"|matches|answers?|data) (?:\w+ ){0,2}(?:found|retrieved|available))$",
+    r"\b(?:outside|beyond|not (?:in|within|part of)|out of) (?:of )?(?:the scope of )?(?:my"
+    r" (?:\w+ )?"
+    rf"(?:knowledge|scope|expertise|training|abilit|capabilit)|the (?:knowledge base"
+    rf"|{_GIVEN} {_SOURCE}))",
+    rf"^(?:\w+ ){{0,2}}(?:information|details|availability) (?:on|about|regarding|of"
+    rf"|for) [^,]{{1,80}}"
+    rf" (?:is|are|was){_NOT} (?:\w+ly )?(?:provided|specified|mentioned|given|stated)$",
     # There is no picture, or none to be read.
     r"^(?:please|(?:could|can) you(?: please)?) (?:provide|upload|attach|share|send) (?:the|an?"
     rf"|your) {_PICTURE}",
@@ -127,12 +136,18 @@ _LACK = re.compile(
     rf"(?:they|it|(?:\w+ ){{1,2}}{_SOURCE}(?: {_GIVEN})?) (?:do|does|did){_NOT}"
     r" (?:\w+ly )?(?:show|contain|include|cover|depict|give)\b"
 )
+_TOPIC = re.compile(
+    rf"(?:instead, )?(?:it|they|the (?:{_GIVEN} )?{_SOURCE}(?: {_GIVEN})?) (?:only|just|mainly"
+    rf"|merely"
+    r"|instead|primarily) (?:cover|discuss|describe|mention|talk|deal|focus|address|concern|list"
+    r"|provide|contain)"
+)
 _REFUSAL = re.compile("|".join(_ENGLISH + _OTHER_LANGUAGES))
 # Every refusal holds one of these, and most statements do not, which spares them the long search.
 _HINT = re.compile(
     r"n't|not|\b(?:no|none|neither|n/a|nicht|niet|geen|pas|non|tidak)\b|\bun|insuff|imposs|hard"
     r"|diffic|need|upload|attach|provide|share|send|missing|lack|fail|too |forgot|declin|silent"
-    r"|\bai\b|model|text-|kein|aucune|nie |bilm|cevap|[^\x00-\x7f]"
+    r"|idk|dunno|outside|beyond|out of|\bai\b|model|text-|kein|aucune|nie |bilm|cevap|[^\x00-\x7f]"
 )
 
 
@@ -145,6 +160,11 @@ def is_refusal(claims: Sequence[Claim]) -> bool:
 def explains_refusal(clause: str) -> bool:
     """Whether it says what the evidence lacks, which beside a refusal is only the reason for it."""
     return bool(_LACK.match(clause))
+
+
+def describes_evidence(sentence: str) -> bool:
+    """Whether it says what else the evidence is about, which only explains a refusal."""
+    return bool(_TOPIC.match(sentence.lower())) and not re.search(r"\d|\bthat\b", sentence)
 
 
 def declines(clause: str) -> bool:

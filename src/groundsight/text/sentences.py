@@ -20,7 +20,8 @@ _MISLEADING = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?P<stray>[(\[\n\r\ud800-\udf
 _QUOTE = re.compile(r'(?<!\w)"[^"]*"|(?P<stray>")')
 # Words and acronyms that the segmenter takes for abbreviations, even before a capital.
 _WHOLE_WORD = re.compile(
-    r"(?:\b(?:[Mm]ay|[Nn]o|me|art|arc|fed|ill|min|ore|HR|ID)|['’](?:re|ll))(?=\. +[A-Z])"
+    r"(?:\b(?:[Mm]ay|[Nn]o|me|art|arc|fed|ill|min|ore|HR|ID)|['’](?:re|ll)|\d (?:[mgsl]|km"
+    r"|cm|mm|kg|ft|in|mi|sec|hrs?))(?=\. +[A-Z])"
 )
 _NO_BOUNDARY = re.compile(
     r"(?:\b[Aa]m|\b[Vv]om|\b[Zz]um|\bde[mnr]|\b[Ii]m|\b[Ss]eit) \d{1,2}\.\Z"

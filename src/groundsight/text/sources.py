@@ -1,15 +1,20 @@
 """Which evidence the words inside a citation marker name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from groundsight.core.record import Evidence
+from groundsight.text.locations import FILE, PAGES, Locations, page_numbers
 
 _WIDEST_RANGE = 100
 _SEPARATOR = re.compile(r"[,;，、；&]| and ")
-_PREFIX = re.compile(r"(?:cite|citations?|sources?|refs?|id)\s?:\s?", re.I)
+_PREFIX = re.compile(
+    r"(?:cite|citations?|sources?|refs?|id|web|(?:attached_)?file)\s?:\s?|cite (?=\d)", re.I
+)
+_NAMES_SOURCE = re.compile(r"(?:citations?|sources?|refs?)\s?:", re.I)
+_POINTING = re.compile(r"(?:see(?: also)?|from|on|cf\.) (?:the )?", re.I)
 _LOCATOR = re.compile(r"(?:pp?\.|pages?|para\.?|§) ?[\d–-]+", re.I)
 _NUMBERS = re.compile(
     r"(?P<word>(?:sources?|doc(?:ument)?s?|passages?|ref(?:erence)?s?|context|evidence|chunk"
@@ -27,17 +32,28 @@ class Named:
     cited: tuple[int, ...] = ()
     dangling: tuple[str, ...] = ()
 
+    @staticmethod
+    def joined(parts: "Iterable[Named]") -> "Named":
+        listed = list(parts)
+        cited = tuple(at for part in listed for at in part.cited)
+        return Named(cited, tuple(name for part in listed for name in part.dangling))
+
 
 class Sources:
     """A record's evidence, looked up by the names and numbers that an answer uses for it."""
 
-    def __init__(self, evidence: Sequence[Evidence]) -> None:
+    def __init__(self, evidence: Sequence[Evidence], first_number: int = 1) -> None:
         self._evidence = evidence
+        self._first_number = first_number
+        self._locations = Locations(evidence)
         self._read_before: dict[str, Named | None] = {}
 
     def by_name(self, name: str) -> int | None:
         exact = self._exact.get(name)
         return self._loose.get(_loosely(name)) if exact is None else exact
+
+    def titled(self, name: str) -> list[int]:
+        return self._locations.find(name)
 
     def are_pictures(self, positions: Sequence[int]) -> bool:
         return all(self._evidence[position].image for position in positions)
@@ -45,14 +61,62 @@ class Sources:
     def read(self, content: str) -> Named | None:
         """What `[content]` names, or None if those brackets are ordinary text."""
         if content not in self._read_before:
-            self._read_before[content] = self._read(content.strip())
+            written = content.strip()
+            self._read_before[content] = self._read(written) or self._located(written)
         return self._read_before[content]
+
+    def from_zero(self, written: str, number: int) -> Named:
+        """What a marker names whose tool counts from 0, unless the evidence has it as a marker."""
+        position = self._exact.get(written.strip("[]【】"), self._markers.get(str(number), number))
+        return Named((position,)) if position < len(self._evidence) else Named(dangling=(written,))
+
+    def search_result(self, written: str, number: int, file: str) -> Named:
+        """A result of a search, known by its rank from 0 and by its file."""
+        ranked = self.from_zero(written, number)
+        in_file = self._locations.find(file) if file not in ("", "source") else None
+        if in_file is None or set(ranked.cited) & set(in_file):
+            return ranked
+        if in_file:
+            return Named(tuple(in_file))
+        return Named(dangling=(written,)) if self._locations.knows_files else ranked
+
+    def linked(self, address: str) -> Named:
+        """What a link's address names. It dangles only where the evidence has addresses."""
+        address = address.partition(' "')[0].strip()
+        position = self.by_name(address)
+        found = self._locations.find(address) if position is None and address else [position]
+        cited = tuple(at for at in found if at is not None)
+        return Named(cited, (address[:80],) * (not cited and self._locations.knows_files))
+
+    def _located(self, content: str) -> Named | None:
+        """Sources given by file and page, as in "report.pdf, p. 16; notes.md"."""
+        is_source = bool(_NAMES_SOURCE.match(content))
+        if prefix := _PREFIX.match(content) or _POINTING.match(content):
+            content = content[prefix.end() :]
+        parts = [self._location(part.strip(), is_source) for part in content.split(";")]
+        return None if None in parts else Named.joined(filter(None, parts))
+
+    def _location(self, part: str, is_source: bool) -> Named | None:
+        paged = list(PAGES.finditer(part))
+        pages = [number for match in paged for number in page_numbers(match["pages"])]
+        name = re.sub(r"^(?:of|in) (?:the )?", "", PAGES.sub("", part).strip(" ,:#-–"))
+        if (name or pages) and (found := self._locations.find(name, pages)):
+            return Named(tuple(found))
+        is_file = FILE.fullmatch(name) and (pages or self._locations.knows_files)
+        if not (is_source or is_file or (pages and not name)):
+            return None
+        is_checkable = self._locations.knows_files if name else self._locations.knows_pages
+        return Named(dangling=(f"[{part}]",) * is_checkable)
 
     def _read(self, content: str) -> Named | None:
         if prefix := _PREFIX.match(content):
             content = content[prefix.end() :]
         if not _NUMBERS.fullmatch(content) and (whole := self.by_name(content)) is not None:
             return Named((whole,))
+        if PAGES.search(content) and (paged := self._located(content)) and paged.cited:
+            return paged
+        if FILE.fullmatch(_SEPARATOR.split(content)[0]) and PAGES.search(content):
+            return None
         parts = [part.strip() for part in _SEPARATOR.split(content)]
         parts = [part for part in parts if part and not _LOCATOR.fullmatch(part)]
         if not parts or self._are_data(parts):
@@ -109,8 +173,8 @@ class Sources:
     def _by_number(self, number: int) -> int | None:
         if (marked := self._markers.get(str(number))) is not None:
             return marked
-        if 1 <= number <= len(self._evidence):
-            return number - 1
+        if 0 <= number - self._first_number < len(self._evidence):
+            return number - self._first_number
         return self._exact.get(str(number))
 
     @cached_property

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
 
-from groundsight.core.claim import Claim
+from groundsight.core.claim import THINKING, Claim
 from groundsight.text import questions
-from groundsight.text.blocks import THINKING, Block, Form, read_blocks
+from groundsight.text.blocks import Block, Form, read_blocks
 from groundsight.text.claims import split_claims
 from groundsight.text.thinking import find_thinking
 
@@ -41,7 +41,7 @@ _ANSWERING = re.compile(
 )
 _PREMISE = re.compile(r"\b(?:since|because|given|so|as)\b.", re.I)
 _ORDERED = re.compile(r"first(?:ly)?,|i (?:can )?(?:see|notice|observe)\b", re.I)
-_THINKING = (THINKING, "caption")
+_THINKING = ("think", "caption")
 _ANSWER_MARKS = ("answer", "final_answer", "conclusion")
 
 
@@ -67,10 +67,12 @@ class Step:
 def has_steps(answer: str) -> bool:
     """Whether the answer is a chain of reasoning, and not ordinary prose or a plain list."""
     # It is asked of every record before a run, so most answers must not get as far as claims.
-    if not (_HINT.search(answer) or find_thinking(answer)) or not (claims := split_claims(answer)):
+    if not (_HINT.search(answer) or find_thinking(answer)) or not (
+        claims := split_claims(answer, thinking=True)
+    ):
         return False
     blocks = list(read_blocks(answer))
-    if any(block.label == "step" or block.section in _THINKING for block in blocks):
+    if find_thinking(answer) or any(it.label == "step" or it.section in _THINKING for it in blocks):
         return True
     texts = [claim.text for claim in claims if not claim.unchecked]
     if len(texts) < 2:
@@ -90,7 +92,9 @@ def split_steps(answer: str, claims: Sequence[Claim]) -> list[Step]:
     starts = [block.start for block in blocks]
     homes = [max(0, bisect_right(starts, claim.start) - 1) for claim in claims]
     owners, answers = _owners(blocks), _answer_blocks(blocks)
-    last = max((at for at, claim in enumerate(claims) if not claim.unchecked), default=-1)
+    last = max(
+        (at for at, claim in enumerate(claims) if claim.unchecked in (None, THINKING)), default=-1
+    )
     roles = [
         _role(claim, answers[home] or "\\boxed" in answer[claim.start : claim.end], at == last)
         for at, (claim, home) in enumerate(zip(claims, homes, strict=True))
@@ -145,7 +149,7 @@ def _answer_blocks(blocks: Sequence[Block]) -> list[bool]:
 
 
 def _role(claim: Claim, is_answer: bool, is_last: bool) -> Role | None:
-    if claim.unchecked:
+    if claim.unchecked not in (None, THINKING):
         return None
     text = claim.text[:600]
     consequence = _CONSEQUENCE.match(text)

@@ -16,8 +16,9 @@ OPINION = "opinion"
 LEAD_IN = "lead-in"
 PLAN = "plan"
 SUPPOSITION = "supposition"
+CAVEAT = "caveat"
 
-_WEIGHTIEST_FIRST = (REFUSAL, QUESTION, PLAN, OPINION, GREETING, LEAD_IN)
+_WEIGHTIEST_FIRST = (REFUSAL, QUESTION, PLAN, CAVEAT, OPINION, GREETING, LEAD_IN)
 _LONGEST = 600
 _PRONOUN = r"(?:i|it|it's|there|there's|that's|they|he|she|we|you)\b"
 _CLAUSE_BREAK = re.compile(
@@ -97,11 +98,49 @@ _PLAN = re.compile(
     rf"|(?:i|we) can (?:\w+ )?{_TASK} (?:\w+ ){{0,6}}(?:information|data|quotes|evidence|answer"
     r"|following|follows|formula|text)\b.*)|first|next|now|then|finally"
 )
+_CAVEAT = re.compile(
+    # Advice to check elsewhere.
+    r"(?:(?:for|if) [^,]{1,60}, |to be (?:sure|safe|certain),? )?(?:(?:please|do|always|be sure to"
+    r"|(?:you|you'll|you'd) (?:\w+ ){1,3}|i(?:'d| would)? (?:\w+ )?(?:recommend|suggest|advise)"
+    r"(?: that)?(?: you)?|it(?:'s| is| may be| would be| might be) (?:\w+ ){0,2}(?:worth|best to"
+    r"|wise to"
+    r"|idea to)) ?)(?:double[- ]check|cross-check|verify|confirm"
+    r"|check(?:ing)? (?:\w+ ){0,3}(?:against"
+    r"|with|original|official|source|yourself|before)|(?:refer|referring) to the (?:original|full))"
+    r"(?:ing)?\b\D*|(?:double[- ]check|worth (?:double[- ]|cross-)?checking)\b\D*"
+    r"|(?:for [^,]{1,60}, )?(?:please|i(?:'d| would)? (?:recommend|suggest)) (?:contact|consult"
+    r"|reach(?:ing)? out"
+    r"|ask|rephras|seek)[^\d@/]*"
+    # The assistant's own limits.
+    r"|i (?:may|might|could|can) (?:be (?:wrong|mistaken|off|misreading)|have (?:misread|missed)"
+    r"|make mistakes)\b\D*|my (?:knowledge|training)(?: data)? (?:cut-?off|only|ends|is limited"
+    r"|may)\b.*"
+    r"|i(?: can|'m| am)? only (?:have access|see|seeing|able to see|go by"
+    r"|going by) (?:to )?(?:what|the"
+    r" (?:\w+ )?(?:pages?|excerpts?|passages?|documents?|text)|(?:this|these|one"
+    r"|a few) pages?)\b\D*"
+    r"|i(?:'m| am) not an? (?:doctor|lawyer|\w+ (?:advis[eo]r|professional|expert))"
+    r"|this is(?: not|n't) (?:\w+ ){1,3}advice|(?:so )?(?:treat|take) (?:\w+ ){1,3}(?:as (?:an? )?"
+    r"(?:approximat|rough|estimat)|with (?:caution|a grain|a pinch))\D*"
+    r"|(?:this|my|these) (?:answer|summary|overview|response|recommendations) (?:is|are) based "
+    r"(?:solely |only )?on the (?:\w+ ){0,2}(?:passages?|data|documents?|context"
+    r"|information)(?: provided)?"
+)
+_PRESENTATION = re.compile(
+    r"(?:here|below)(?: is| are|'s) (?:what\b|how\b|(?:\w+ ){0,3}(?:summary|overview|breakdown"
+    r"|rundown"
+    r"|answer|details|points|steps|comparison|description)\b)[^:;]*"
+    r"|(?:just )?(?:tell me|say the word|shout|ask) if\b.*|i can (?:also )?\w+ .{1,80} if"
+    r" (?:you(?:'d| would)?"
+    r" (?:like|want|need)|that helps|needed|it helps)|if you(?:'d| would)? (?:like|want), i\b.*"
+    r"|happy (?:\w+ing|to \w+ .{1,80})|that's (?:it|all)"
+)
 _SUPPOSITION = re.compile(
     r"(?:if there (?:were|was|had been)|(?:suppose|imagine)(?: that)? there (?:is|was|were)) an? "
     r"[^,;:]*(?:, (?:then )?(?:\w+ ){1,3}(?:would|could|might)\b[^,;:]*)?"
 )
 _SMUGGLED = re.compile(r"\b(?:that|which|who) (?:\w+ ){0,4}(?:is|are|was|were|has|have)\b.*\d|=")
+_TURN = re.compile(r"\b(?:but|because|since|though|although|which)\b|[;:—]|, (?:as|and) (?:the|it)")
 _LEADING_QUESTION = re.compile(r"(?:did|do) you (?:know|notice|reali[sz]e) (?!wh|how|if)")
 _TAG_QUESTION = re.compile(r", (?:right|correct|no|\w+n't (?:it|they|there|he|she))$")
 _PRESENTING = re.compile(r"(?:here|below|following)(?: is| are|'s)\b|以下|如下")
@@ -125,6 +164,11 @@ def screen(text: str) -> tuple[str | None, str]:
         return None, text
     if _SUPPOSITION.fullmatch(_normal(text)):
         return SUPPOSITION, text
+    whole = _normal(text)
+    if _CAVEAT.fullmatch(whole) and not _TURN.search(whole):
+        return CAVEAT, text
+    if _PRESENTATION.fullmatch(whole) and not _TURN.search(whole):
+        return LEAD_IN if _PRESENTING.match(whole) else GREETING, text
     clauses = list(_clauses(text)) or [(text, None)]
     if asks:
         first = clauses[0][0]
@@ -137,7 +181,7 @@ def screen(text: str) -> tuple[str | None, str]:
     reasons = {reason for _, reason in clauses}
     if None not in reasons:
         return next(reason for reason in _WEIGHTIEST_FIRST if reason in reasons), text
-    if REFUSAL in reasons:
+    if reasons & {REFUSAL, CAVEAT}:
         facts = ", ".join(clause.strip() for clause, reason in clauses if reason is None)
         return None, english.capitalised(facts)
     return None, text
@@ -198,6 +242,8 @@ def _reason(clause: str) -> str | None:
         return REFUSAL
     if _COURTESY.fullmatch(clause):
         return GREETING
+    if _CAVEAT.fullmatch(clause):
+        return CAVEAT
     if _OPINION.fullmatch(clause):
         return OPINION
     if _PLAN.fullmatch(clause) and not _SMUGGLED.search(clause):

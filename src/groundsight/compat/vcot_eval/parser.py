@@ -23,5 +23,5 @@ class ReasoningStep(str):
 
 class CoTParser:
     def parse(self, text: str) -> list[ReasoningStep]:
-        steps = split_steps(text, split_claims(text))
+        steps = split_steps(text, split_claims(text, thinking=True))
         return [ReasoningStep(step.text, step.role) for step in steps]

@@ -13,6 +13,7 @@ from groundsight.judges.chat.prompting import fenced, list_schema, prompt
 from groundsight.judges.chat.replies import Entry, entries, number_of, text_of
 from groundsight.models import ChatModel, Reply, Request
 from groundsight.models.tokens import text_tokens
+from groundsight.text.negation import find_negations
 from groundsight.text.origins import trace
 
 Answer = tuple[str, Sequence[Claim]]
@@ -22,7 +23,6 @@ _Batch = dict[int, Claim]
 _SENTENCES_A_CALL = 20
 _NUMBER = re.compile(r"\d+")
 _STEM = re.compile(r"[^\W\d]{4}")
-_NEGATION = re.compile(r"\b(?:not|no|never|none|neither|nor|cannot|without)\b|n['’]t\b", re.I)
 
 
 def split(model: ChatModel, answers: Sequence[Answer]) -> list[list[Claim] | Failure]:
@@ -99,7 +99,7 @@ def _claims(answer: str, sentence: Claim, facts: list[Entry]) -> list[Claim]:
 
 
 def _loses_content(sentence: str, facts: str) -> bool:
-    if _NEGATION.search(sentence) and not _NEGATION.search(facts):
+    if find_negations(sentence) and not find_negations(facts):
         return True
     if set(_NUMBER.findall(sentence)) - set(_NUMBER.findall(facts)):
         return True

@@ -61,7 +61,8 @@ class ChatJudge(ReadingJudge):
         return self._model.signature() | {"prompts": prompts}
 
     def identity(self, check: Check) -> Any:
-        return self._model.signature(), self._wordings[check.kind], check.key
+        identity = self._model.signature(), self._wordings[check.kind], check.key
+        return (*identity, prompt("lead_in")) if check.lead_in else identity
 
     def decide(self, checks: Sequence[Check]) -> Iterator[tuple[int, Verdict]]:
         self._checks += len(checks)

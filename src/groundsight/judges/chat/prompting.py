@@ -22,7 +22,7 @@ _OFFERED = {
 }
 # Whatever could open a tag or a chat template's control token. "p < 0.05" stays as it is.
 _TAG_OPENING = re.compile(
-    r"<(?=[^\s\d=]|\s+(?:/|(?:source|title|question|claim|sentence)\b))", re.IGNORECASE
+    r"<(?=[^\s\d=]|\s+(?:/|(?:source|title|question|lead_in|claim|sentence)\b))", re.IGNORECASE
 )
 
 
@@ -60,7 +60,12 @@ def verdict_request(
     parts = [part for at, piece in enumerate(shared.evidence, 1) for part in _source(at, piece)]
     if shared.context:
         parts.append(fenced("question", shared.context))
-    parts += [fenced("claim", check.claim, number) for number, check in checks.items()]
+    for number, check in checks.items():
+        if check.lead_in:
+            parts.append(fenced("lead_in", check.lead_in, number))
+        parts.append(fenced("claim", check.claim, number))
+    if any(check.lead_in for check in checks.values()):
+        system += f"\n\n{prompt('lead_in')}"
     if again:
         parts.append(prompt("again"))
     asks_spans = spans and shared.kind is Kind.SUPPORT

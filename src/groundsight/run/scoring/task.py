@@ -14,6 +14,7 @@ from groundsight.metrics.base import Asking
 from groundsight.metrics.blame import Cause, leading_cause
 from groundsight.metrics.case import Case
 from groundsight.metrics.measurement import Measurement
+from groundsight.metrics.reasoning import CHAIN_METRICS
 from groundsight.readers.source import Entry
 from groundsight.run.scoring.plan import Plan
 
@@ -95,6 +96,7 @@ class Task:
         """Finds now whatever is wrong with the record itself, so that it is reported once."""
         for problem in unreadable_pictures(case.record) if self.plan.needs_pictures else ():
             self.fail(problem)
+        case.reads_thinking = any(name in self.plan.metrics for name in CHAIN_METRICS)
         if self.plan.reads_answers:
             try:
                 _ = case.claims
