@@ -14,6 +14,7 @@ from groundsight.core.check import (
     Status,
     Verdict,
 )
+from groundsight.core.claim import Claim
 from groundsight.core.errors import Failure
 from groundsight.core.estimate import Estimate
 from groundsight.core.picture import Picture
@@ -37,12 +38,51 @@ from groundsight.models.calling.errors import CallError, Trouble
 from groundsight.models.embeddings import open_embedder
 from groundsight.models.messages import Reply, Request
 from groundsight.settings.calls import CallSettings
+from groundsight.text import split_claims
 
 __all__ = [
-    "Aggregate", "Assessment", "Backend", "BaseGenerationMetricConfig", "BaseMetricConfig",
-    "BaseRetrievalMetricConfig", "Cache", "CallError", "CallSettings", "Case", "ChatModel", "Check",
-    "Decision", "Estimate", "Exchange", "Expect", "Failure", "Ground", "Judge", "Kind",
-    "MetricType", "Modality", "Outcome", "Pair", "Picture", "Piece", "Probe", "ReadingJudge",
-    "Record", "Reply", "Request", "Scenario", "Score", "Status", "Traits", "Trouble", "Verdict",
-    "mean_credit", "metric", "open_embedder", "open_model", "shared_budget",
+    "Aggregate",
+    "Assessment",
+    "Backend",
+    "BaseGenerationMetricConfig",
+    "BaseMetricConfig",
+    "BaseRetrievalMetricConfig",
+    "Cache",
+    "CallError",
+    "CallSettings",
+    "Case",
+    "ChatModel",
+    "Check",
+    "Claim",
+    "Decision",
+    "Estimate",
+    "Exchange",
+    "Expect",
+    "Failure",
+    "Ground",
+    "Judge",
+    "Kind",
+    "MetricType",
+    "Modality",
+    "Outcome",
+    "Pair",
+    "Picture",
+    "Piece",
+    "Probe",
+    "ReadingJudge",
+    "Record",
+    "Reply",
+    "Request",
+    "Scenario",
+    "Score",
+    "Status",
+    "Traits",
+    "Trouble",
+    "Verdict",
+    "mean_credit",
+    "metric",
+    "open_embedder",
+    "open_model",
+    "shared_budget",
+    "split_claims",
 ]  # fmt: skip

@@ -45,6 +45,7 @@ _ANSWER_SECTIONS = ("answer", "final_answer", "conclusion")
 _SOURCE_LINE = re.compile(r"\(?(?:sources?|references?|citations?): (?P<named>.{1,200})", re.I)
 _ANSWER_KEY = re.compile(r"(?:final[_ ]?)?(?:answer|response|reply|output|text|content)", re.I)
 _SOURCE_KEY = re.compile(r"(?:sources?|citations?|references)(?:_\w+)?|confidence(?:_\w+)?", re.I)
+_ARITHMETIC = re.compile(r"(?=.*[=≈])[-−+×÷*/=≈()%$€£.,\d ]+")
 _NO_VALUE = "no value"
 
 
@@ -180,7 +181,8 @@ class _Splitter:
         elif block.form is Form.FORMULA and "\\boxed" not in self.answer[block.start : block.end]:
             if _WORD.search(text := self._plain(block.start, block.end)):
                 markers = self._markers_in(block.start, block.end)
-                self._add(_Draft(text, block.start, block.end, text, _FORMULA, markers))
+                reason = None if _ARITHMETIC.fullmatch(text) else _FORMULA
+                self._add(_Draft(text, block.start, block.end, text, reason, markers))
         elif block.start < block.end:
             self._read_prose(block, is_last)
 

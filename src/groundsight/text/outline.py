@@ -19,7 +19,7 @@ _ORGANISING = english.FUNCTION_WORDS | english.word_set(
     """summary overview introduction conclusion answer response key main point finding detail fact
     takeaway highlight note analysis description explanation background context result overall
     general additional other information important step instruction direction tip passage source
-    final short brief quick breakdown observation basic example tl dr bottom line evidence"""
+    final short brief quick breakdown observation basic example tl dr bottom line evidence clue"""
 )
 
 
@@ -40,6 +40,8 @@ class Parent:
         words = re.findall(r"[^\W_]+", self.text.lower())
         named = [word for word in words if english.singular(word) not in _ORGANISING]
         if len(words) > _LONGEST_LABEL or self.text.endswith("?") or _is_clause(self.text):
+            return False
+        if words[:1] in (["yes"], ["no"]) and "," in self.text:
             return False
         is_counter = len(named) < len(words) and all(len(w) < 3 and w.isdigit() for w in named)
         return bool(named) and not is_counter and not unchecked.is_empty_lead_in(self.text)

@@ -54,6 +54,8 @@ def bare_answer(text: str) -> str | None:
         return answer
     if _UNSPACED.search(answer):
         return answer if len(_UNSPACED.findall(answer)) <= 4 else None
+    if re.match(r"(?i)(?:i|it|they|he|she|we|you)'(?:d|ll|ve) ", answer):
+        return None
     if ": " in answer and not _LETTER.fullmatch(answer):
         return None
     # A longer phrase with an article is a caption, which stands alone.
@@ -91,7 +93,7 @@ def join(question: str, answer: str, *, is_item: bool = False) -> str | None:
                 else statement
             )
         return statement
-    if english.word_set(asked.lower()) & english.ASKING:
+    if english.word_set(re.sub(r"['’]s\b", "", asked.lower())) & english.ASKING:
         return f'{"One" if is_item else "The"} answer to "{asked}" is "{answer}".'
     return f"{asked} {answer}"
 
@@ -288,6 +290,8 @@ def _how_many(match: re.Match[str], answer: str) -> str | None:
 def _what_is(match: re.Match[str], answer: str) -> str | None:
     verb, rest = match["verb"].replace("'s", "is").strip(), match["rest"]
     first = rest.split()[0]
+    if first == "for":
+        return None
     if (
         first in english.PREPOSITIONS
         or english.is_participle(first)

@@ -38,6 +38,11 @@ _BEFORE_SUBJECT = re.compile(
     rf"(?:(?:an?|the|this|these|some|several|{'|'.join(english.NUMBERS)}) )?",
     re.I,
 )
+_BEFORE_ASKED_SUBJECT = re.compile(
+    r"(?:\b(?:is|are|was|were|do|does|did|describe)|['’]s) (?:the \w+ of )?"
+    r"(?:(?:the|this|that|these|those) )?$",
+    re.I,
+)
 _AFTER_PREPOSITION = re.compile(rf"\b(?:{'|'.join(english.PREPOSITIONS)}) (?:\w+ )?$")
 _REFERS_BACK = re.compile(
     r"(?:^|: |, )(?:that|this|both|each|all|one|neither|another|others?)\b"
@@ -76,7 +81,8 @@ def resolve(text: str, previous: str | None, question: str | None) -> str:
     if asked and pronoun in ("it", "they") and _IDENTITY.match(rest):
         return text
     referent = _referent(pronoun, previous or asked, is_question=not previous)
-    if not referent:
+    # "They wear" of one person would become "The person wear".
+    if not referent or (pronoun == "they" and referent.rpartition(" ")[2] in _SINGULAR_THEY):
         return text
     if pronoun in ("its", "their", "his", "her"):
         referent += "'" if referent.endswith("s") else "'s"
@@ -86,7 +92,7 @@ def resolve(text: str, previous: str | None, question: str | None) -> str:
 def _as_answer(asked: str, rest: str) -> str | None:
     """After "What is on the table?", "It is a mug" speaks of no table."""
     identity = re.fullmatch(r"(?:is|are) ((?:an?|the|\d\S*|[A-Z]\w*)\b.{0,80}?)\.?", rest)
-    if identity and re.match(r"wh(?:at|ich|o)\b(?! colou?r)", asked, re.I):
+    if identity and re.match(r"wh(?:at|ich|o)\b(?! (?:colou?r|kind|sort|type))", asked, re.I):
         return questions.declarative(asked, identity[1])
     return None
 
@@ -100,18 +106,23 @@ def _referent(pronoun: str, text: str, is_question: bool) -> str | None:
     phrases = [
         phrase
         for phrase in english.noun_phrases(text)
-        if phrase.head not in _NO_REFERENTS and _agrees(pronoun, phrase)
+        if phrase.head not in _NO_REFERENTS | {"be"} and _agrees(pronoun, phrase)
     ]
     if not phrases or not _is_clean(phrase := phrases[0]):
         return None
     before, found, after = text.partition(" ".join(phrase.words))
     if not found or re.match(r" (?:of|and|or|&)\b|['’]", after):
         return None
+    # A question's predicate follows its subject directly, as in "Is the banana ready?".
+    is_polar = is_question and text.partition(" ")[0].lower() in english.AUXILIARIES
+    if is_polar and len(phrase.words) > 1 and not phrase.is_name:
+        return None
     is_short = len(text.split()) <= _SHORT_SENTENCE
     is_subject = bool(_BEFORE_SUBJECT.fullmatch(before))
-    if is_question or not is_subject:
+    if is_question:
+        is_sure = is_short and len(phrases) == 1 and bool(_BEFORE_ASKED_SUBJECT.search(before))
+    elif not is_subject:
         is_sure = is_short and len(phrases) == 1 and not _AFTER_PREPOSITION.search(before)
-        is_sure |= is_question and is_short and len(phrases) == 1 and " of " in before
     else:
         is_sure = is_short or pronoun not in ("it", "its") or bool(_COPULA.match(after))
     if not is_sure:

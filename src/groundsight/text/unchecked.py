@@ -143,11 +143,17 @@ _SMUGGLED = re.compile(r"\b(?:that|which|who) (?:\w+ ){0,4}(?:is|are|was|were|ha
 _TURN = re.compile(r"\b(?:but|because|since|though|although|which)\b|[;:—]|, (?:as|and) (?:the|it)")
 _LEADING_QUESTION = re.compile(r"(?:did|do) you (?:know|notice|reali[sz]e) (?!wh|how|if)")
 _TAG_QUESTION = re.compile(r", (?:right|correct|no|\w+n't (?:it|they|there|he|she))$")
-_PRESENTING = re.compile(r"(?:here|below|following)(?: is| are|'s)\b|以下|如下")
+_PRESENTING = re.compile(
+    r"(?:here|below|following)(?: is| are|'s| you go| you are| it is| they are)\b|以下|如下"
+)
 _PRESENTING_A_THING = re.compile(
     r"(?:here|below)(?: is|'s) an? (?!.*\b(?:summary|breakdown|list|analysis|description|answer"
     r"|overview|explanation|comparison|table|example|guide|look|response|outline|plan|approach|way"
     r"|solution|version|recipe)\b)"
+)
+_VAGUE = re.compile(
+    r"i (?:can )?(?:see|found|spot) (?:these|the following)|(?:there are |quite |just |only |not )?"
+    r"(?:a few|several|a lot|much|many|a great deal|plenty)(?: things)?"
 )
 _ANNOUNCING = re.compile(r"\b(?:following|follows|below|these|several|some|steps|ways|breakdown)\b")
 _TAKING_LISTS = english.word_set(
@@ -203,7 +209,7 @@ def only_introduces(text: str) -> bool:
 def is_empty_lead_in(text: str) -> bool:
     """Whether it tells nothing about its items either, as "From the picture:" does not."""
     words = _normal(text)
-    return bool(_PRESENTING.match(words) or _FRAME.fullmatch(words))
+    return bool(_PRESENTING.match(words) or _FRAME.fullmatch(words) or _VAGUE.fullmatch(words))
 
 
 def is_unfinished(lead_in: str) -> bool:
