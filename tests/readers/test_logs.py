@@ -170,6 +170,7 @@ def test_pictures_come_from_tools_in_each_dialect():
         "Document 1: One.\nDocument 2: Two.\nQuery: Q?",
         '<documents><document index="1"><source>a</source><document_content>One.'
         "</document_content></document><document>Two.</document></documents>\nQ?",
+        "Context:\n\nOne.\n---\nTwo.\nQuestion: Q?",
         "<context>\nOne.\n\nTwo.\n</context>\nQ?",
         "Context information is below.\n-----\nOne.\n\nTwo.\n-----\nGiven the context "
         "information, answer the query.\nQuery: Q?\nAnswer: ",
@@ -286,6 +287,23 @@ def test_the_genai_conventions_give_pictures_retrieval_and_tools():
     )
     assert (record["question"], record["images"], record["answer"]) == ("Q?", RED, "A.")
     assert texts(record) == ["One.", '{"hour": 9}']
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        {"result": "pass"},
+        {"answer": "The right one."},
+        {"params": {"temperature": 0}},
+        {"prompt": "v2"},
+        {"response": "A."},
+        {"response": {"choices": [{"message": SAY}]}},
+    ],
+)
+def test_columns_beside_a_whole_conversation_do_not_change_it(beside):
+    (record,), notices = read({"messages": [ASK, SAY], **beside})
+    assert record == {"question": "Q?", "answer": "A."}
+    assert notices == "Recognised the layout of OpenAI chat log."
 
 
 def test_evidence_beside_a_conversation_is_added_to_its_own():

@@ -7,6 +7,10 @@ import pytest
 
 from groundsight import Checker, evaluate
 from groundsight.core.errors import InputError
+from groundsight.judges.chat.prompting import verdict_request
+from groundsight.metrics.case import Case
+from groundsight.readers.single import read_record
+from groundsight.settings.scoring import ScoringSettings
 from tests.readers.test_logs import ASK, LOGS, PASSAGES, SAY, read, texts
 from tests.support.reading import records_of, source_of
 from tests.support.scripted import write_records
@@ -135,6 +139,13 @@ def test_by_default_the_last_turn_is_judged_in_its_context():
         f"User: When does the ferry leave?\nAssistant: {FERRY} {PASSAGES[1]}\nUser: And the price?"
     )
     assert any("not judged: 1" in it and "--turns all" in it for it in notices)
+
+
+def test_a_chat_judge_is_sent_the_earlier_turns():
+    record = read_record({"messages": CONVERSATION})
+    case = Case(record, ScoringSettings())
+    request = verdict_request({1: case.support(0, case.evidence, "")}, "xyxy", again=False)
+    assert "<question>User: When does the ferry leave?" in "".join(request.parts)
 
 
 def test_a_turn_that_later_calls_repeat_is_judged_once():

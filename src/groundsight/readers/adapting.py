@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -120,13 +121,13 @@ class Adapted:
 
     def _finished(self, row: Row, data: Fields, said: list[str]) -> Row:
         data = with_known_evidence(with_known_answer(data))
-        said = [*said, *leftovers(data, self._names)]
+        said = [*said, *leftovers(data, self.layout.ignored if self.layout else ())]
         return row if data is row.data and not said else replace(row, data=data, notices=said)
 
     def _layout_of(self, row: Fields) -> Layout | None:
         """The file's, unless this row plainly has another: logs and lists of objects mix them."""
-        columns = {spelling(str(column)) for column in row}
-        if self._traces or self._raw.is_table or (self.layout and self.layout.matches(columns)):
+        candidates = _candidates(frozenset(spelling(str(column)) for column in row))
+        if self._traces or self._raw.is_table or not candidates or self.layout in candidates:
             return self.layout
         if self.layout is None and "answer" in self._paths.wanted:
             return None
@@ -147,6 +148,7 @@ def _is_sound(row: Row) -> bool:
     return isinstance(row.data, dict)
 
 
+@cache
 def _names(layout: Layout | None) -> frozenset[str]:
     return layout.columns.union(FIELDS) if layout else frozenset(FIELDS)
 
@@ -170,7 +172,12 @@ def _recognise(sample: list[Fields]) -> Layout | None:
     columns = {column for row in rows for column in row}
     if "answer" in columns and not columns.isdisjoint({"evidence", "images", "references"}):
         return None
-    return next((it for it in LAYOUTS if it.matches(columns) and any(map(it.fits, rows))), None)
+    return next((it for it in _candidates(frozenset(columns)) if any(map(it.fits, rows))), None)
+
+
+@lru_cache(maxsize=256)
+def _candidates(columns: frozenset[str]) -> list[Layout]:
+    return [layout for layout in LAYOUTS if layout.matches(columns)]
 
 
 def _for_turn(fields: Fields, is_last: bool) -> Fields:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from groundsight.core.picture_sources import names_picture
@@ -11,6 +12,7 @@ from groundsight.readers.logs.calls import is_reply, read_call
 from groundsight.readers.logs.passages import named, passage
 from groundsight.readers.logs.values import Fields, get, listed, parsed
 
+_FIELDS = frozenset(FIELDS)
 _CONTENT = frozenset({"text", "image", "file", "bytes"})
 _PASSAGES = re.compile(
     r"(?:.*_)?(?:contexts?|passages?|chunks?|documents?|docs|sources|snippets?|excerpts?|nodes"
@@ -36,7 +38,8 @@ def with_known_answer(row: Fields) -> Fields:
 
 def with_known_evidence(row: Fields) -> Fields:
     """LangChain's documents, LlamaIndex's nodes and their like become items of evidence."""
-    items = listed(row.get("evidence"))
+    items = row.get("evidence")
+    items = items if isinstance(items, list) else listed(items)
     if not any(map(_is_foreign, items)):
         return row
     read = [(passage(it) or it) if _is_foreign(it) else it for it in items]
@@ -46,19 +49,19 @@ def with_known_evidence(row: Fields) -> Fields:
     return {**row, "evidence": read}
 
 
-def leftovers(row: Fields, known: frozenset[str]) -> Iterator[str]:
-    """Notices about a record that has an answer to judge. `known` are its layout's columns."""
+def leftovers(row: Fields, ignored: tuple[str, ...]) -> Iterator[str]:
+    """Notices about a record that has an answer to judge."""
     if row.get("answer") is None:
         return
     items = listed(row.get("evidence"))
     for item in items:
-        if isinstance(item, dict) and not get(item, *_CONTENT):
+        if isinstance(item, dict) and not item.get("text") and not get(item, *_CONTENT):
             yield notices.NO_CONTENT
         elif isinstance(item, str) and len(item) < 200 and _FILE_NAME.fullmatch(item):
             yield notices.FILE_NAME
-    has = {"evidence": bool(items), "images": bool(listed(row.get("images", row.get("image"))))}
+    has_some = bool(items) or get(row, "images", "image") is not None
     for column, value in row.items():
-        if column in FIELDS or (column in known and any(has.values())):
+        if column in _FIELDS or column in ignored:
             continue
         inner = value.items() if isinstance(value, dict) else ()
         for path, name, it in [
@@ -66,7 +69,7 @@ def leftovers(row: Fields, known: frozenset[str]) -> Iterator[str]:
             *((f"{column}.{k}", k, v) for k, v in inner),
         ]:
             field = _looks_like(spelling(str(name)), it)
-            if field == "evidence" or (field and not any(has.values())):
+            if field == "evidence" or (field and not has_some):
                 yield notices.unused_column(str(path), field)
                 break
 
@@ -79,12 +82,18 @@ def _is_foreign(item: Any) -> bool:
     return isinstance(item, list | tuple)
 
 
+@lru_cache(maxsize=4096)
+def _named_as(name: str) -> str | None:
+    patterns = {"nothing": _NOT_SHOWN, "evidence": _PASSAGES, "images": _PICTURES}
+    return next((kind for kind, pattern in patterns.items() if pattern.fullmatch(name)), None)
+
+
 def _looks_like(name: str, value: Any) -> str | None:
-    if not isinstance(value, str | list | dict) or _NOT_SHOWN.fullmatch(name):
+    if not isinstance(value, str | list | dict) or (named_as := _named_as(name)) == "nothing":
         return None
-    is_named = _PASSAGES.fullmatch(name)
-    if not is_named and not _PICTURES.fullmatch(name) and isinstance(value, str):
+    if not named_as and not isinstance(value, list):
         return None
+    is_named = named_as == "evidence"
     first = next(iter(listed(parsed(value))), None)
     if isinstance(first, str) and names_picture(first, None):
         return "evidence" if is_named else "images"

@@ -21,8 +21,9 @@ EARLIER_TURNS_ELSEWHERE = (
     "Requests that continue a `previous_response_id`: {count}. The evidence of their earlier turns "
     "is not in the row, so log the whole input if answers rest on it."
 )
-SAID_BEFORE_A_TOOL = (
-    "Assistant messages that only lead up to a tool's call, and were not judged: {count}."
+SAID_ON_THE_WAY = (
+    "Assistant messages that only lead up to a tool's call or the reply, "
+    "and were not judged: {count}."
 )
 OTHER_CHOICES = "Replies after the first choice of a call, which were not judged: {count}."
 NO_SEARCH_RESULTS = (

@@ -172,7 +172,9 @@ def _batches(checks: Sequence[Check]) -> list[_Batch]:
     """Only checks with the same evidence share a call, so that none sees another's sources."""
     groups = defaultdict(list)
     for position, check in enumerate(checks):
-        groups[check.kind, check.context, *(piece.key for piece in check.evidence)].append(position)
+        groups[check.kind, check.dialogue, *(piece.key for piece in check.evidence)].append(
+            position
+        )
     return [
         dict(enumerate(group[start : start + _CLAIMS_A_CALL], 1))
         for group in groups.values()

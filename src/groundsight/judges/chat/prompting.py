@@ -58,8 +58,8 @@ def verdict_request(
         box_order=", ".join(box_order),
     )
     parts = [part for at, piece in enumerate(shared.evidence, 1) for part in _source(at, piece)]
-    if shared.context:
-        parts.append(fenced("question", shared.context))
+    if shared.dialogue:
+        parts.append(fenced("question", shared.dialogue))
     for number, check in checks.items():
         if check.lead_in:
             parts.append(fenced("lead_in", check.lead_in, number))

@@ -38,12 +38,14 @@ class Layout:
     """For a tracing tool: the spans in a row. The adapter then gets all those of one trace."""
     fits: Callable[[Fields], bool] = lambda _: True
     """Whether a row holds what this tool would put in those columns."""
+    ignored: tuple[str, ...] = ()
+    """Columns that look like evidence, and that the tool keeps for another purpose."""
 
     @cached_property
     def columns(self) -> frozenset[str]:
         return frozenset(" ".join([*self.marks, self.others]).split())
 
-    def matches(self, columns: set[str]) -> bool:
+    def matches(self, columns: frozenset[str]) -> bool:
         return any(columns.issuperset(mark.split()) for mark in self.marks)
 
 

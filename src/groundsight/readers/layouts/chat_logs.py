@@ -7,20 +7,29 @@ from groundsight.readers import notices
 from groundsight.readers.cells import unpack
 from groundsight.readers.columns import spelling
 from groundsight.readers.layouts.base import Fields, Layout, take
-from groundsight.readers.logs.calls import MESSAGES, RETRIEVED, failed, read_call
+from groundsight.readers.logs.calls import (
+    MESSAGES,
+    RETRIEVED,
+    failed,
+    is_reply,
+    read_call,
+    retrieved_in,
+)
 from groundsight.readers.logs.messages import are_messages, read_messages, role_of
 from groundsight.readers.logs.spans import Span
 from groundsight.readers.logs.transcript import Transcript
 from groundsight.readers.logs.values import get, listed, parsed, unwrapped
 
 _REQUESTS = ("request", "body", "params", "kwargs", "request_body")
-_REPLIES = ("response", "completion", "response_body", "result", "reply")
-_OF_A_REQUEST = (
-    *(*MESSAGES, "input", "prompt", "system", "instructions", "system_instruction"),
-    *("previous_response_id", "question", "query"),
+_REPLIES = (
+    *("response", "completion", "response_body", "output", "output_text"),
+    *("reply", "answer", "result", "content", "message"),
 )
-_SAID = ("choices", "candidates", "output", "output_text", "content", "message", "answer")
-_OF_A_REPLY = (*_SAID, "citations", "search_results", *(it for it in RETRIEVED if it != "evidence"))
+_ASKED = (*MESSAGES, "input", "prompt", "question", "query")
+_BESIDE_THE_MESSAGES = ("system", "instructions", "system_instruction", "previous_response_id")
+_OF_A_COMPLETION = ("choices", "candidates", "citations", "search_results")
+_IN_A_REPLY = ("body", "error", "status", "choices", "candidates", "output", "content", "message")
+_RETRIEVED = tuple(name for name in RETRIEVED if name != "evidence")
 _OF_ANTHROPIC = ("document", "tool_use", "tool_result", "search_result")
 _MARKS = (
     *MESSAGES,
@@ -32,31 +41,62 @@ _MARKS = (
 
 
 def read_logged_call(row: Fields) -> Transcript:
-    request, reply = unpack(take(row, *_REQUESTS)), parsed(take(row, *_REPLIES))
-    is_request = request is not None or "model" in row
-    if not isinstance(request, dict | list | str) or not request:
-        request = {name: take(row, name) for name in _OF_A_REQUEST}
-        request |= {name: unpack(request[name]) for name in MESSAGES}
-    if role_of(row) and reply is None:  # the row is itself a message
-        reply = {name: row.pop(name) for name in list(row) if name not in ("id", "tags")}
-    beside = {name: it for name in _OF_A_REPLY if (it := take(row, name)) is not None}
-    beside |= {name: parsed(it) for name, it in beside.items() if are_messages(parsed(it))}
-    if problem := take(row, "error") or get(get(reply, "error"), "error"):
+    if problem := take(row, "error"):
         raise failed(problem)
-    if get(reply, "type") == "succeeded":  # a line of Anthropic's batch results
-        reply = get(reply, "message")
-    reply_is_given = bool(reply) or not beside.keys().isdisjoint(_SAID)
-    if beside and not role_of(reply):
-        reply = beside | (reply if isinstance(reply, dict) else {"answer": reply} if reply else {})
+    is_request = "model" in row or not row.keys().isdisjoint({"request", "body"})
+    request = _take_request(row)
+    reply = _take_reply(row, has_answer=role_of(_last_message(request)) == "assistant")
     transcript = read_call(request, reply)
-    if not is_request and not reply_is_given:
+    if reply is None and not is_request:
         transcript.end_on_an_answer()
-    if reply_is_given and transcript.last.answer is None:
+    if reply is not None and transcript.last.answer is None:
         transcript.notices.append(notices.NO_ANSWER_IN_LOG)
+    for names in (_RETRIEVED, ("search_results",)):
+        if name := next((name for name in names if get(row, name)), None):
+            transcript.last.retrieved(retrieved_in({"context": row.pop(name)}) or [])
     if not transcript.fields["tags"] and isinstance(model := row.get("model"), str) and model:
         transcript.fields["tags"] = {"model": model}
     transcript.fields["id"] = take(row, "custom_id", "id", "key")
     return transcript
+
+
+def _take_request(row: Fields) -> Any:
+    """From a column of its own, or else from the row itself."""
+    for name in (name for name in _REQUESTS if get(row, name)):
+        held = unpack(row[name])
+        if (
+            get(held, *_ASKED)
+            or are_messages(held)
+            or (name == "request" and not get(row, *_ASKED))
+        ):
+            del row[name]
+            return held
+    request = {name: take(row, name) for name in _BESIDE_THE_MESSAGES}
+    if asked := next((name for name in _ASKED if get(row, name)), None):
+        request[asked] = unpack(row.pop(asked)) if asked in MESSAGES else row.pop(asked)
+    return request
+
+
+def _take_reply(row: Fields, has_answer: bool) -> Any:
+    """Beside messages that end on an answer, an `answer` or a `result` is something else."""
+    if role_of(row) == "assistant":  # the row is itself the reply
+        return {name: row.pop(name) for name in list(row) if name not in ("id", "tags")}
+    if get(row, "choices", "candidates"):
+        return {name: take(row, name) for name in _OF_A_COMPLETION}
+    for name in (name for name in _REPLIES if row.get(name) is not None):
+        held = parsed(row[name])
+        if problem := get(get(held, "error"), "error"):  # Anthropic's batches nest it
+            raise failed(problem)
+        held = get(held, "message") if get(held, "type") == "succeeded" else held
+        is_whole = is_reply(held) or are_messages(held)
+        if is_whole or not has_answer or (held and name in ("response", "completion")):
+            cell = row.pop(name)
+            return held if is_whole or get(held, *_IN_A_REPLY, *_RETRIEVED) else {"answer": cell}
+    return None
+
+
+def _last_message(request: Any) -> Any:
+    return next(reversed(listed(get(request, *MESSAGES, "input") or request)), None)
 
 
 def _held(row: Fields, *names: str) -> Any:
@@ -97,7 +137,8 @@ def _is_langchain(row: Fields) -> bool:
 
 
 def _layout(name: str, is_its: Callable[[Fields], Any]) -> Layout:
-    others = " ".join([*_REQUESTS, *_REPLIES, *_OF_A_REQUEST, *_OF_A_REPLY, "error"])
+    columns = (*_REQUESTS, *_REPLIES, *_ASKED, *_BESIDE_THE_MESSAGES, *_OF_A_COMPLETION)
+    others = " ".join([*columns, *_RETRIEVED, "error"])
     return Layout(
         name,
         _MARKS,

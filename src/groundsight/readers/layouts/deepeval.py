@@ -96,6 +96,7 @@ DEEPEVAL = Layout(
     ("actual_output", "input retrieval_context", "input expected_output"),
     "context name images_mapping tools_called turns",
     lambda _: _adapt,
+    ignored=("context",),
 )
 DEEPEVAL_CONVERSATIONS = replace(
     DEEPEVAL,

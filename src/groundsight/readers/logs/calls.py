@@ -39,7 +39,15 @@ def read_call(request: Any, reply: Any) -> Transcript:
         transcript.last.question = (
             get_text(reply, "question", "query", "input") if not _messages(reply) else None
         )
-    _read_reply(transcript, reply)
+    # The logged messages may end on the reply already, or on its opening words.
+    last = transcript.last
+    said, citations, last.answer, last.citations = last.answer, last.citations, None, []
+    if reply is not None:
+        _read_reply(transcript, reply)
+    if last.answer is None:
+        last.answer, last.citations = said, citations
+    elif said and said.strip() not in last.answer:
+        transcript.notices.append(notices.SAID_ON_THE_WAY)
     model = get_text(reply, "model", "model_version") or get_text(request, "model")
     transcript.fields["tags"] = {"model": model} if model else None
     return transcript

@@ -199,7 +199,7 @@ def _read_beside(transcript: Transcript, message: Fields, origin: int) -> None:
 def _aside(transcript: Transcript) -> str | None:
     """Words that lead to a tool's call are not the turn's answer."""
     if (transcript.last.answer or "").strip():
-        transcript.notices.append(notices.SAID_BEFORE_A_TOOL)
+        transcript.notices.append(notices.SAID_ON_THE_WAY)
     return None
 
 

@@ -27,7 +27,7 @@ _HEADING = re.compile(
     re.I | re.M,
 )
 _NAMED = re.compile(rf"\b{_WORDS}s?\b", re.I)
-_METADATA = re.compile(r"(?:(?:[a-z]+_[a-z_]+|source|page|url|title): .*\n?)+")
+_METADATA = re.compile(r"(?:(?:[a-z]++_[a-z_]++|source|page|url|title): .*+\n?)++")
 _QUESTION = re.compile(r"^[#* \t]*(?:user )?(?:question|query)\**[ \t]*:\**\s*", re.I | re.M)
 _CUE = re.compile(r"^[#* \t]*(?:helpful )?answer\**:\**\s*\Z", re.I | re.M)
 _CLOSING = re.compile(r"\n-{3,}\s*\n(?=Given |Using |Based on |\Z)")
@@ -102,8 +102,9 @@ def _paragraphs(text: str) -> list[Fields]:
     if _LABEL.match(text := text.strip()):
         return labelled(text)
     found: list[Fields] = []
+    is_headed = False
     for part in filter(None, map(str.strip, _PARAGRAPHS.split(text))):
-        if found and _METADATA.fullmatch(found[-1]["text"]):  # LlamaIndex's heading of a passage
-            part = f"{found.pop()['text']}\n{part}"
-        found.append({"text": part})
+        found.append({"text": f"{found.pop()['text']}\n{part}" if is_headed else part})
+        # LlamaIndex puts a passage's metadata above it.
+        is_headed = not is_headed and _METADATA.fullmatch(part) is not None
     return found
