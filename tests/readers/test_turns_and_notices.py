@@ -204,7 +204,8 @@ def test_what_is_left_out_is_counted_with_its_remedy(row, notice):
         {"question": "Q?", "evidence": [{"id": "a"}], "relevant": ["a"]},
         {"answer": "A.", "evidence": [FERRY], "num_chunks": 3, "document": "a-17", "notes": FERRY},
         {"answer": "A.", "messages": 3, "turns": 2, "choices": ["Red", "Blue"]},
-        {"question": "Q?", "answer": "A.", "input": "x", "observations": "It rained."},
+        {"question": "Q?", "answer": "A.", "input": "x", "observations": ["It rained."]},
+        {"answer": "A.", "trace_id": "t", "span_id": "s", "attributes": {"tone": "dry"}},
     ],
 )
 def test_an_ordinary_record_gets_no_layout_and_no_notice(row):

@@ -1,28 +1,30 @@
 """The exports of tracing tools, in which the rows of one trace make one record."""
 
-from typing import Any
-
-from groundsight.readers.layouts.base import Fields, Layout, Surroundings
+from groundsight.readers.layouts.base import Adapter, Fields, Layout, Surroundings
 from groundsight.readers.logs.spans import langfuse_spans, langsmith_spans, otel_spans
 from groundsight.readers.logs.traces import read_trace
-from groundsight.readers.logs.transcript import Transcript
-from groundsight.readers.logs.values import get, parsed
+from groundsight.readers.logs.values import get, listed, parsed
 
 _OBSERVATIONS = ("SPAN", "GENERATION", "EVENT", "AGENT", "TOOL", "CHAIN", "RETRIEVER", "EMBEDDING")
 
 
-def _adapter(_: Surroundings) -> Any:
-    def adapt(row: Fields) -> Transcript | None:
-        return read_trace(row.pop("spans"))
+def _adapter(_: Surroundings) -> Adapter:
+    return lambda row: read_trace(row.pop("spans"))
 
-    return adapt
+
+def _is_open_telemetry(row: Fields) -> bool:
+    resources = listed(get(row, "resource_spans", "batches"))
+    is_span = get(row, "span_id") or get(parsed(row.get("context")), "span_id")
+    return any(get(it, "scope_spans", "resource") for it in resources) or bool(
+        is_span and "answer" not in row
+    )
 
 
 def _is_langfuse(row: Fields) -> bool:
     if "trace_id" in row and "type" in row:
         return str(get(row, "type")).upper() in _OBSERVATIONS
-    is_trace = not row.keys().isdisjoint({"input", "output", "trace"})
-    return is_trace and isinstance(parsed(row.get("observations") or []), list)
+    has_steps = any(get(it, "type", "trace_id") for it in listed(parsed(row.get("observations"))))
+    return has_steps or row.get("observations") == [] or "html_path" in row or "bookmarked" in row
 
 
 TRACES = (
@@ -34,7 +36,7 @@ TRACES = (
         (
             *("observations input", "observations output", "observations trace"),
             *("trace_id type input", "trace_id type output", "html_path input"),
-            "session_id timestamp input output",
+            "bookmarked input output",
         ),
         "",
         _adapter,
@@ -48,6 +50,6 @@ TRACES = (
         "",
         _adapter,
         otel_spans,
-        lambda row: "batches" not in row or "scopeSpans" in str(row["batches"]),
+        _is_open_telemetry,
     ),
 )
