@@ -64,14 +64,13 @@ def read_lines(lines: Sequence[Line], pixels: np.ndarray) -> Document:
         fields = fields_table(paired(phrases, set()), set(), beside=tables)
         return Document(tuple(text_blocks(rest, by_line=True)), (*tables, *fields))
     prose = prose_in(phrases)
-    charts, used, ticks = find_charts(
-        pixels, [p for p in phrases if p not in prose] or phrases, scale
-    )
-    tables, rest = find_tables(without(phrases, used), prose, rules_on(pixels, phrases))
-    ticks = [tick for tick in ticks if tick in rest]
+    found = find_charts(pixels, phrases, prose, scale)
+    tables, rest = find_tables(without(phrases, found.used), prose, rules_on(pixels, phrases))
+    ticks = [tick for tick in found.ticks if tick in rest]
     rest = captioned(paired(without(rest, ticks), prose), prose)
     tables += fields_table(rest, prose)
-    return Document(tuple(text_blocks([*rest, *ticks])), tuple(tables), tuple(charts))
+    blocks = text_blocks([*rest, *found.loose, *ticks])
+    return Document(tuple(blocks), tuple(tables), tuple(found.charts))
 
 
 def _writing(picture: Picture, pixels: np.ndarray, ocr: Ocr) -> list[Line]:

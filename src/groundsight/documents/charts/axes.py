@@ -41,6 +41,12 @@ class Axis:
         marked = [t for t in self.ticks if t.prefix or "%" in t.suffix]
         return (marked or [max(self.ticks, key=lambda t: suffixes.count(t.suffix))])[0]
 
+    @property
+    def foot(self) -> float:
+        """How low it may reach. OCR often misses the lone digits 1 and 0."""
+        lowest, zero = self.ticks[-1].phrase.y, -self.intercept / self.slope
+        return zero if not self.is_logarithmic and 0 < zero - lowest < 3.2 * self.step else lowest
+
     def value(self, y: float) -> float:
         height = self.slope * y + self.intercept
         return 10 ** min(height, 300) if self.is_logarithmic else height
@@ -50,7 +56,7 @@ class Axis:
 
     def spans(self, top: float, bottom: float) -> bool:
         reach = 1.2 * self.step + self.area.size / 2
-        return self.ticks[0].phrase.y - reach < top and bottom < self.ticks[-1].phrase.y + reach
+        return self.ticks[0].phrase.y - reach - self.step < top and bottom < self.foot + reach
 
 
 def value_axes(canvas: Canvas) -> list[Axis]:

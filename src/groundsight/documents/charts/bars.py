@@ -1,23 +1,27 @@
 """Reads bar charts: upright or on their side, plain, grouped or stacked."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
+import numpy as np
+
 from groundsight.documents.charts.axes import Axis, axis_beside
 from groundsight.documents.charts.bar_values import Values, bar_values
-from groundsight.documents.charts.canvas import Canvas, Colour, Region, difference
+from groundsight.documents.charts.canvas import Canvas, Colour, Region, difference, window
 from groundsight.documents.charts.categories import (
     Category,
     categories_below,
     categories_beside,
     number_at,
 )
+from groundsight.documents.charts.figures import figures_in
 from groundsight.documents.charts.legends import Key, coloured_labels, named
 from groundsight.documents.charts.series import Reading, plot_of
 from groundsight.documents.charts.stacks import Stack, bar_sets
 from groundsight.documents.layout.paragraphs import as_one, paragraphs_of
-from groundsight.documents.layout.phrases import Phrase, without
+from groundsight.documents.layout.phrases import YEAR, Phrase, rows_of, without
 from groundsight.documents.parts import Cell, Row
 
 _SAME_COLOUR = 7
@@ -38,6 +42,7 @@ def _read(
     axis = axis_beside(axes, *edges)
     ticks = [tick.phrase for tick in axis.ticks] if axis else []
     free = without(canvas.phrases, ticks)
+    stacks = _recoloured(stacks)
     values = bar_values(canvas, base, stacks, axis, free)
     if not values:
         return None
@@ -72,18 +77,49 @@ def _read(
         ]
         placed.append((_middle(group), Row(_headers(label, group, categories), tuple(cells))))
     for category in categories:
-        if category not in labels and len(categories) <= 2 * len(groups):
-            cells = [_absent(canvas, category, base, axis, has_series)] * len(placed[0][1].cells)
+        if category not in labels and len(categories) <= 3 * len(groups):
+            cell = Cell("") if has_series else _absent(canvas, category, base, axis, values)
+            cells = [cell] * len(placed[0][1].cells)
             placed.append((category.place, Row((category.label.text,), tuple(cells))))
+    rows = [row for _, row in sorted(placed, key=lambda entry: entry[0])]
     labelled = [p for c in categories for p in (c.label, c.group) if p]
+    used = [*values.used, *labelled, *filter(None, names), *ticks]
+    margin = len(canvas.pixels) - bottom - min(p.right for p in labelled) if canvas.upright else 0
+    strays = [
+        p
+        for p in without(free, used)
+        if p.is_figure
+        and edges[0] - p.size / 3 < p.x < edges[2] + p.size / 3
+        and p.y < bottom + margin
+        and (p.y > top - 2 * p.size or (canvas.upright and not axis))
+    ]
+    is_sound = (
+        len(strays) <= len(values.cells) / 3
+        and (not has_series or sum(map(bool, names)) > len(names) / 2)
+        and sum(any(cell.text for cell in row.cells) for row in rows) >= 0.65 * len(rows)
+        and (not canvas.upright or sum(map(bool, labels)) >= 0.9 * len(groups))
+        and (bool(axis) or _are_names(categories))
+    )
+    if not is_sound and not (has_series and canvas.upright and values.used):
+        return None
     return Reading(
         "bar",
         [*(name.text if name else "" for name in names), *sums],
-        [row for _, row in sorted(placed, key=lambda entry: entry[0])],
-        [*values.used, *labelled, *filter(None, names), *ticks],
-        plot_of(canvas, edges, [*ticks, *labelled, *values.used]),
+        rows,
+        used,
+        plot_of(canvas, edges, [*ticks, *labelled, *values.used, *strays]),
         is_sideways=bool(canvas.upright),
+        has_axis=bool(axis),
+        is_sound=is_sound,
     )
+
+
+def _are_names(categories: Sequence[Category]) -> bool:
+    """Figures name bars only if they run in order, as years and ages do."""
+    figures = [figure.value for figure in figures_in(c.label for c in categories)]
+    is_ordered = len(figures) > 2 and sorted(set(figures)) in (figures, figures[::-1])
+    years = sum(bool(YEAR.match(category.label.text)) for category in categories)
+    return is_ordered or 2 * (len(figures) - years) < len(categories)
 
 
 def _is_legend(swatch: Region, plot: Phrase, canvas: Canvas, stacks: Sequence[Stack]) -> bool:
@@ -108,6 +144,22 @@ def _colours(stacks: Sequence[Stack]) -> list[Colour]:
             if all(difference(segment.colour, colour) > limit for colour in colours):
                 colours.append(segment.colour)
     return colours
+
+
+def _recoloured(stacks: list[Stack]) -> list[Stack]:
+    """Stacks that all have the same parts may show them paler or darker, for emphasis."""
+    count = len(stacks[0].segments)
+    if (
+        count == 1
+        or len(_colours(stacks)) <= count
+        or any(len(s.segments) != count for s in stacks)
+    ):
+        return stacks
+    colours = [segment.colour for segment in stacks[0].segments]
+    return [
+        Stack(tuple(replace(s, colour=c) for s, c in zip(stack.segments, colours, strict=True)))
+        for stack in stacks
+    ]
 
 
 def _repeat(stacks: Sequence[Stack], colours: Sequence[Colour]) -> bool:
@@ -158,6 +210,8 @@ def _names(
 ) -> list[Phrase | None]:
     """Each series' name: from the legend, from words in its colour, or from words over it."""
     found = named(colours, keys)
+    if any(found) and not all(found) and (listed := _listed(found, words)):
+        return listed
     if any(found):
         return [key.label if key else None for key in found]
     texts = [as_one(lines) for lines in paragraphs_of(words)]
@@ -182,6 +236,17 @@ def _names(
                 )
                 names[_series_of(segment, colours)] = name
     return [name if names.count(name) == 1 else None for name in names]
+
+
+def _listed(found: Sequence[Key | None], words: Sequence[Phrase]) -> list[Phrase | None]:
+    """A legend in one line lists the series in order, also those whose swatches were missed."""
+    known = next(key.label for key in found if key)
+    for row in rows_of(p for p in words if p.is_beside(known) and p.is_level):
+        for start in range(len(row) - len(found) + 1):
+            part = row[start : start + len(found)]
+            if all(p.overlap(k.label) > 0 for p, k in zip(part, found, strict=True) if k):
+                return [k.label if k else p for p, k in zip(part, found, strict=True)]
+    return []
 
 
 def _categories(
@@ -266,14 +331,22 @@ def _sums(
 
 
 def _absent(
-    canvas: Canvas, category: Category, base: float, axis: Axis | None, has_series: bool
+    canvas: Canvas, category: Category, base: float, axis: Axis | None, values: Values
 ) -> Cell:
-    """About zero, where a label has nothing but the background over it."""
-    x, y = round(category.place), round(base)
-    column = canvas.ungridded[max(0, y - 40) : max(0, y - 5), x : x + 1].reshape(-1, 3).astype(int)
-    beside = canvas.segments[0][max(0, y - 7), min(max(x, 0), canvas.pixels.shape[1] - 1)]
-    ground = canvas.segments[1].get(beside)
-    is_bare = ground and ground.width > 6 * canvas.size and len(column)
-    if not axis or has_series or not is_bare or abs(axis.value(base)) > axis.tolerance(base):
+    """The value of a bar too short to be seen: its printed figure, or about zero."""
+    x, y = category.place, base
+    at_foot = [
+        p
+        for p in without(canvas.phrases, [category.label, *values.used])
+        if abs(p.x - x) < 0.4 * p.size and y - p.y > 0 and y - p.bottom < p.size
+    ]
+    for figure in figures_in(at_foot):
+        values.used.append(figure.phrase)
+        return figure.cell
+    numbers, regions = canvas.segments
+    over = numbers[window(Region(x - 4, y - 12, x + 4, y - 4, ()))]
+    grounds = [n for n, region in regions.items() if region.width > 6 * canvas.size]
+    is_bare = over.size and np.isin(over, grounds).mean() > 0.5
+    if not axis or not is_bare or abs(axis.value(base)) > axis.tolerance(base):
         return Cell("")
-    return axis.unit.measured(0, axis.tolerance(base, 4), canvas.box(x - 4, y - 6, x + 4, y))
+    return axis.unit.measured(0, axis.tolerance(base, 5), canvas.box(x - 4, y - 6, x + 4, y))

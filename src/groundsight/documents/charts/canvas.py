@@ -58,13 +58,9 @@ class Canvas:
     def of(cls, pixels: np.ndarray, phrases: Sequence[Phrase], scale: float) -> "Canvas":
         erased = pixels.copy()
         for phrase in phrases:
-            if phrase.is_level:
-                area = window(phrase, 0.3 * phrase.size, 0)
-                length = 2 * round(0.6 * phrase.size) + 1
-                for channel in range(3):
-                    part = pixels[area][..., channel]
-                    row = median_filter(part.ravel(), length, mode="nearest")  # fast in 1 dimension
-                    erased[area][..., channel] = row.reshape(part.shape)
+            area = window(phrase, 0.3 * phrase.size, 0)
+            if phrase.is_level and pixels[area].size:
+                erased[area] = _erased(erased[area], phrase.size)
         return cls(pixels, erased, phrases, scale)
 
     @cached_property
@@ -116,6 +112,17 @@ class Canvas:
                 edges = (x - 1.5, y - 1.5, x + width + 0.5, y + height + 0.5)
                 regions[int(n)] = Region(*edges, typical(colours), area / (width * height))
         return numbers, regions
+
+
+def _erased(pixels: np.ndarray, size: float) -> np.ndarray:
+    """Without strokes of ink, but with the edges of the bars that they are written on."""
+    grey = pixels.sum(axis=2, dtype=np.float32)
+    kernel = np.ones((round(0.22 * size) | 1, round(0.35 * size) | 1))
+    middle = grey[len(grey) // 3 : len(grey) - len(grey) // 3]
+    is_dark_ink = middle.mean() <= np.median(middle)
+    plain = cv2.morphologyEx(pixels, cv2.MORPH_CLOSE if is_dark_ink else cv2.MORPH_OPEN, kernel)
+    rows = median_filter(plain.transpose(2, 0, 1).ravel(), round(0.8 * size) | 1)  # fast in 1-D
+    return np.asarray(rows.reshape(3, *grey.shape).transpose(1, 2, 0))
 
 
 def window(part: Phrase | Region, across: float = 0, down: float = 0) -> tuple[slice, slice]:

@@ -9,7 +9,7 @@ from statistics import median
 import numpy as np
 
 from groundsight.documents.layout.paragraphs import as_one, runs_on
-from groundsight.documents.layout.phrases import Phrase, joined, rows_of
+from groundsight.documents.layout.phrases import YEAR, Phrase, joined, rows_of
 
 _SHORT_PERIOD = re.compile(r"[A-Z][a-z]{2}(?:[-'’]\d\d)?|Q\d|['’]?\d+")
 
@@ -41,6 +41,11 @@ def categories_below(
     if 2 * sum(not phrase.is_level for phrase in first) > len(first):
         return _slanting([p for p in near if p in first or not p.is_level], places)
     labels = [[part] for phrase in first for part in _parted(phrase, places)]
+    for phrase in sorted(phrases, key=lambda p: abs(p.x - places[0])) if labels and pitch else ():
+        steps = min(abs(phrase.x - lines[0].x) for lines in labels) / pitch
+        if phrase not in near and phrase.is_beside(labels[0][0]) and abs(steps - 1) < 0.08:
+            labels.append([phrase])  # its bar is too short to be seen
+            first.append(phrase)
     labels.sort(key=lambda lines: lines[0].x)
     for row in rows_of(p for p in phrases if p.top > y and p not in first and p.is_level)[:4]:
         parts = [part for phrase in row for part in _parted(phrase, [n[0].x for n in labels])]
@@ -48,7 +53,7 @@ def categories_below(
             lines = min(labels, key=lambda lines: abs(lines[0].x - line.x))
             is_under = abs(lines[0].x - line.x) < 0.6 * line.size
             is_title = len(parts) == 1 and abs(line.x - (places[0] + places[-1]) / 2) < line.size
-            is_title |= len(parts) == 1 and lines[0].is_figure
+            is_title |= len(row) == 1 and lines[0].is_figure
             reach = (0 if lines[0].is_figure else 0.95) if is_title else 1.3
             if is_under and line.y - lines[-1].y < reach * line.size:
                 lines.append(line)
@@ -61,7 +66,11 @@ def categories_beside(
     """The labels left of `x`, for bars or groups of bars that lie at these heights."""
     lines: list[list[Phrase]] = [[] for _ in places]
     groups: dict[int, Phrase] = {}
+    lasts = []
     for row in rows_of(p for p in phrases if p.is_level and p.right < x + 0.6 * p.size):
+        while len(row) > 1 and row[-1].is_figure and not YEAR.fullmatch(row[-1].text):
+            row.pop()  # a value that is printed before its bar
+        lasts.append(row[-1])
         n = min(range(len(places)), key=lambda n: abs(places[n] - row[-1].y))
         if abs(places[n] - row[-1].y) < reach + row[-1].size:
             lines[n].append(row[-1])
@@ -82,8 +91,31 @@ def categories_beside(
         ]
         group = groups.get(n, group) if 0 in groups and len(groups) < len(places) else None
         if centred:
-            categories.append(Category(as_one(max(centred, key=len)), place, group))
-    return categories
+            label = as_one(max(centred, key=len))
+            if group and n not in groups and label.overlap(group) > label.size / 2:
+                group, label = _ungrouped(label, start)
+            categories.append(Category(label, place, group))
+    # Labels in the same column and in step with these have a bar that is too short to be seen.
+    pitch = max(1, 2 * reach / max(1, round(2 * reach / _least_gap(lasts, edge))))
+    for line in sorted(lasts, key=lambda line: abs(line.y - median(places))):
+        gap = min((abs(category.place - line.y) for category in categories), default=0)
+        is_in_step = abs(gap / pitch - round(gap / pitch)) < 0.12 and 0.5 < gap / pitch < 3.5
+        is_free = all(not c.label.top < line.y < c.label.bottom for c in categories)
+        if is_in_step and is_free and abs(line.right - edge) < line.size / 3:
+            categories.append(Category(line, line.y))
+    return sorted(categories, key=lambda category: category.place)
+
+
+def _ungrouped(label: Phrase, start: float) -> tuple[Phrase | None, Phrase]:
+    """Parts a group's name from the first label of the group, where they were read as one."""
+    before = [word for word in label.words if word.x < start]
+    after = label.words[len(before) :]
+    return (joined(before), joined(after)) if before and after else (None, label)
+
+
+def _least_gap(lines: Sequence[Phrase], edge: float) -> float:
+    heights = [line.y for line in lines if abs(line.right - edge) < line.size / 3]
+    return max(1, float(np.median(np.diff(heights)))) if len(heights) > 1 else float("inf")
 
 
 def number_at(place: float, categories: Sequence[Category]) -> float | None:

@@ -117,7 +117,7 @@ def _slices(canvas: Canvas, disc: Disc, solid: np.ndarray) -> tuple[Slice, ...]:
     xs = (disc.x + np.outer(radii, np.sin(turns)) * disc.across).astype(int)
     ys = (disc.y - np.outer(radii, np.cos(turns)) * disc.down).astype(int)
     at = (np.clip(ys, 0, len(solid) - 1), np.clip(xs, 0, solid.shape[1] - 1))
-    rings = canvas.pixels[at][solid[at].mean(axis=1) > 0.7]
+    rings = canvas.erased[at][solid[at].mean(axis=1) > 0.7]
     if len(rings) < 3:
         return ()
     ring = np.median(rings, axis=0).astype(np.float32)
@@ -154,6 +154,6 @@ def _slices(canvas: Canvas, disc: Disc, solid: np.ndarray) -> tuple[Slice, ...]:
 def _is_smudge(before: _Arc, after: _Arc, change: np.ndarray) -> bool:
     """Whether only writing or noise parts two runs of one colour."""
     between = np.arange(before.end, before.end + (after.start - before.end) % _STEPS) % _STEPS
-    return (
-        difference(before.colour, after.colour) < _BOUNDARY and change[between].max(initial=0) < 25
-    )
+    step = change[between].max(initial=0)
+    apart = difference(before.colour, after.colour)
+    return bool((apart < _BOUNDARY and step < 25) or (step < 7 and apart < 14))

@@ -72,6 +72,10 @@ def named(colours: Sequence[Colour], keys: Sequence[Key]) -> list[Key | None]:
         barred[n, k] = _FARTHEST**2
         if barred[linear_sum_assignment(barred)].sum() > total + 15:
             found[n] = keys[k]
+    for ordered in (keys, keys[::-1]) if len(keys) == len(colours) else ():
+        matched = [key is other for key, other in zip(found, ordered, strict=True) if key]
+        if len(matched) >= max(2, len(keys) / 2) and all(matched):
+            return list(ordered)  # a legend lists the series in order
     return found
 
 

@@ -50,7 +50,7 @@ def _frame(
         p for p in words if area.x < p.right and p.x < right and abs(p.size / area.size - 1) < 1
     ]
     lowest = axis.ticks[-1].phrase.y
-    for foot in np.arange(lowest, lowest + 1.3 * axis.step, 1.5 * area.size):
+    for foot in np.arange(lowest, axis.foot + 1.3 * axis.step, 1.5 * area.size):
         categories = _in_step(categories_below(words, foot, [area.right, right]))
         if len(categories) >= 3 and categories[0].place < area.right + (right - area.right) / 3:
             pitch = (categories[-1].place - categories[0].place) / (len(categories) - 1)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from groundsight.documents.charts.canvas import Canvas
+from groundsight.documents.charts.canvas import Canvas, difference
 from groundsight.documents.charts.discs import Disc, Slice, discs_on
 from groundsight.documents.charts.figures import Figure, figures_in
 from groundsight.documents.charts.legends import Key, named
@@ -55,16 +55,26 @@ def _read(
     by_legend = named([part.colour for part in disc.slices], keys)
     if sum(map(bool, by_legend)) < 2:
         keys, by_legend = [], [None] * len(disc.slices)
+    if keys and len(keys) < len(disc.slices):
+        disc = _unshaded(disc, keys)
+        by_legend = named([part.colour for part in disc.slices], keys)
     near = [
         label
         for lines in _stacked(without(phrases, [key.label for key in keys]))
-        if _gap(disc, (label := _label(as_one(lines))).phrase) < 2.5 * canvas.size + disc.down / 5
+        if _gap(disc, (label := _label(as_one(lines))).phrase)
+        < 2.5 * canvas.size + disc.down / (5 if disc.is_true else 2)
     ]
     with_figures = [label for label in near if label.share or label.amount]
     placed = _placed(disc, with_figures)
     plain = [label for label in near if label not in with_figures and len(label.name) < 60]
     is_named = keys or 2 * sum(bool(label.name) for label in with_figures) > len(with_figures)
-    beside = {} if is_named else _placed(disc, plain)
+    # A printed share that fits no slice shows that the slices were not found as they are.
+    is_sound = all(not m.share or m.share.value <= 2 or m in placed.values() for m in with_figures)
+    if not disc.is_true:  # in perspective, a thin slice shows more of its side than of its top
+        by_legend = [
+            k if s.share > 0.06 else None for s, k in zip(disc.slices, by_legend, strict=True)
+        ]
+    beside = {} if is_named or not is_sound else _placed(disc, plain)
     entries: list[tuple[Slice | None, list[_Label]]] = [
         (
             part,
@@ -76,18 +86,12 @@ def _read(
         )
         for part, key in zip(disc.slices, by_legend, strict=True)
     ]
-    rest = [label for label in with_figures if label not in placed.values()]
+    rest = [label for label in with_figures if label.share and label not in placed.values()]
     rest += [_label(key.label) for key in keys if key not in by_legend]
     entries += [(None, [label]) for label in rest if label.name]
     has_amounts = sum(any(label.amount for label in labels) for _, labels in entries) > 1
     shares = [label.share for _, labels in entries for label in labels if label.share]
     is_whole = len(shares) > 1 and abs(sum(share.value for share in shares) - 100) < 2.5
-    # A printed share that fits no slice shows that the slices were not found as they are.
-    is_sound = not any(
-        label.share and label.share.value > 2
-        for label in [*with_figures, *rest]
-        if label not in placed.values()
-    )
     rows = []
     for part, labels in entries:
         share = next((label.share.cell for label in labels if label.share), Cell(""))
@@ -107,6 +111,24 @@ def _read(
         plot, **{side: getattr(joined([plot, *legend]), side) for side in ("left", "right")}
     )
     return Reading("pie", ["Share", "Amount"] if has_amounts else [""], rows, used, plot)
+
+
+def _unshaded(disc: Disc, keys: Sequence[Key]) -> Disc:
+    """Joins neighbours that are the lit and the shaded part of one slice."""
+
+    def is_one(a: Slice, b: Slice) -> bool:
+        nearest = [min(keys, key=lambda key: difference(key.colour, s.colour)) for s in (a, b)]
+        return nearest[0] is nearest[1] and difference(a.colour, b.colour) < 15
+
+    slices = [disc.slices[0]]
+    for part in disc.slices[1:]:
+        if is_one(slices[-1], part):
+            slices[-1] = replace(slices[-1], share=slices[-1].share + part.share)
+        else:
+            slices.append(part)
+    if len(slices) > 2 and is_one(slices[-1], slices[0]):
+        slices = [*slices[1:-1], replace(slices[-1], share=slices[-1].share + slices[0].share)]
+    return replace(disc, slices=tuple(slices))
 
 
 def _is_patch(key: Key) -> bool:

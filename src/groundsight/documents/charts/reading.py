@@ -1,6 +1,8 @@
 """Tries each kind of chart on a picture."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,27 +13,56 @@ from groundsight.documents.charts.legends import legend_keys
 from groundsight.documents.charts.lines import read_lines
 from groundsight.documents.charts.pies import read_pies
 from groundsight.documents.charts.series import Reading
-from groundsight.documents.layout.phrases import Phrase, without
+from groundsight.documents.layout.phrases import Phrase, joined, rows_of, without
 from groundsight.documents.parts import Chart
 
 
+@dataclass(frozen=True, slots=True)
+class Found:
+    charts: list[Chart]
+    """From the top down."""
+    used: list[Phrase]
+    """What went into the charts, and into `loose`."""
+    loose: list[Phrase]
+    """Each bar's label with its figures, from charts that could be read no further."""
+    ticks: list[Phrase]
+    """Of the axes of charts that were not read."""
+
+
 def find_charts(
-    pixels: np.ndarray, phrases: Sequence[Phrase], scale: float
-) -> tuple[list[Chart], list[Phrase], list[Phrase]]:
-    """The charts from the top down, the phrases that went into them, and any ticks left over."""
-    canvas = Canvas.of(pixels, phrases, scale)
+    pixels: np.ndarray, phrases: Sequence[Phrase], prose: set[Phrase], scale: float
+) -> Found:
+    labels = [p for p in phrases if p not in prose and re.search(r"[0-~]|\w\w", p.text)]
+    if not labels:
+        return Found([], [], [], [])
+    canvas = Canvas.of(pixels, labels, scale)
     turned = canvas.turned()
-    keys, axes = legend_keys(canvas), value_axes(canvas)
+    keys, axes, level_axes = legend_keys(canvas), value_axes(canvas), value_axes(turned)
+    bars = [*read_bars(canvas, axes, keys), *read_bars(turned, level_axes, keys)]
+    solid = [*bars, *read_pies(canvas, keys)]
     readings: list[Reading] = []
-    bars = [*read_bars(canvas, axes, keys), *read_bars(turned, value_axes(turned), keys)]
-    found = [*sorted(bars, key=_worth, reverse=True), *read_pies(canvas, keys)]
-    for reading in [*found, *read_lines(canvas, axes, keys)]:
+    # The tops of bars may pass for a line, so a line must explain far more to take their place.
+    found = [*solid, *read_lines(canvas, axes, keys)]
+    for reading in sorted(found, key=lambda r: -_worth(r) * (3 if r in solid else 1)):
         if _worth(reading) >= 2 and not any(_overlap(reading, other) for other in readings):
             readings.append(reading)
-    readings.sort(key=lambda reading: reading.plot.top)
-    used = [phrase for reading in readings for phrase in reading.used]
-    ticks = without((tick.phrase for axis in axes for tick in axis.ticks), used)
-    return [reading.chart(without(phrases, used)) for reading in readings], used, ticks
+    sound = sorted((r for r in readings if r.is_sound), key=lambda reading: reading.plot.top)
+    loose = [row for r in readings if not r.is_sound for row in _as_text(r, labels)]
+    used = [*loose, *(phrase for reading in sound for phrase in reading.used)]
+    ticks = [tick.phrase for axis in (*axes, *level_axes) for tick in axis.ticks]
+    rest = without(phrases, used)
+    unread = without(rest, without(rest, ticks))
+    return Found([reading.chart(rest) for reading in sound], used, loose, unread)
+
+
+def _as_text(reading: Reading, phrases: Sequence[Phrase]) -> Iterator[Phrase]:
+    plot = reading.plot
+    within = [p for p in phrases if plot.top < p.y < plot.bottom and plot.left < p.x < plot.right]
+    for row in rows_of(within):
+        if len(row) > 1 and row[-1].is_figure:
+            label = [] if row[0].is_figure else [row[0].text]
+            figures = ", ".join(phrase.text for phrase in row[len(label) :])
+            yield joined(row, ": ".join([*label, figures]))
 
 
 def _worth(reading: Reading) -> int:

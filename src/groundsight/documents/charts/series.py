@@ -23,6 +23,9 @@ class Reading:
     plot: Phrase
     """Where it lies, with its ticks and labels."""
     is_sideways: bool = False
+    has_axis: bool = True
+    is_sound: bool = True
+    """False for a chart that was seen, but whose figures can't safely be given their series."""
 
     def chart(self, phrases: Sequence[Phrase]) -> Chart:
         plot, size = self.plot, self.plot.size
@@ -45,6 +48,8 @@ class Reading:
             if -size < p.top - plot.bottom < 2.5 * size
             and abs(p.x - plot.x) < plot.width / 4
             and self.kind != "pie"
+            and self.has_axis
+            and len(p.text) <= 50
             and not re.match(r"Source|Note", p.text)
         ]
         side, foot = (" ".join(p.text for p in part[:2]) for part in (upright, under[:1]))

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+import numpy as np
+
 from groundsight.documents.charts.axes import Axis
-from groundsight.documents.charts.canvas import Canvas, Region, difference
+from groundsight.documents.charts.canvas import Canvas, Region, difference, strongest, window
 
 _SLACK = 3
 """Pixels by which edges that were drawn in line may be found apart."""
@@ -74,17 +76,41 @@ def _rectangles(canvas: Canvas) -> list[Region]:
     grounds = [r for r in regions if r.width * r.height > 0.15 * area and r.fill < 0.97]
     grounds += sorted(regions, key=lambda r: r.width * r.height)[-1:]
     words = [phrase for phrase in canvas.phrases if not phrase.is_figure]
-    return [
+    rectangles = [
         region
         for region in regions
         if region.fill > (0.72 if min(region.width, region.height) > 10 else 0.6)
+        and region.height > 3.5 + canvas.size / 12  # less is a thick line
         and not any(
             p.left - 3 < region.left < region.right < p.right + 3
             and p.top - 3 < region.top < region.bottom < p.bottom + 3
             for p in words
         )
         and all(difference(region.colour, ground.colour) > 5 for ground in grounds)
+        and _is_solid(region, canvas)
     ]
+    return _mended(rectangles)
+
+
+def _is_solid(region: Region, canvas: Canvas) -> bool:
+    """Unlike the smear that erased writing may leave."""
+    inner = canvas.pixels[window(region, -1.5, -1.5)]
+    return bool(inner.size and (strongest(abs(inner - np.array(region.colour))) < 45).mean() > 0.55)
+
+
+def _mended(rectangles: Sequence[Region]) -> list[Region]:
+    """Joins the halves of a bar that has a line of the grid drawn along it."""
+    mended: list[Region] = []
+    for region in sorted(rectangles, key=lambda region: region.left):
+        for n, half in enumerate(mended):
+            offset = max(abs(half.top - region.top), abs(half.bottom - region.bottom))
+            is_touching = -_SLACK < region.left - half.right <= 1
+            if is_touching and offset <= 1 and difference(half.colour, region.colour) < 15:
+                mended[n] = replace(half, right=region.right)
+                break
+        else:
+            mended.append(region)
+    return mended
 
 
 def _stacks(rectangles: Sequence[Region]) -> list[Stack]:

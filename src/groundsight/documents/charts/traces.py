@@ -11,6 +11,8 @@ from groundsight.documents.layout.phrases import Phrase
 
 _INK = 40
 _MOST_LINES = 8
+_WIDE, _NARROW = 0.27, 0.11
+"""How far a pixel may stray from its line's colour, as a share of that colour's contrast."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -39,8 +41,10 @@ class Trace:
                 guesses.append((start + slope * x, abs(slope * (xs[0] - x)), ys[0]))
         if len(guesses) == 2:
             return (guesses[0][0] + guesses[1][0]) / 2, abs(guesses[0][0] - guesses[1][0]) / 2 + 1
-        if guesses and len(sides) == 1:
-            return (guesses[0][0] + guesses[0][2]) / 2, guesses[0][1] / 2 + 1
+        if guesses:
+            return (guesses[0][0] + guesses[0][2]) / 2, guesses[0][1] / (
+                2 if len(sides) == 1 else 0.5
+            ) + 1
         return None
 
 
@@ -60,33 +64,51 @@ def traces_in(
     is_ink = (strongest(abs(ink)) > _INK) & shown[rows, columns]
     _remove_grid(is_ink, ink)
     _remove_grid(is_ink.T, ink.transpose(1, 0, 2))
+    offset = (columns.start, rows.start)
+    found = _followed(pixels, ink, is_ink, offset, _WIDE)
+    if found[1]:  # pale colours lie close together
+        found = max(found, _followed(pixels, ink, is_ink, offset, _NARROW), key=lambda f: len(f[0]))
+    return found
+
+
+def _followed(
+    pixels: np.ndarray, ink: np.ndarray, is_ink: np.ndarray, offset: tuple[int, int], spread: float
+) -> tuple[list[Trace], bool]:
     traces: list[Trace] = []
-    is_tangled = False
-    for mask, core in _by_colour(ink, is_ink):
+    tangles = []
+    for mask, core in _by_colour(ink, is_ink, spread):
         xs, ys, heights, crowded = _centres(mask)
-        if len(xs) + crowded < 0.3 * mask.shape[1]:
+        if len(xs) + crowded < 0.3 * mask.shape[1] or not core.any():
             continue
+        is_faint = np.ptp(typical(ink[core])) < 25 and abs(ink[core]).mean() < 110
         if crowded > 0.2 * (len(xs) + crowded) or np.median(heights) > len(mask) / 4:
-            is_tangled = True
+            tangles.append(not is_faint)
             continue
-        trace = Trace(typical(pixels[core]), xs + columns.start, ys + rows.start, heights)
-        if not any(_shadows(trace, other) for other in traces):
+        trace = Trace(typical(pixels[core]), xs + offset[0], ys + offset[1], heights)
+        is_grid = np.subtract(*np.percentile(ys, [90, 10])) < 3 or (
+            is_faint and len(xs) < mask.shape[1] / 2
+        )
+        if not is_grid and not any(_shadows(trace, other) for other in traces):
             traces.append(trace)
-    return traces, is_tangled
+    return traces, any(tangles)
 
 
 def _remove_grid(is_ink: np.ndarray, ink: np.ndarray) -> None:
-    """Rubs out the grey lines, solid or dashed, that run along a whole row."""
-    for y in np.flatnonzero(is_ink.mean(axis=1) > 0.25):
+    """Rubs out the lines of the grid, solid or dashed, that run along a whole row."""
+    is_long = is_ink.mean(axis=1) > 0.7
+    is_ruled = (is_long[1:] & ~is_long[:-1]).sum() >= 4
+    for y in np.flatnonzero(is_ink.mean(axis=1) > 0.2):
         xs = np.flatnonzero(is_ink[y])
         colour = np.median(ink[y, xs], axis=0)
         alike = xs[abs(ink[y, xs] - colour).max(axis=1) < 25 + 0.3 * abs(colour).max()]
         spread = len(np.unique(alike * 10 // is_ink.shape[1]))
-        if np.ptp(colour) < 45 and spread >= 7:
+        if (np.ptp(colour) < 45 or (is_ruled and is_long[y])) and spread >= 7:
             is_ink[y, alike] = False
 
 
-def _by_colour(ink: np.ndarray, is_ink: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+def _by_colour(
+    ink: np.ndarray, is_ink: np.ndarray, spread: float
+) -> list[tuple[np.ndarray, np.ndarray]]:
     """For each colour, its pixels and the strongest of them. A line's edges fade to the ground."""
     strength = np.linalg.norm(ink, axis=2) * is_ink
     is_core = is_ink & (strength >= 0.9 * cv2.dilate(strength, np.ones((3, 3))))
@@ -95,7 +117,7 @@ def _by_colour(ink: np.ndarray, is_ink: np.ndarray) -> list[tuple[np.ndarray, np
     while len(pending) > 0.15 * is_ink.shape[1] and len(colours) < _MOST_LINES:
         bins = ((pending + 256) // 32).astype(int) @ [256, 16, 1]
         colours.append(np.median(pending[bins == np.bincount(bins).argmax()], axis=0))
-        pending = pending[_misfit(pending, colours[-1]) > 0.27]
+        pending = pending[_misfit(pending, colours[-1]) > spread]
     if not colours:
         return []
     misfits = np.array([_misfit(ink[is_ink], colour) for colour in colours])

@@ -62,7 +62,12 @@ def read_table(
     order = [label, *(n for n in range(len(columns)) if n not in (label, group))]
     paths = header_paths(head, columns, rules)
     labels = [as_one(row.cells[label]) for row in filled if label in row.cells]
-    is_numbered = 2 * sum(p.is_figure and not is_period(p) for p in labels) >= len(labels)
+    numbers = [re.sub(r"[^\d.]", "", p.text) for p in labels if p.is_figure and not is_period(p)]
+    is_numbered = 2 * len(numbers) >= len(labels)
+    rising = sorted(numbers, key=lambda text: (len(text.partition(".")[0]), text))
+    is_code = len(set(map(len, numbers))) == 1 and len(numbers[0]) > 3
+    if is_numbered and not is_code and numbers not in (rising, rising[::-1]):
+        return [], []
     unnamed = sum(not paths[n] for n in order[1:])
     if (is_numbered and (unnamed or not paths[label])) or (head and 2 * unnamed >= len(order) - 1):
         return [], []  # figures that nothing names, such as the ticks and labels of a chart
@@ -154,7 +159,12 @@ def _rows(
     if is_ruled and sum(parted) >= max(2, len(lines) / 4 - 1):
         return _merged(rows, parted)
     has_figures = [
-        any(n and is_value(p) for n, cell in row.cells.items() for p in cell) for row in rows
+        any(
+            n and is_value(p) and (p.is_figure or len(row.cells) > 1)
+            for n, cell in row.cells.items()
+            for p in cell
+        )
+        for row in rows
     ]
     if is_ruled or not any(has_figures):
         has_figures = [len(row.cells) > 1 and 0 in row.cells for row in rows]
@@ -165,7 +175,7 @@ def _rows(
         is_close = row.y - above.y < 1.35 * size and not parted[n - 1]
         is_centred = row.y - above.y < 0.62 * size and not above.cells.keys() & row.cells.keys()
         is_unlabelled = has_figures[n] and 0 not in row.cells and set(above.cells) == {0}
-        is_rest = not has_figures[n] and 0 not in row.cells and is_filled
+        is_rest = 0 not in row.cells and is_filled and not has_figures[n]
         if n > 1 and not starts[-1]:
             above = _Row(above.y, rows[n - 2].cells | above.cells)
         belongs = is_centred or is_unlabelled or is_rest or _wraps(above, row)
@@ -179,7 +189,8 @@ def _wraps(above: _Row, row: _Row) -> bool:
     if first not in above.cells:
         return False
     before, after = above.cells[first][-1], row.cells[first][0]
-    return runs_on(before, after) or after.text.startswith("(")
+    is_item = re.match(r"\(?(?:[a-z]|[ivx]+)[.)] ", after.text)
+    return (runs_on(before, after) or after.text.startswith("(")) and not is_item
 
 
 def _merged(rows: Sequence[_Row], starts: Sequence[bool]) -> list[_Row]:

@@ -17,7 +17,7 @@ from groundsight.documents.layout.phrases import (
 )
 from groundsight.documents.parts import Cell, Row, Table
 
-_FIELD = re.compile(r"(?P<label>[^\W\d][^:]{1,40}?) ?[:：](?!//) ?(?P<value>\S.{0,60})")
+_FIELD = re.compile(r"(?P<label>[^:]{2,40}?) ?[:：](?!//) ?(?P<value>\S.{0,60})")
 
 
 def paired(phrases: Sequence[Phrase], prose: set[Phrase]) -> list[Phrase]:
@@ -62,7 +62,14 @@ def fields_table(
 def _is_short(label: str, value: str) -> bool:
     is_clock = label[-1].isdigit() and value[0].isdigit() and bool(re.match(r"\d\d\b", value))
     has_figure = bool(re.search(r"\d", value))
-    return len(label.split()) <= 5 and len(value.split()) <= 5 and has_figure and not is_clock
+    is_source = label in ("Source", "Note")
+    return (
+        not is_source
+        and len(label.split()) <= 5
+        and len(value.split()) <= 5
+        and has_figure
+        and not is_clock
+    )
 
 
 def _field(label: Phrase, value: Phrase) -> Phrase:

@@ -112,7 +112,7 @@ def _widened(
     return body + [
         p
         for p in without(phrases, body)
-        if re.match(r"[a-z(]", p.text)
+        if re.match(r"[a-z(](?!\w{0,3}\) )", p.text)
         and any(0 < p.y - q.y < 1.2 * p.size and p.misalignment(q) < p.size for q in last)
         and p.width < area.width + 6 * p.size
     ]
