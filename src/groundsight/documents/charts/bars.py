@@ -341,8 +341,9 @@ def _absent(
         if abs(p.x - x) < 0.4 * p.size and y - p.y > 0 and y - p.bottom < p.size
     ]
     for figure in figures_in(at_foot):
-        values.used.append(figure.phrase)
-        return figure.cell
+        if not axis or abs(figure.value - axis.value(base)) < axis.tolerance(base, 6):
+            values.used.append(figure.phrase)
+            return figure.cell
     numbers, regions = canvas.segments
     over = numbers[window(Region(x - 4, y - 12, x + 4, y - 4, ()))]
     grounds = [n for n, region in regions.items() if region.width > 6 * canvas.size]

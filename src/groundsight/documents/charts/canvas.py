@@ -58,9 +58,11 @@ class Canvas:
     def of(cls, pixels: np.ndarray, phrases: Sequence[Phrase], scale: float) -> "Canvas":
         erased = pixels.copy()
         for phrase in phrases:
-            area = window(phrase, 0.3 * phrase.size, 0)
-            if phrase.is_level and pixels[area].size:
-                erased[area] = _erased(erased[area], phrase.size)
+            inner, outer = (window(phrase, m * phrase.size, 0) for m in (0.2, 1.2))
+            if phrase.is_level and pixels[inner].size:
+                plain = _erased(pixels[outer], _has_dark_ink(pixels[inner]), phrase.size)
+                start = inner[1].start - outer[1].start
+                erased[inner] = plain[:, start : start + erased[inner].shape[1]]
         return cls(pixels, erased, phrases, scale)
 
     @cached_property
@@ -114,15 +116,17 @@ class Canvas:
         return numbers, regions
 
 
-def _erased(pixels: np.ndarray, size: float) -> np.ndarray:
+def _has_dark_ink(pixels: np.ndarray) -> bool:
+    grey = pixels[len(pixels) // 3 : len(pixels) - len(pixels) // 3].sum(axis=2)
+    return bool(grey.mean() <= np.median(grey))
+
+
+def _erased(pixels: np.ndarray, is_dark_ink: bool, size: float) -> np.ndarray:
     """Without strokes of ink, but with the edges of the bars that they are written on."""
-    grey = pixels.sum(axis=2, dtype=np.float32)
     kernel = np.ones((round(0.22 * size) | 1, round(0.35 * size) | 1))
-    middle = grey[len(grey) // 3 : len(grey) - len(grey) // 3]
-    is_dark_ink = middle.mean() <= np.median(middle)
     plain = cv2.morphologyEx(pixels, cv2.MORPH_CLOSE if is_dark_ink else cv2.MORPH_OPEN, kernel)
     rows = median_filter(plain.transpose(2, 0, 1).ravel(), round(0.8 * size) | 1)  # fast in 1-D
-    return np.asarray(rows.reshape(3, *grey.shape).transpose(1, 2, 0))
+    return np.asarray(rows.reshape(3, *pixels.shape[:2]).transpose(1, 2, 0))
 
 
 def window(part: Phrase | Region, across: float = 0, down: float = 0) -> tuple[slice, slice]:

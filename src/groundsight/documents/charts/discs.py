@@ -117,10 +117,14 @@ def _slices(canvas: Canvas, disc: Disc, solid: np.ndarray) -> tuple[Slice, ...]:
     xs = (disc.x + np.outer(radii, np.sin(turns)) * disc.across).astype(int)
     ys = (disc.y - np.outer(radii, np.cos(turns)) * disc.down).astype(int)
     at = (np.clip(ys, 0, len(solid) - 1), np.clip(xs, 0, solid.shape[1] - 1))
-    rings = canvas.erased[at][solid[at].mean(axis=1) > 0.7]
+    is_filled = solid[at].mean(axis=1) > 0.7
+    rings = canvas.erased[at][is_filled]
     if len(rings) < 3:
         return ()
-    ring = np.median(rings, axis=0).astype(np.float32)
+    is_written = (rings != canvas.pixels[at][is_filled]).any(axis=2)
+    is_written &= ~is_written.all(axis=0)
+    unwritten = np.where(is_written[..., None], np.nan, rings)
+    ring = np.nanmedian(unwritten, axis=0).astype(np.float32)
     if np.median(abs(rings - ring).max(axis=2)) > 16:
         return ()
     lab = cv2.cvtColor(ring[None] / 255, cv2.COLOR_RGB2Lab)[0]

@@ -12,7 +12,8 @@ from groundsight.documents.scales import CURRENCY
 
 _FIGURE = re.compile(
     rf"(?P<sign>[-−–+]?) ?(?P<prefix>{CURRENCY} ?)?(?P<inner>[-−–]?)"
-    r"(?P<digits>\d(?:[\d.,']*\d| \d{3})*|\.\d+)(?P<suffix> ?(?:%|[€$£]|°[CF]?|(?!st|nd|rd|th\b)[A-Za-z]{1,8}\b))?"
+    r"(?P<digits>\d(?:[\d.,']*\d| \d{3})*|\.\d+)"
+    r"(?P<suffix> ?(?:%|[€$£]|°[CF]?|(?!st|nd|rd|th\b)[A-Za-z]{1,8}\b))?"
     r"(?: ?[-–—*,.+|]| ?\(.{1,12}\))?"
 )
 _SCALES = {

@@ -22,6 +22,8 @@ from groundsight.documents.layout.paragraphs import as_one
 from groundsight.documents.layout.phrases import YEAR, Phrase, joined
 
 _SWATCH_AS_TEXT = re.compile(r"^[^\w(<>$€£]+|^[口日一](?=[ -~]|$)")
+_CONTRASTS = (22, 60)
+"""A pale swatch needs the first, and one that JPEG has blurred into the next the second."""
 _FARTHEST = 32
 """A small swatch in a JPEG file is far paler than the area that it stands for."""
 
@@ -41,7 +43,7 @@ def legend_keys(canvas: Canvas) -> list[Key]:
     return [
         replace(key, label=label)
         for key in keys
-        if not (label := _wrapped(key.label, rest)).is_figure or YEAR.fullmatch(label.text)
+        if not (label := _wrapped(key, rest, canvas)).is_figure or YEAR.fullmatch(label.text)
     ]
 
 
@@ -86,7 +88,8 @@ def _keys(phrase: Phrase, canvas: Canvas) -> Iterator[Key]:
     for n, word in enumerate(words):
         first = words[n - 1].right - 0.1 * phrase.size if n else word.left - 4 * phrase.size
         last = word.left + (1.2 if _SWATCH_AS_TEXT.match(word.text) else 0.35) * phrase.size
-        if last - first > 0.7 * phrase.size and (swatch := _swatch(canvas, word, first, last)):
+        swatches = (_swatch(canvas, word, first, last, least) for least in _CONTRASTS)
+        if last - first > 0.7 * phrase.size and (swatch := next(filter(None, swatches), None)):
             starts.append((n, swatch))
     for (start, swatch), (end, _) in pairwise([*starts, (len(words), None)]):
         label = joined(words[start:end])
@@ -96,7 +99,7 @@ def _keys(phrase: Phrase, canvas: Canvas) -> Iterator[Key]:
             yield Key(label, swatch.colour, swatch)
 
 
-def _swatch(canvas: Canvas, word: Phrase, first: float, last: float) -> Region | None:
+def _swatch(canvas: Canvas, word: Phrase, first: float, last: float, least: int) -> Region | None:
     size = word.size
     rows, columns = window(Region(first, word.top, last + 2, word.bottom, ()), 0, 0.25 * size)
     strip = canvas.pixels[rows, columns]
@@ -104,7 +107,7 @@ def _swatch(canvas: Canvas, word: Phrase, first: float, last: float) -> Region |
     if not strip.size or not around.size:
         return None
     contrast = strongest(abs(strip.astype(int) - np.array(typical(around), dtype=int)))
-    _, numbers, stats, _ = cv2.connectedComponentsWithStats((contrast > 22).astype(np.uint8))
+    _, numbers, stats, _ = cv2.connectedComponentsWithStats((contrast > least).astype(np.uint8))
     for n in sorted(range(1, len(stats)), key=lambda n: -stats[n, 0]):
         x, y, width, height, area = stats[n].tolist()
         left, top = columns.start + x, rows.start + y
@@ -129,10 +132,15 @@ def _swatch(canvas: Canvas, word: Phrase, first: float, last: float) -> Region |
     return None
 
 
-def _wrapped(label: Phrase, others: Sequence[Phrase]) -> Phrase:
+def _wrapped(key: Key, others: Sequence[Phrase], canvas: Canvas) -> Phrase:
+    """Its label with the lines under it that have no swatch of their own."""
+    label, swatch = key.label, key.swatch
     lines = [label]
     for line in sorted(others, key=lambda line: line.y):
         is_next = 0.5 * label.size < line.y - lines[-1].y < 1.3 * label.size
-        if is_next and abs(line.left - label.left) < 0.6 * label.size and len(lines) < 4:
-            lines.append(line)
+        if swatch and is_next and abs(line.left - label.left) < 0.6 * label.size and len(lines) < 4:
+            before = canvas.pixels[window(replace(swatch, top=line.y - 3, bottom=line.y + 3))]
+            ground = typical(canvas.pixels[window(line, 2, 2)])
+            if (strongest(abs(before - np.array(ground))) > 40).sum() < swatch.width / 2:
+                lines.append(line)
     return as_one(lines)

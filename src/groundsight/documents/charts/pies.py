@@ -118,7 +118,7 @@ def _unshaded(disc: Disc, keys: Sequence[Key]) -> Disc:
 
     def is_one(a: Slice, b: Slice) -> bool:
         nearest = [min(keys, key=lambda key: difference(key.colour, s.colour)) for s in (a, b)]
-        return nearest[0] is nearest[1] and difference(a.colour, b.colour) < 15
+        return nearest[0] is nearest[1] and difference(a.colour, b.colour) < 22
 
     slices = [disc.slices[0]]
     for part in disc.slices[1:]:

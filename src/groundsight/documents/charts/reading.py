@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 
@@ -33,6 +34,8 @@ def find_charts(
     pixels: np.ndarray, phrases: Sequence[Phrase], prose: set[Phrase], scale: float
 ) -> Found:
     labels = [p for p in phrases if p not in prose and re.search(r"[0-~]|\w\w", p.text)]
+    size = median(phrase.size for phrase in phrases)
+    labels = [p for p in labels if p.size < 1.5 * size or p.text.strip("1Il|_")]  # bars, misread
     if not labels:
         return Found([], [], [], [])
     canvas = Canvas.of(pixels, labels, scale)

@@ -62,15 +62,8 @@ def read_table(
     order = [label, *(n for n in range(len(columns)) if n not in (label, group))]
     paths = header_paths(head, columns, rules)
     labels = [as_one(row.cells[label]) for row in filled if label in row.cells]
-    numbers = [re.sub(r"[^\d.]", "", p.text) for p in labels if p.is_figure and not is_period(p)]
-    is_numbered = 2 * len(numbers) >= len(labels)
-    rising = sorted(numbers, key=lambda text: (len(text.partition(".")[0]), text))
-    is_code = len(set(map(len, numbers))) == 1 and len(numbers[0]) > 3
-    if is_numbered and not is_code and numbers not in (rising, rising[::-1]):
+    if not _is_named(labels, [paths[n] for n in order], bool(head)):
         return [], []
-    unnamed = sum(not paths[n] for n in order[1:])
-    if (is_numbered and (unnamed or not paths[label])) or (head and 2 * unnamed >= len(order) - 1):
-        return [], []  # figures that nothing names, such as the ticks and labels of a chart
     levels = max(map(len, paths))
     grid = [
         [Cell((paths[n][:1] * levels + paths[n] or [""] * levels)[level - levels]) for n in order]
@@ -85,6 +78,16 @@ def read_table(
     taken = [phrase for line in head + lines for phrase in line]
     title = caption(joined(taken), without(others, taken))
     return tables_of(grid, levels, title, box_of(taken)), taken
+
+
+def _is_named(labels: Sequence[Phrase], paths: Sequence[list[str]], has_head: bool) -> bool:
+    """Whether rows and columns have names, unlike the ticks and figures of a chart."""
+    numbers = [re.sub(r"[^\d.]", "", p.text) for p in labels if p.is_figure and not is_period(p)]
+    if 2 * len(numbers) < len(labels):
+        return not has_head or 2 * sum(not path for path in paths[1:]) < len(paths) - 1
+    rising = sorted(numbers, key=lambda text: (len(text.partition(".")[0]), text))
+    is_code = len(set(map(len, numbers))) == 1 and len(numbers[0]) > 3
+    return all(paths) and (is_code or numbers in (rising, rising[::-1]))
 
 
 def _is_orderly(rows: Sequence[_Row], count: int, may_be_sparse: bool) -> bool:

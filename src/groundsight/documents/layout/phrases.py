@@ -141,7 +141,9 @@ def _placed(line: Line, slope: float, scale: float) -> Phrase:
     margin = min(0.2 * size, width / 4)
     left, right = (words[0].left, words[-1].right) if words else (x, x + width)
     if words:
-        left, right = min(max(left, x + margin), x + width / 2), x + width - margin
+        # A bullet or a swatch may lie in the box, before the first word.
+        left = min(left, x + width / 2) if left > x + 0.6 * size else x + margin
+        right = x + width - margin
     return Phrase(
         line.text, left, middle - size / 2, right, middle + size / 2, size, line.box, 0, words
     )
