@@ -7,6 +7,7 @@ import threading
 import time
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -178,3 +179,11 @@ def test_mistakes_in_the_settings_and_a_dry_run_call_nothing(run, cli, word_judg
         run("my_rag")
     flags = ("--system", "python:pytest:fail", "--judge", word_judge, "--dry-run")
     assert "would be called for 6 records" in cli("eval", write_records(QUESTIONS), *flags).out
+
+
+def test_a_frameworks_result_gives_its_answer_and_evidence(run):
+    def chain(record):
+        text = rag(record)["answer"]
+        return {"result": text, "source_documents": [SimpleNamespace(page_content=text)]}
+
+    assert run(chain).metrics["faithfulness"]["mean"] == 1

@@ -11,6 +11,7 @@ from groundsight.core.errors import Failure, InputError, RunStopped, describe
 from groundsight.core.strict_json import digest
 from groundsight.judges.base import Accuracy, ReadingJudge
 from groundsight.judges.local import comparisons
+from groundsight.judges.local.context import weigh_context
 from groundsight.judges.local.findings import (
     CHARTS,
     PAGES,
@@ -27,6 +28,7 @@ from groundsight.judges.local.verifiers import Models, open_verifiers
 from groundsight.models.embeddings import open_embedder
 from groundsight.models.local.hub import TEXT_MODEL, VISION_MODEL
 from groundsight.models.local.questions import HOW_MANY, SHOWS
+from groundsight.models.ocr import Ocr
 from groundsight.settings.calls import CallSettings
 from groundsight.text.language import is_english
 
@@ -41,24 +43,23 @@ _OTHER_LANGUAGE = "claims not in English"
 
 
 class LocalJudge(ReadingJudge):
-    kinds = frozenset(
-        {Kind.SUPPORT, Kind.RELEVANCE, Kind.COVERAGE, Kind.CONTRADICTION, Kind.CORRECTNESS}
-    )
+    kinds = frozenset(Kind) - {Kind.CRITERION}
 
     def __init__(self, recipe: Recipe, settings: CallSettings, cache: Cache) -> None:
         super().__init__(cache)
         self._recipe = recipe
         self._models = Models(recipe, settings.device, cache)
         self._embedder = open_embedder("local", settings, cache)
+        self._ocr = Ocr(cache)
         self._verifiers = open_verifiers(self._models, recipe.heads)
         self._support = Support(self._verifiers.values())
         self._met_other_language = False
 
     def signature(self) -> dict[str, Any]:
-        return self._signature | {"topic_model": self._embedder.signature()}
+        return self._signature | self._topics
 
     def identity(self, check: Check) -> Any:
-        topics = self._embedder.signature() if check.kind is Kind.RELEVANCE else None
+        topics = self._topics if check.kind in (Kind.RELEVANCE, Kind.CONTEXT) else None
         evidence = [piece.key for piece in check.evidence]
         return [
             self._digest,
@@ -137,6 +138,10 @@ class LocalJudge(ReadingJudge):
         }
 
     @cached_property
+    def _topics(self) -> dict[str, Any]:
+        return {"topic_model": self._embedder.signature(), "context": digest(shipped("context"))}
+
+    @cached_property
     def _digest(self) -> str:
         return digest(self._signature)
 
@@ -169,6 +174,8 @@ class LocalJudge(ReadingJudge):
                 return comparisons.consistency(checks, self._models.entailment)
             case Kind.CORRECTNESS:
                 return comparisons.correctness(checks, self._models.entailment)
+            case Kind.CONTEXT:
+                return weigh_context(checks, self._embedder, self._ocr, self._support.find)
             case _:
                 return weigh_relevance(
                     checks, self._embedder, self._models.vision, self._recipe.heads

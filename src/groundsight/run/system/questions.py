@@ -9,6 +9,7 @@ from typing import Any
 from groundsight.core.errors import RecordError, shorten
 from groundsight.core.record import Record
 from groundsight.core.strict_json import Json
+from groundsight.readers.single import record_fields
 
 _TRUTH = ("references", "facts", "relevant", "label")
 _NAMES_TRUTH = re.compile(
@@ -32,7 +33,7 @@ def shown(fields: Json, record: Record) -> Json:
 
 def returned_fields(returned: Any) -> Json:
     """Raises `RecordError` unless it holds an answer."""
-    fields = returned if isinstance(returned, Mapping) else {"answer": returned}
+    fields = {} if returned is None else record_fields(returned)
     if fields.get("answer") is None:
         raise RecordError(f"it returned {shorten(repr(returned))}, which holds no answer")
     return {name: it for name, it in fields.items() if name not in (*_TRUTH, "id", "question")}
