@@ -2,12 +2,13 @@
 
 import logging
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-_SECONDS_BETWEEN_LINES = 30
+_SECONDS_BETWEEN_LINES = 25
 log = logging.getLogger(__name__)
 
 
@@ -15,7 +16,8 @@ log = logging.getLogger(__name__)
 def progress(total: int, unit: str = "records") -> Iterator[Callable[[float], None]]:
     """Gives a function to call with each amount done."""
     if not sys.stderr or not sys.stderr.isatty():
-        yield _Lines(total, unit).advance
+        with _Lines(total, unit) as advance:
+            yield advance
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
@@ -29,20 +31,34 @@ def progress(total: int, unit: str = "records") -> Iterator[Callable[[float], No
 
 
 class _Lines:
+    """Logs by the clock, so that a slow load or call does not leave a log silent."""
+
     def __init__(self, total: int, unit: str) -> None:
         self._total, self._unit = total, unit
         self._done = 0.0
-        self._last_line = time.monotonic()
-        self._done_at_last_line = 0.0
+        self._first: tuple[float, float] | None = None
+        self._ended = threading.Event()
+        self._thread = threading.Thread(target=self._tick, daemon=True)
 
-    def advance(self, amount: float) -> None:
-        if not self._done:  # the wait so far was for models to load, and says nothing of the rate
-            self._last_line = time.monotonic()
+    def __enter__(self) -> Callable[[float], None]:
+        self._thread.start()
+        return self._advance
+
+    def __exit__(self, *_: object) -> None:
+        self._ended.set()
+        self._thread.join()
+
+    def _advance(self, amount: float) -> None:
         self._done += amount
-        elapsed = time.monotonic() - self._last_line
-        if elapsed < _SECONDS_BETWEEN_LINES or not amount:
-            return
-        rate = (self._done - self._done_at_last_line) / elapsed
-        left = timedelta(seconds=round(max(self._total - self._done, 0) / rate))
-        log.info("%.0f of %d %s, about %s left", self._done, self._total, self._unit, left)
-        self._last_line, self._done_at_last_line = time.monotonic(), self._done
+        if self._done and not self._first:  # until now models were loading, which sets no rate
+            self._first = time.monotonic(), self._done
+
+    def _tick(self) -> None:
+        while not self._ended.wait(_SECONDS_BETWEEN_LINES):
+            log.info("%.0f of %d %s%s", self._done, self._total, self._unit, self._time_left())
+
+    def _time_left(self) -> str:
+        if not self._first or self._done <= self._first[1]:
+            return ""
+        pace = (time.monotonic() - self._first[0]) / (self._done - self._first[1])
+        return f", about {timedelta(seconds=round(max(self._total - self._done, 0) * pace))} left"
