@@ -14,7 +14,7 @@ from groundsight.core.results import (
     Summary,
 )
 from groundsight.report import wording
-from groundsight.report.cards import claim_grounds
+from groundsight.report.checks import claim_grounds
 from groundsight.report.public import Run, check_reports, publish, write_wanted
 from groundsight.report.wording import verdict_of
 from groundsight.run.comparing.gates import check_gates, gate, reaches

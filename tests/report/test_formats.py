@@ -13,7 +13,7 @@ from pypdf import PdfReader
 
 import groundsight
 from groundsight.report import html as page
-from groundsight.report.cards import card_of
+from groundsight.report.cards import Card
 from groundsight.report.findings import Findings
 from groundsight.report.markdown import escape
 from groundsight.testing import assert_grounded
@@ -57,7 +57,7 @@ class TestPage:
         assert "{{7*7}}" in text
         assert not re.search("[\x00\x1b\u202e]", text)
 
-    def test_each_cause_marks_its_own_record(self):
+    def test_each_symptom_marks_its_own_record(self):
         good, other = {"id": "good", "text": "Bees make honey."}, {"id": "b", "text": "Owls hunt."}
         cases = {
             "clean": ("Bees make honey [1].", [good, other]),
@@ -72,9 +72,10 @@ class TestPage:
             for answer, evidence in cases.values()
         ]
         run = run_of(records, "run", None)
-        assert [it.marks for it in Findings(run).scan()] == [(name,) for name in cases]
+        marks = [cases.keys() & it.marks for it in Findings(run).scan()]
+        assert marks == [{name} for name in cases]
         assert "copy of [1]" in report_of(run)
-        assert "Relevant, but not retrieved" in report_of(run)
+        assert "never retrieved" in report_of(run)
 
     def test_ungrounded_reasoning_is_shown_by_step(self):
         answer = "Step 1: The picture shows seven wolves.\nStep 2: So the answer is 7.\nAnswer: 7"
@@ -97,14 +98,11 @@ class TestPage:
             assert [group.intervals[0].value for group in groups] == [pytest.approx(1 / 3), 1]
 
     def test_facts_that_share_a_span_are_shown_once_under_the_worst_verdict(self):
-        (line,) = run_of(
-            answers([True], answer="🦉 There are apples in box 0. Owls sing."), "run"
-        ).lines()
+        run = run_of(answers([True], answer="🦉 There are apples in box 0. Owls sing."), "run")
+        (line,) = run.lines()
         first = line.result["claims"][0]
         line.result["claims"].insert(1, first | {"verdict": "contradicted"})
-        spans = card_of(line).spans
-        assert "".join(span.text for span in spans) == line.record["answer"]
-        marked = [(list(span.claims), span.verdict) for span in spans if span.claims]
+        marked = [(list(span.claims), span.verdict) for span in Card(line, run.summary).spans]
         assert marked == [([0, 1], "contradicted"), ([2], "unsupported")]
 
     def test_a_large_run_keeps_the_worst_and_a_rare_cause_and_says_so(self):
@@ -133,7 +131,7 @@ class TestPage:
     def test_a_notebook_gets_the_page_in_a_frame(self):
         (frame,) = Elements(hostile_run()._repr_html_()).found
         assert frame[1]["sandbox"] == "allow-scripts"
-        assert "The evidence supports" in frame[1]["srcdoc"]
+        assert "2 of 4 records could not be judged" in frame[1]["srcdoc"]
 
 
 @pytest.mark.parametrize(
@@ -302,5 +300,5 @@ class TestAssertGrounded:
 def test_the_terminal_says_why_records_went_unscored(cli):
     records = [*answers([True]), *answers([True], answer="I cannot answer that.")]
     done = cli("eval", write_records(records), "--judge", "words", "--metrics", "faithfulness")
-    assert "Why unscored\n  faithfulness: 1 refusal\n" in done.out
+    assert re.search(r"faithfulness .* 1 of 2  1 refusal\n", done.out)
     assert " \n" not in done.out

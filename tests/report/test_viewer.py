@@ -11,7 +11,8 @@ import pytest
 
 import groundsight
 from groundsight.report.viewer.app import Viewer
-from tests.support.reported import answers, hostile_run, run_of
+from groundsight.report.viewer.library import key_of
+from tests.support.reported import answers, hostile_run, run_of, staged_demo
 from tests.support.scripted import square
 
 pytestmark = pytest.mark.usefixtures("word_judge")
@@ -49,7 +50,7 @@ def test_every_view_keeps_users_text_as_text():
     pages += ["/compare?before={}&after={}".format(*keys)]
     for link in links.values():
         pages += [link, f'{link}/records?search="><img src=x>', f"{link}/records"]
-        pages += [f"{link}/label?at={at}" for at in (0, 1, 2, -1)]
+        pages += [f"{link}/review", *(f"{link}/label?at={at}" for at in (0, 1, 2, -1))]
     for page in pages:
         response = client.get(page)
         assert response.status_code == 200, page
@@ -131,7 +132,7 @@ def test_the_exported_leaderboard_ranks_like_with_like_and_keeps_answers_private
     assert len(list(Path("site").glob("run-*.html"))) == 3
     assert cli("view", "runs", "--export", "site").status == 0
     index = Path("site/index.html").read_text()
-    ranks = re.findall(r'"big">(\d)</td>\s*<th[^>]*><bdi>(\w+)', index)
+    ranks = re.findall(r'"Rank">(\d)</td>\s*<th[^>]*><bdi>(\w+)', index)
     assert ranks == [("1", "best"), ("2", "middle"), ("1", "apart")]
     assert "settings.k: 10 → 3" in index
     assert all(Path("site", link).is_file() for link in re.findall(r'<a href="(.*?)"', index))
@@ -162,3 +163,39 @@ def test_the_command_serves_on_loopback_until_it_is_ended():
         finally:
             process.send_signal(signal.SIGTERM)
     assert process.returncode == 0
+
+
+def test_an_export_removes_and_replaces_only_what_an_export_wrote(cli):
+    run_of(answers([True]), "runs/a", None)
+    mine = [Path("site", it) for it in ("metric-2024-notes.html", "metric-99.html")]
+    mine.append(Path(f"site/run-{'a' * 12}.html"))
+    Path("site").mkdir()
+    for file in mine:
+        file.write_text("mine")
+    assert cli("view", "runs", "--export", "site", "--with-reports").status == 0
+    run_of(answers([True]), "runs/a", "diversity")
+    assert cli("view", "runs", "--export", "site").status == 0
+    ours = {Path("site/index.html"), Path("site/leaderboard.json")}
+    assert set(Path("site").iterdir()) == {*ours, *mine}
+    Path("site/metric-1.html").write_text("mine")
+    run_of(answers([True]), "runs/a", None)
+    assert "metric-1.html is not from an earlier" in cli("view", "runs", "--export", "site").err
+    assert Path("site/metric-1.html").read_text() == "mine"
+
+
+def test_runs_that_cannot_be_compared_get_the_form_again_with_the_reason():
+    run_of(answers([True]), "runs/a"), run_of(answers([True]), "runs/b", "diversity")
+    run_of(answers([True], id="other", question="Why?"), "runs/c")
+    client, _ = open_viewer()
+    for name, reason in (("b", "has none of the metrics"), ("c", "share no scored record")):
+        text = client.get(f"/compare?before={key_of('a')}&after={key_of(name)}").text
+        assert reason in text and f'value="{key_of(name)}" selected' in text
+
+
+def test_the_leaderboard_names_another_judge_and_trends_need_two_points():
+    staged_demo(), run_of(answers([True]), "runs/a"), run_of(answers([True]), "runs/b")
+    client, _ = open_viewer()
+    assert "another way: judge: words → staged." in client.get("/leaderboard").text
+    text = client.get("/trends").text
+    assert re.findall(r'aria-label="(\w+) over time', text) == ["faithfulness", "answer_rate"]
+    assert re.search("no trend: .*groundedness", text)

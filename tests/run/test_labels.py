@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import groundsight
-from groundsight.run.labelling.labels import Labels, labelled_claims
+from groundsight.run.labelling.labels import Label, Labels, labelled_claims
 from tests.support.reported import answers, label_drawn, run_of
 from tests.support.scripted import square
 
@@ -103,3 +103,23 @@ def test_the_records_own_labels_count_only_when_declared_random():
     assert (
         "nothing was corrected" in run_of(RECORDS, "run", random_labels=True).summary["notices"][-1]
     )
+
+
+def test_both_kinds_of_label_are_kept_and_carried():
+    run = run_of(RECORDS[:1], "old")
+    (line,) = label_drawn(run, 1, lambda _: "partial")
+    Labels(run.path).save(line, 0, "supported", drawn=False)
+    new = run_of(RECORDS[:1], "new")
+    assert Labels(new.path).adopt(run.path) == 2
+    labels = Labels(new.path)
+    assert [*labels.drawn.values(), *labels.picked.values()] == ["partial", "supported"]
+    assert [it.label for it in labelled_claims(new)] == [Label("supported", drawn=False)]
+
+
+def test_a_line_of_the_first_release_replaces_the_label_of_either_kind():
+    history = [("a", "partial", False), ("a", "supported", True), ("b", "partial", False)]
+    history += [("b", "partial", True), ("b", None, True), ("c", "unsupported", False)]
+    lines = [{"format": 1, "key": key, "verdict": it, "drawn": drawn} for key, it, drawn in history]
+    Path("labels.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    labels = Labels(Path())
+    assert (labels.drawn, labels.picked) == ({"a": "supported"}, {"c": "unsupported"})

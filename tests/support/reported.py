@@ -1,8 +1,15 @@
 """Runs for the tests of reports: tidy ones with chosen scores, and one full of hostile text."""
 
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
 import groundsight
+from groundsight.judges.catalogue import JUDGES
+from groundsight.report.viewer.server import listening
 from groundsight.run.labelling.draw import Draw
 from groundsight.run.labelling.labels import Labels, claim_keys
+from groundsight.samples import DEMO
 from tests.support.scripted import square
 
 HOSTILE = (
@@ -50,6 +57,11 @@ def hostile_run(out="runs/hostile"):
     return run_of(records, out, None, fail_under={"faithfulness": 0.99})
 
 
+def staged_demo(out="runs/demo"):
+    with JUDGES.temporarily("staged", "tests.support.staged_judge:build"):
+        return groundsight.evaluate(DEMO, judge="staged", out=out, overwrite=True)
+
+
 def label_drawn(run, count, verdict_for, skip=()):
     """Labels the first records of the draw, as a person would in the viewer."""
     draw, labels = Draw(run), Labels(run.path)
@@ -58,3 +70,15 @@ def label_drawn(run, count, verdict_for, skip=()):
         for position in claim_keys(line):
             labels.save(line, position, verdict_for(line), drawn=True)
     return lines
+
+
+@contextmanager
+def viewer(port=0):
+    with listening(Path("runs"), port) as server:
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{server.port}"
+        finally:
+            server.shutdown()
+            thread.join()

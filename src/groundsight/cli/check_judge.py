@@ -14,7 +14,7 @@ from groundsight.settings.reporting import ReportSettings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    hidden = {"metrics", *GateSettings.own_fields(), *ReportSettings.own_fields()}
+    hidden = {"metrics", "details", *GateSettings.own_fields(), *ReportSettings.own_fields()}
     add_flags(parser, CheckJudgeSettings, without=hidden)
 
 

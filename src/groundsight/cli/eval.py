@@ -41,5 +41,5 @@ def evaluate_and_print(data: Any, settings: EvalSettings) -> Exit:
         print_estimate(estimate_evaluation(data, settings))
         return Exit.DONE
     finished = evaluate_and_report(data, settings)
-    print_summary(finished)
+    print_summary(finished, settings.details, named=bool(settings.metrics))
     return status_of(finished)

@@ -29,7 +29,7 @@ def evaluate_and_write(settings: EvalSettings, output: Path | None) -> Exit:
     else:
         print(text)
     with redirect_stdout(sys.stdout if output else sys.stderr):
-        print_summary(run)
+        print_summary(run, settings.details, named=True)
     return status_of(run)
 
 

@@ -1,49 +1,52 @@
 """A record laid out for reading: its answer cut at the claims, beside its evidence."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
+from markupsafe import Markup
 from pydantic import ValidationError
 
 from groundsight.core.errors import shorten
 from groundsight.core.record import Region
-from groundsight.core.results import CheckResult, ClaimResult, GroundResult, RecordResult
+from groundsight.core.results import RecordResult, Summary
 from groundsight.core.strict_json import Json
-from groundsight.report.causes import family, miscites, missed_ids, relevant_items
-from groundsight.report.wording import FAILING, in_words, number
+from groundsight.report.answers import Piece, Span, lay_out, spans_of
+from groundsight.report.causes import family
+from groundsight.report.checks import claim_grounds
+from groundsight.report.retrieval import Retrieval, retrieval_of
+from groundsight.report.wording import in_words, number
 from groundsight.run.storage.content import Content, as_text, content_of, listed
 from groundsight.run.storage.folder import Line
-
-_WORST_FIRST = ("contradicted", "unsupported", "partial", "error", "supported", "unchecked")
-
-
-@dataclass
-class Span:
-    """A stretch of the answer. Atomic facts from one sentence share one."""
-
-    text: str
-    claims: dict[int, ClaimResult] = field(default_factory=dict)
-    """By their position among the answer's claims."""
-
-    @property
-    def verdict(self) -> str:
-        return min((str(it["verdict"]) for it in self.claims.values()), key=_WORST_FIRST.index)
-
-    @property
-    def miscites(self) -> bool:
-        """True to the evidence but not to its citation, which its verdict alone would hide."""
-        return self.verdict not in FAILING and any(map(miscites, self.claims.values()))
 
 
 @dataclass(frozen=True)
 class Card:
     line: Line
-    content: Content
-    spans: list[Span]
-    cut: int
-    """How many characters of the answer are not in `spans`."""
+    summary: Summary
+    longest_answer: int | None = None
+    most_items: int | None = None
+
+    @cached_property
+    def content(self) -> Content:
+        return content_of(self.line, self.most_items)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        return spans_of(self.content.answer[: self.longest_answer], self.result["claims"])
+
+    @property
+    def answer(self) -> list[Markup | Piece]:
+        return lay_out(self.content.answer[: self.longest_answer], self.spans)
+
+    @property
+    def cut(self) -> int:
+        """How many characters of the answer are not shown."""
+        return len(self.content.answer) - len(self.content.answer[: self.longest_answer])
+
+    @cached_property
+    def retrieval(self) -> Retrieval | None:
+        return retrieval_of(self.line, self.summary)
 
     @property
     def result(self) -> RecordResult:
@@ -77,16 +80,12 @@ class Card:
     @cached_property
     def remarks(self) -> dict[int | None, list[str]]:
         """On retrieved items, by their rank."""
-        relevant = relevant_items(self.line, self.content.evidence)
-        remarks = {item.rank: ["relevant"] for item in relevant}
+        relevant = self.retrieval.relevant_ranks if self.retrieval else ()
+        remarks: dict[int | None, list[str]] = {rank: ["relevant"] for rank in relevant}
         for group in self._details("diversity", dict).get("duplicate_groups", ()):
             for item in [it for it in self.content.evidence if it.id in group][1:]:
                 remarks.setdefault(item.rank, []).append(f"copy of {self.name(group[0])}")
         return remarks
-
-    @property
-    def missed(self) -> list[str]:
-        return missed_ids(self.line) if self.line.record.get("evidence") is not None else []
 
     @property
     def score_lines(self) -> str:
@@ -100,6 +99,11 @@ class Card:
     def unlisted(self) -> int:
         """How many retrieved items are not in `content`."""
         return len(listed(self.line.record.get("evidence"))) - len(self.content.evidence)
+
+    @property
+    def earlier_turns(self) -> list[tuple[str, str]]:
+        turns = (it for it in listed(self.line.record.get("earlier_turns")) if isinstance(it, dict))
+        return [(as_text(turn.get("role")), as_text(turn.get("text"))) for turn in turns]
 
     @property
     def objects(self) -> list[str]:
@@ -132,60 +136,9 @@ class Card:
         labelled = next((image.digest for image in self.content.images), None) or ""
         for span in self.spans:
             for position, claim in span.claims.items():
+                holds = claim["verdict"] == "supported"
                 for ground in claim_grounds(claim):
                     if ground.get("region"):
-                        box = {"claim": position, "box": ground["region"]}
+                        box = {"claim": position, "box": ground["region"], "holds": holds}
                         found.setdefault(ground.get("picture") or labelled, []).append(box)
         return found
-
-
-def card_of(line: Line, longest_answer: int | None = None, most_items: int | None = None) -> Card:
-    content = content_of(line, most_items)
-    shown = content.answer[:longest_answer]
-    spans = list(_spans(shown, line.result["claims"]))
-    return Card(line, content, spans, len(content.answer) - len(shown))
-
-
-def own_check(claim: ClaimResult) -> CheckResult | None:
-    """The check that gave the claim its verdict."""
-    return next((check for check in claim["checks"] if check["purpose"] == "faithfulness"), None)
-
-
-def other_checks(claim: ClaimResult) -> list[CheckResult]:
-    """A step agrees with most others, which is not worth a line each."""
-    idle = ("chain_consistency", "supported")
-    own = own_check(claim)
-    return [
-        it for it in claim["checks"] if it is not own and (it["purpose"], it["verdict"]) != idle
-    ]
-
-
-def grounds(check: CheckResult | None) -> list[GroundResult]:
-    """The pieces of evidence that decided a check."""
-    if not check or check.get("decided_by") is None:
-        return []
-    return [cast(GroundResult, check), *check.get("together_with", ())]
-
-
-def claim_grounds(claim: ClaimResult) -> list[GroundResult]:
-    return grounds(own_check(claim) or next(iter(claim["checks"]), None))
-
-
-def _spans(answer: str, claims: list[ClaimResult]) -> Iterator[Span]:
-    stretches: list[tuple[int, int, dict[int, ClaimResult]]] = []
-    for position, claim in sorted(enumerate(claims), key=lambda pair: pair[1]["start"]):
-        if claim["start"] >= len(answer):
-            break
-        if stretches and claim["start"] < stretches[-1][1]:
-            start, end, members = stretches.pop()
-            stretches.append((start, max(end, claim["end"]), members | {position: claim}))
-        else:
-            stretches.append((claim["start"], claim["end"], {position: claim}))
-    done = 0
-    for start, end, members in stretches:
-        if start > done:
-            yield Span(answer[done:start])
-        yield Span(answer[start:end], members)
-        done = end
-    if done < len(answer):
-        yield Span(answer[done:])

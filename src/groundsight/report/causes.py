@@ -1,13 +1,20 @@
-"""Why an answer went wrong. One answer can have several causes."""
+"""Why answers went wrong, in plain words and with a remedy.
+
+A failed answer has one *leading cause*, which the run recorded. Any record can also show several
+*symptoms*, which are read from its scores and claims.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from posixpath import normpath
 
-from groundsight.core.results import ClaimResult, RecordResult
-from groundsight.report.wording import FAILING
-from groundsight.run.storage.content import Item, as_text, content_of, listed
+from groundsight.core.results import ClaimResult, RecordResult, Summary
+from groundsight.report.checks import is_criterion, miscites
+from groundsight.report.retrieval import FINDING_METRICS, has_relevant, retrieval_of
+from groundsight.report.wording import FAILING, in_words
+from groundsight.run.storage.content import content_of
 from groundsight.run.storage.folder import Line
+
+Test = Callable[[Line, Summary], bool]
 
 
 @dataclass(frozen=True)
@@ -16,9 +23,50 @@ class Cause:
     title: str
     meaning: str
     remedy: str
-    needs: tuple[str, ...]
-    """A run can show this cause if it has one of these metrics, at any cut-off."""
-    holds: Callable[[Line], bool]
+    holds: Test
+
+
+_WRONG_CITATION = (
+    "Wrong citation",
+    "A citation names nothing, or an item that does not support its claim.",
+    "Look at how the prompt numbers the evidence.",
+)
+_LEADING = {
+    "evidence_lacked": (
+        "The evidence lacked the answer",
+        "What was retrieved does not hold what the question needs.",
+        "Look at the index, the query and k.",
+    ),
+    "model_missed": (
+        "The model misread its evidence",
+        "The evidence had the answer, and the model missed or contradicted it.",
+        "Try clearer evidence or a stronger model.",
+    ),
+    "model_added": (
+        "The model added claims",
+        "The answer says something that its evidence does not show.",
+        "Tell it to state only what the evidence shows.",
+    ),
+    "model_refused": (
+        "The model refused needlessly",
+        "It declined to answer, though it had the evidence.",
+        "Soften the prompt's rule on refusing.",
+    ),
+    "wrong_citation": _WRONG_CITATION,
+    "unknown": (
+        "Cause unknown",
+        "The record does not tell whether its evidence held the answer.",
+        "Give records references or relevant ids to find out.",
+    ),
+}
+
+
+def leading_cause(name: str) -> Cause:
+    """By its name in a result's `cause`."""
+    title, meaning, remedy = _LEADING.get(name, (in_words(name).capitalize(), "", ""))
+    return Cause(
+        f"cause:{name}", title, meaning, remedy, lambda line, _: line.result.get("cause") == name
+    )
 
 
 def family(metric: str) -> str:
@@ -29,71 +77,30 @@ def _scores(result: RecordResult, name: str) -> list[float]:
     return [v for key, v in result["scores"].items() if v is not None and family(key) == name]
 
 
-def _below_one(*names: str) -> Callable[[Line], bool]:
-    return lambda line: any(value < 1 for name in names for value in _scores(line.result, name))
+def _below_one(*names: str) -> Test:
+    return lambda line, _: any(value < 1 for name in names for value in _scores(line.result, name))
 
 
-_FINDING = ("recall", "hit_rate", "ndcg", "precision", "map", "mrr")
-
-
-def _not_retrieved(line: Line) -> bool:
-    for name in _FINDING:
+def _not_retrieved(line: Line, summary: Summary) -> bool:
+    for name in FINDING_METRICS:
         if values := _scores(line.result, name):
             missed = max(values) < 1 if name == "recall" else max(values) == 0
-            return missed and bool(_relevant(line))
+            return missed and has_relevant(line, summary)
     return False
 
 
-def _is_positive(grade: object) -> bool:
-    try:
-        return float(str(grade)) > 0
-    except ValueError:
-        return grade is True
-
-
-def _relevant(line: Line) -> set[str]:
-    given = line.record.get("relevant")
-    if isinstance(given, dict):
-        return {key for key, grade in given.items() if _is_positive(grade)}
-    return {as_text(member) for group in listed(given) for member in listed(group)}
-
-
-def _plain(name: str) -> str:
-    return normpath(name) if "/" in name else name
-
-
-def relevant_items(line: Line, evidence: list[Item]) -> list[Item]:
-    """Those that are marked relevant, by their id or their picture's path."""
-    wanted = set(map(_plain, _relevant(line)))
-    return [it for it in evidence if _plain(it.id) in wanted or _plain(it.source) in wanted]
-
-
-def missed_ids(line: Line) -> list[str]:
-    """The relevant ids, or groups of alternatives, that are nowhere in the evidence."""
-    given = line.record.get("relevant")
-    groups = sorted(_relevant(line)) if isinstance(given, dict) else listed(given)
-    found = set()
-    for rank, item in enumerate(listed(line.record.get("evidence")) if groups else (), 1):
-        fields = item if isinstance(item, dict) else {"image": item}
-        found.add(_plain(as_text(fields.get("id", rank))))
-        found.add(_plain(as_text(fields.get("image"))))
-    names = ([as_text(member) for member in listed(group)] for group in groups)
-    return [" or ".join(group) for group in names if found.isdisjoint(map(_plain, group))]
-
-
-def _ignored(line: Line) -> bool:
+def _ignored(line: Line, summary: Summary) -> bool:
     result = line.result
-    if not result["claims"] or not any(any(_scores(result, name)) for name in _FINDING):
+    if not result["claims"] or not any(any(_scores(result, name)) for name in FINDING_METRICS):
         return False
-    at_hand = {item.id for item in relevant_items(line, content_of(line).evidence)}
-    if not at_hand:
-        return False
-    if result["scores"].get("answer_rate") == 0:
-        return True
-    used = {name for claim in result["claims"] for name in _rests_on(claim)}
-    went_wrong = _unsupported(line) or result["scores"].get("correctness") == 0
+    refuses = result["scores"].get("answer_rate") == 0
+    went_wrong = _unsupported(line, summary) or result["scores"].get("correctness") == 0
     cites = any(claim["citations"] for claim in result["claims"])
-    return (went_wrong or cites) and not used & at_hand
+    if not (refuses or went_wrong or cites) or not (retrieval := retrieval_of(line, summary)):
+        return False
+    at_hand = {it.id for it in content_of(line).evidence if it.rank in retrieval.relevant_ranks}
+    used = {name for claim in result["claims"] for name in _rests_on(claim)}
+    return bool(at_hand) and (refuses or not used & at_hand)
 
 
 def _rests_on(claim: ClaimResult) -> list[str]:
@@ -102,85 +109,92 @@ def _rests_on(claim: ClaimResult) -> list[str]:
     return [*claim["citations"], *(ground["decided_by"] or "" for ground in grounds)]
 
 
-def _unsupported(line: Line) -> bool:
+def _unsupported(line: Line, _: Summary) -> bool:
     return any(claim["verdict"] in FAILING for claim in line.result["claims"])
 
 
-def _wrong_citation(line: Line) -> bool:
-    return any(map(miscites, line.result["claims"]))
+def _misses_criterion(line: Line, _: Summary) -> bool:
+    return any(is_criterion(it) and it["verdict"] in FAILING for it in line.result["checks"])
 
 
-def miscites(claim: ClaimResult) -> bool:
-    """Whether a claim cites what does not exist or gives it no support."""
-    alone = [check for check in claim["checks"] if check["purpose"] == "citation_precision"]
-    asked = alone or [check for check in claim["checks"] if check["purpose"] == "citation_recall"]
-    refuted = any(check["verdict"] in ("unsupported", "contradicted") for check in asked)
-    return refuted or bool(claim["dangling"])
-
-
-CAUSES = (
+_SYMPTOMS = {
     Cause(
         "not_retrieved",
         "Evidence not retrieved",
         "Something marked relevant is missing from the top results.",
         "Look at the index, the query and k.",
-        _FINDING,
         _not_retrieved,
-    ),
+    ): FINDING_METRICS,
     Cause(
         "ignored",
         "Retrieved but ignored",
         "Relevant evidence was there, but the answer refused or did not rest on it.",
         "Look at the prompt and the order of the evidence.",
-        _FINDING,
         _ignored,
-    ),
+    ): FINDING_METRICS,
     Cause(
         "unsupported",
         "Claim unsupported",
         "The answer says something that its evidence does not show.",
         "Read the claims: it is the model's mistake or the judge's.",
-        ("faithfulness", "min_support"),
         _unsupported,
-    ),
+    ): ("faithfulness", "min_support", "pass_rate"),
     Cause(
         "wrong_citation",
-        "Wrong citation",
-        "A citation names nothing, or an item that does not support its claim.",
-        "Look at how the prompt numbers the evidence.",
-        ("citation_precision", "citation_recall", "groundedness"),
-        _wrong_citation,
-    ),
+        *_WRONG_CITATION,
+        lambda line, _: any(map(miscites, line.result["claims"])),
+    ): ("citation_precision", "citation_recall", "groundedness"),
     Cause(
         "duplicates",
         "Padded with duplicates",
         "The top results hold copies of one picture or passage.",
         "Remove near-duplicates from the index.",
-        ("diversity", "distinct_share"),
         _below_one("diversity", "distinct_share"),
-    ),
+    ): ("diversity", "distinct_share"),
     Cause(
         "wrong_answer",
         "Wrong answer",
         "The answer does not agree with the reference.",
         "See whether the evidence held the answer.",
-        ("correctness",),
         _below_one("correctness"),
-    ),
+    ): ("correctness",),
     Cause(
         "ungrounded_reasoning",
         "Right answer, ungrounded reasoning",
         "The final answer is correct, but a step describes what the evidence does not show.",
         "Do not trust the explanation; the model may have guessed.",
-        ("right_answer_ungrounded",),
-        lambda line: bool(line.result["scores"].get("right_answer_ungrounded")),
-    ),
+        lambda line, _: bool(line.result["scores"].get("right_answer_ungrounded")),
+    ): ("right_answer_ungrounded",),
     Cause(
         "contradicting_steps",
         "Steps contradict each other",
         "Two statements in the reasoning cannot both be true.",
         "Read the pair under the answer.",
-        ("chain_consistency",),
         _below_one("chain_consistency"),
-    ),
+    ): ("chain_consistency",),
+}
+"""Each with the metrics of which a run needs one, at any cut-off, to reveal it."""
+_CRITERION = Cause(
+    "criterion",
+    "Criterion not met",
+    "The answer falls short of one of your own criteria.",
+    "Read the judge's reason under the answer.",
+    _misses_criterion,
 )
+
+
+def symptoms_for(summary: Summary) -> list[Cause]:
+    families = set(map(family, summary["metrics"]))
+    revealed = [it for it, needs in _SYMPTOMS.items() if families.intersection(needs)]
+    return [*revealed, _CRITERION] if criteria_of(summary) else revealed
+
+
+def criteria_of(summary: Summary) -> dict[str, str]:
+    """The user's own criteria: each metric's name and text."""
+    plugins = summary["signature"].get("plugins", {})
+    versions = {name: plugins.get(f"metric {name}") for name in summary["metrics"]}
+    return {
+        name: it["criterion"]
+        for name, it in versions.items()
+        if isinstance(it, dict) and "criterion" in it
+    }

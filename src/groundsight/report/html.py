@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from groundsight.core.files import write_text
-from groundsight.report.cards import card_of
+from groundsight.report.cards import Card
 from groundsight.report.findings import Findings, Standing
 from groundsight.report.pages import render, render_card
 from groundsight.report.presenters import presenter_of
@@ -47,7 +47,7 @@ def _fit(findings: Findings, chosen: list[Standing]) -> tuple[dict[Standing, str
     lines = findings.run.lines_at(standing.place for standing in chosen)
     for standing, line in zip(chosen, lines, strict=True):
         card = render_card(
-            card_of(line, LIMITS["answer"], LIMITS["items"]),
+            Card(line, findings.run.summary, LIMITS["answer"], LIMITS["items"]),
             findings,
             marks=standing.marks,
             limits=LIMITS,

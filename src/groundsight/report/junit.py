@@ -12,7 +12,7 @@ from groundsight.report import wording
 from groundsight.report.presenters import presenter_of
 from groundsight.run.storage.folder import Run
 
-_MOST_ERRORS = 1_000
+_MOST_LISTED = 1_000
 _COUNTED = {"failure": "failures", "error": "errors", "skipped": "skipped"}
 
 
@@ -27,7 +27,7 @@ class _Case(NamedTuple):
 
 def junit_of(run: Run) -> str:
     summary = run.summary
-    cases = [*_gates(run), *_metrics(run), *_errors(run)]
+    cases = [*_gates(run), *_metrics(run), *_verdicts(run), *_errors(run)]
     counts = {"tests": str(len(cases)), "time": str(summary.get("seconds", 0))}
     counts |= {name: str(sum(c.outcome == kind for c in cases)) for kind, name in _COUNTED.items()}
     # Jenkins's schema allows `skipped` on a suite only.
@@ -56,18 +56,34 @@ def _gates(run: Run) -> Iterator[_Case]:
 
 
 def _metrics(run: Run) -> Iterator[_Case]:
+    view = presenter_of(run)
     for name, metric in run.summary["metrics"].items():
-        message = f"{wording.number(metric['mean'])} ({wording.interval(metric)})"
-        message += f" over {wording.counted(metric['scored'], 'record')}"
+        message = f"{view.mean(name)} ({view.interval(name)})"
+        message += f" over {wording.counted(metric['scored'], view.unit)}"
         if metric["unscored"]:
             message += f"; unscored: {wording.why_unscored(metric)}"
         yield _Case("metrics", name, "skipped" if metric["mean"] is None else None, message)
 
 
+def _verdicts(run: Run) -> Iterator[_Case]:
+    """It informs and never fails: whether failed answers fail the build is for a gate to say."""
+    view = presenter_of(run)
+    if not view.verdicts:
+        return
+    causes = [f"{it.title}: {count:,}. {it.remedy}" for it, count in view.causes.items()]
+    lines = (
+        f"{shorten(it['id'], 200)}: {', '.join(filter(None, (it.get('verdict'), it.get('cause'))))}"
+        for it in run.iter_results()
+        if it.get("verdict") in ("fail", "review") or it.get("cause")
+    )
+    body = "\n".join([*causes, *islice(lines, _MOST_LISTED)])
+    yield _Case("answers", "verdicts", None, wording.verdicts_sentence(view.verdicts), body)
+
+
 def _errors(run: Run) -> Iterator[_Case]:
     count = run.summary["errors"]["records"]
     failed = (result for result in run.iter_results() if result["errors"])
-    listed = list(islice(failed, min(count, _MOST_ERRORS)))
+    listed = list(islice(failed, min(count, _MOST_LISTED)))
     for result in listed:
         first, *rest = result["errors"][:20]
         yield _Case("records", shorten(result["id"], 200), "error", first, "\n".join(rest))

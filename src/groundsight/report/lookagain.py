@@ -16,7 +16,7 @@ from groundsight.core.results import (
     Summary,
 )
 from groundsight.core.strict_json import Json
-from groundsight.report import terminal, wording
+from groundsight.report import terminal, trust, wording
 from groundsight.report.markdown import escape
 from groundsight.report.presenters import presenter_of
 from groundsight.run.storage.folder import Run, inputs_of
@@ -42,7 +42,7 @@ def write_files(run: Run, formats: Collection[str]) -> None:
     if "json" in formats:
         write_json(run.path / JSON_FILE, report)
     if "markdown" in formats:
-        write_text(run.path / MARKDOWN_FILE, _markdown(report, run.summary))
+        write_text(run.path / MARKDOWN_FILE, _markdown(report, run))
 
 
 def report_of(run: Run) -> Json:
@@ -98,8 +98,8 @@ def print_report(run: Run, *, kept: bool = True) -> None:
             table.add_row(*(Text(printable(cell)) for cell in row))
         console.print(Padding(table, (1, 0, 0, 1), expand=False))
     terminal.print_section(console, "High Risk Categories", _categories(audit))
-    terminal.print_section(console, "How far to trust the judge", wording.trust_sentences(summary))
-    terminal.print_section(console, "Notes", [*wording.notes(summary), *_accounts(summary)])
+    terminal.print_section(console, "How far to trust the judge", trust.sentences(summary))
+    terminal.print_section(console, "Notes", [*presenter_of(run).notes, *_accounts(summary)])
     print_problems(run)
     if kept:
         console.print(f"\nReports: {printable(str(run.path))}", soft_wrap=True)
@@ -250,8 +250,8 @@ def _accounts(summary: Summary) -> list[str]:
     return [f"Replies graded: {methods}.", wording.usage_sentence(summary["usage"]) or ""]
 
 
-def _markdown(report: Json, summary: Summary) -> str:
-    audit = summary["audit"]
+def _markdown(report: Json, run: Run) -> str:
+    summary, audit = run.summary, run.summary["audit"]
     blocks = [
         "# LookAgain Report",
         f"**Model:** {escape(report['model'])}",
@@ -262,7 +262,7 @@ def _markdown(report: Json, summary: Summary) -> str:
     for title, rows in _tables(summary):
         lines = [f"| {title.capitalize()} | Value | 95% interval | |", "|---|--:|---|---|"]
         blocks.append("\n".join(lines + [f"| {' | '.join(map(escape, row))} |" for row in rows]))
-    notes = [*wording.notes(summary), *wording.trust_sentences(summary), *_accounts(summary)]
+    notes = [*presenter_of(run).notes, *trust.sentences(summary), *_accounts(summary)]
     blocks += [_bullets([*notes, *wording.gate_lines(summary), *summary["errors"]["first"][:5]])]
     blocks += ["## High Risk Categories", _bullets(_categories(audit)) or "None."]
     return "\n\n".join([*blocks, "## Failure Details", *_failure_blocks(report["failures"])]) + "\n"

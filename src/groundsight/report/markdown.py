@@ -7,8 +7,10 @@ from collections.abc import Iterable, Sequence
 from groundsight.core.errors import shorten
 from groundsight.core.printable import printable
 from groundsight.core.strict_json import Json
-from groundsight.report import wording
+from groundsight.report import trust, wording
+from groundsight.report.causes import Cause
 from groundsight.report.findings import Findings
+from groundsight.report.wording import why_unscored
 from groundsight.run.storage.folder import Run
 
 # Markup, what would start a block, and what code hosts turn into a link unasked.
@@ -30,31 +32,30 @@ def markdown_of(run: Run) -> str:
     view = findings.view
     findings.worst(1)
     scores = (
-        (
-            name,
-            wording.number(metric["mean"]),
-            wording.interval(metric),
-            f"{metric['scored']:,}",
-            wording.why_unscored(metric),
-        )
-        for name, metric in summary["metrics"].items()
+        (view.label(it), view.mean(it), view.interval(it), view.coverage(it), why_unscored(score))
+        for it, score in summary["metrics"].items()
     )
-    causes = (
-        f"{cause.title}: {wording.counted(findings.counts[cause.key], view.unit)}"
-        for cause in findings.causes
-        if findings.counts[cause.key]
-    )
+
+    def cause_line(cause: Cause) -> str:
+        records = wording.counted(findings.counts[cause.key], view.unit)
+        return f"{cause.title}: {records}. {cause.remedy}"
+
+    sentences = filter(None, [wording.claims_sentence(summary), *view.sentences])
+    heads = ("metric", "mean", "95% interval", view.coverage_title.lower(), "unscored")
     blocks = [
         f"## {escape(view.headline)}",
         escape(view.provenance),
-        _table(("metric", "mean", "95% interval", "scored", "unscored"), scores),
-        *map(escape, view.sentences),
+        escape(view.warning or ""),
         _section("Gates", wording.gate_lines(summary)),
-        _section("What went wrong", causes),
-        _section("Worst first", view.worst_lines(10)),
-        _section("How far to trust the judge", wording.trust_sentences(summary)),
+        _section("What went wrong", map(cause_line, findings.explanations)),
+        _section("Also found", map(cause_line, findings.also_found)),
+        _section(view.worst_title, view.worst_lines(10)),
+        "### Scores",
+        _table(heads, scores),
+        *map(escape, sentences),
+        _section("How far to trust the judge", trust.sentences(summary)),
         _section(view.errors_title, summary["errors"]["first"][:5]),
-        _section("Notes", wording.notes(summary)),
+        _section("Notes", view.notes),
     ]
     return _joined(blocks)
 
@@ -70,6 +71,7 @@ def markdown_of_comparison(comparison: Json) -> str:
             f"## {escape(run['name'])} against {escape(comparison['baseline'])}",
             _table(("metric", *wording.DIFFERENCE_COLUMNS, "verdict"), rows),
             *map(escape, wording.pairing_sentences(run)),
+            _section("Records", wording.moves_sentences(run)),
             _section("Warnings", run["warnings"]),
             _section("Changed most", map(wording.change_sentence, run["changed_most"])),
         ]

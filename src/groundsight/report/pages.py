@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from groundsight.core.errors import shorten
 from groundsight.core.printable import printable
-from groundsight.report import cards, wording
+from groundsight.report import cards, checks, trust, wording
 from groundsight.report.findings import Findings
 from groundsight.report.presenters import audit, presenter_of
 from groundsight.run.storage.folder import span_of
@@ -50,10 +50,8 @@ def environment() -> Environment:
         wording=wording,
         audits=audit,
         span_of=span_of,
-        grounds=cards.grounds,
-        claim_grounds=cards.claim_grounds,
-        other_checks=cards.other_checks,
-        own_check=cards.own_check,
+        checks=checks,
+        trust=trust,
         presenter_of=presenter_of,
         asset=asset,
         content_policy=content_policy,
@@ -61,12 +59,15 @@ def environment() -> Environment:
     templates.filters.update(
         number=wording.number,
         words=wording.in_words,
+        reason=wording.reason,
+        label=lambda verdict: "nothing to check" if verdict == "unchecked" else verdict,
         count="{:,}".format,
         share=wording.share,
         percent=lambda value: f"{100 * min(max(value, 0), 1):.2f}%",
         shorten=lambda text, limit=80: shorten(str(text), limit),
         clip=_clip,
     )
+    templates.tests["criterion"] = checks.is_criterion
     return templates
 
 

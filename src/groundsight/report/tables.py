@@ -10,7 +10,7 @@ from typing import Any, Literal, TextIO
 
 from groundsight.core.errors import InputError, import_extra, unknown_name
 from groundsight.core.printable import printable
-from groundsight.report.cards import claim_grounds
+from groundsight.report.checks import claim_grounds
 from groundsight.report.presenters import presenter_of
 from groundsight.run.storage.content import as_text
 from groundsight.run.storage.folder import Line, Run, span_of
@@ -31,6 +31,18 @@ _CLAIM_COLUMNS = {
     "citations": str,
     "decided_by": str,
     "quote": str,
+    "words_at_fault": str,
+    "answer_verdict": str,
+    "cause": str,
+}
+_ANSWER_COLUMNS = {
+    "verdict": str,
+    "probability": float,
+    "cause": str,
+    "latency": float,
+    "trace_id": str,
+    "span_id": str,
+    "conversation_id": str,
 }
 
 
@@ -51,7 +63,9 @@ def table_of(run: Run, rows: Rows = "records") -> Table:
     metrics = [name for name in run.summary["metrics"] if span_of(name, run.summary) == 1]
     texts = dict.fromkeys(("unscored", "causes", "errors", "question", "answer"), str)
     scores = {f"score:{name}" if name in ("id", *texts) else name: float for name in metrics}
-    return Table({"id": str, **scores, **texts, **tag_columns}, _records(run, metrics, tags))
+    whole = {f"answer:{it}" if it in metrics else it: kind for it, kind in _ANSWER_COLUMNS.items()}
+    columns = {"id": str, **scores, **texts, **whole, **tag_columns}
+    return Table(columns, _records(run, metrics, tags))
 
 
 def write_csv(table: Table, file: TextIO) -> None:
@@ -99,27 +113,33 @@ def _tag_cells(line: Line, tags: list[str]) -> list[Any]:
 
 
 def _records(run: Run, metrics: list[str], tags: list[str]) -> Iterator[list[Any]]:
-    causes = presenter_of(run).causes
+    symptoms = presenter_of(run).symptoms
     for line in run.lines():
         result = line.result
         yield [
             result["id"],
             *(result["scores"].get(name) for name in metrics),
             "; ".join(f"{name}: {reason}" for name, reason in result["unscored"].items()),
-            "; ".join(cause.key for cause in causes if cause.holds(line)),
+            "; ".join(it.key for it in symptoms if it.holds(line, run.summary)),
             "; ".join(result["errors"]),
             *(as_text(line.record.get(name)) for name in ("question", "answer")),
+            *map(result.get, _ANSWER_COLUMNS),
             *_tag_cells(line, tags),
         ]
 
 
 def _claims(line: Line) -> Iterator[list[Any]]:
+    answer = as_text(line.record.get("answer"))
     for claim in line.result["claims"]:
+        at_fault = (answer[it["start"] : it["end"]] for it in claim.get("spans", ()))
         cells = {
             **next(iter(claim_grounds(claim)), {}),
             **claim,
             "id": line.result["id"],
             "claim": claim["text"],
             "citations": "; ".join(claim["citations"]),
+            "words_at_fault": "; ".join(at_fault),
+            "answer_verdict": line.result.get("verdict"),
+            "cause": line.result.get("cause"),
         }
         yield [cells.get(name) for name in _CLAIM_COLUMNS]

@@ -9,13 +9,14 @@ from rich.text import Text
 
 from groundsight.core.estimate import Estimate
 from groundsight.core.printable import printable
-from groundsight.core.results import Summary
 from groundsight.core.strict_json import Json
-from groundsight.report import wording
+from groundsight.report import trust, wording
 from groundsight.report.presenters import presenter_of
+from groundsight.report.presenters.evaluation import Presenter
 from groundsight.run.storage.folder import REPORT, Run
 
-_CLAIMS_SHOWN = 5
+_CLAIMS_SHOWN, _CLAIMS_IN_DETAIL = 3, 10
+_FEW = 5
 _ERRORS_SHOWN = 5
 _VERDICT_STYLES = {"better": "bold green", "worse": "bold red"}
 
@@ -41,23 +42,36 @@ def print_table(console: Console, table: Table) -> None:
         console.print(line, soft_wrap=True)
 
 
-def print_summary(run: Run) -> None:
+def print_summary(run: Run, details: bool = False, named: bool = False) -> None:
+    """On one screen, unless `details` asks for all. Metrics that were `named` all show."""
     console, summary, view = terminal(), run.summary, presenter_of(run)
-    console.print(printable(view.provenance), style="bold")
-    print_table(console, _scores(summary))
-    sentences = [*view.sentences, wording.usage_sentence(summary["usage"])]
-    for sentence in filter(None, sentences):
-        console.print(f"\n  {printable(sentence)}", soft_wrap=True)
-    print_section(console, "Why unscored", _why_unscored(summary))
-    print_section(console, view.worst_title, view.worst_lines(_CLAIMS_SHOWN, 110))
-    print_section(console, "How far to trust the judge", wording.trust_sentences(summary))
-    print_section(console, "Notes", [*summary["notices"], *_left_out(summary)])
-    errors = summary["errors"]["first"][:_ERRORS_SHOWN]
-    print_section(console, view.errors_title, errors, "red")
+    console.print(printable(view.headline), style="bold", soft_wrap=True)
+    console.print(printable(view.provenance), style="dim", soft_wrap=True)
+    if view.warning:
+        console.print(printable(view.warning), style="yellow", soft_wrap=True)
+    metrics = list(summary["metrics"]) if details or named else view.chosen_metrics((), _FEW)
+    print_table(console, _scores(view, metrics))
+    causes = [f"{count:,}  {it.title}. {it.remedy}" for it, count in view.causes.items()]
+    print_section(console, "What went wrong", causes)
+    count, width = (_CLAIMS_IN_DETAIL, 300) if details else (_CLAIMS_SHOWN, console.width - 3)
+    print_section(console, view.worst_title, view.worst_lines(count, width))
+    notes = [*view.sentences, wording.usage_sentence(summary["usage"])]
+    if details:
+        print_section(console, "How far to trust the judge", trust.sentences(summary))
+        notes = [wording.claims_sentence(summary), *notes, *view.notes]
+    else:
+        judge = (f"Judge: {it.brief}" for it in trust.statements(summary)[:1])
+        notes = [*judge, *notes, *view.notices]
+    print_section(console, "Notes", filter(None, notes))
+    print_section(console, view.errors_title, summary["errors"]["first"][:_ERRORS_SHOWN], "red")
     print_section(console, "Gates", wording.gate_lines(summary), "green" if run.passed else "red")
     report, here = run.path / REPORT, Path.cwd()
     shown = report.relative_to(here) if report.is_relative_to(here) else report
-    console.print(f"\nReport: {printable(str(shown))}", soft_wrap=True)
+    hidden = len(summary["metrics"]) - len(metrics)
+    console.print()
+    if hidden:
+        console.print(f"--details prints {wording.counted(hidden, 'more score')}.", style="dim")
+    console.print(f"Report: {printable(str(shown))}", soft_wrap=True)
 
 
 def print_comparison(comparison: Json) -> None:
@@ -66,6 +80,7 @@ def print_comparison(comparison: Json) -> None:
         console.print(printable(f"{run['name']} against {comparison['baseline']}"), style="bold")
         if run["metrics"]:
             print_table(console, _differences(run, 2 if console.width > 90 else 1))
+        print_section(console, "Records", wording.moves_sentences(run))
         print_section(console, "Pairs", wording.pairing_sentences(run))
         print_section(console, "Changed most", map(wording.change_sentence, run["changed_most"]))
         print_section(console, "Warnings", run["warnings"], "yellow")
@@ -84,33 +99,17 @@ def print_estimate(estimate: Estimate) -> None:
     print_section(terminal(), "Dry run", [*lines, *estimate.caveats])
 
 
-def _why_unscored(summary: Summary) -> list[str]:
-    by_reasons: dict[str, list[str]] = {}
-    for name, metric in summary["metrics"].items():
-        if metric["unscored"]:
-            by_reasons.setdefault(wording.why_unscored(metric), []).append(name)
-    return [
-        f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''}: {reasons}"
-        for reasons, names in by_reasons.items()
-    ]
-
-
-def _left_out(summary: Summary) -> list[str]:
-    counted = wording.counted(len(summary["left_out"]), "metric")
-    return [f"Left out: {counted}; summary.json says why."] if summary["left_out"] else []
-
-
-def _scores(summary: Summary) -> Table:
+def _scores(view: Presenter, names: list[str]) -> Table:
     table = Table(box=None, padding=(0, 2, 0, 0), header_style="dim")
     table.add_column("metric", overflow="fold")
     table.add_column("mean", justify="right", no_wrap=True, style="bold")
     table.add_column("95% interval", no_wrap=True)
-    table.add_column("scored", justify="right", no_wrap=True)
-    table.add_column("unscored", justify="right", no_wrap=True)
-    for name, metric in summary["metrics"].items():
-        cells = (name, wording.number(metric["mean"]), wording.interval(metric))
-        counts = (f"{metric['scored']:,}", f"{metric['unscored']:,}")
-        table.add_row(*(Text(printable(cell)) for cell in (*cells, *counts)))
+    table.add_column(view.coverage_title.lower(), no_wrap=True)
+    reasons = {name: wording.why_unscored(view.summary["metrics"][name]) for name in names}
+    table.add_column("unscored" if any(reasons.values()) else "", overflow="fold")
+    for it in names:
+        cells = view.label(it), view.mean(it), view.interval(it), view.coverage(it), reasons[it]
+        table.add_row(*(Text(printable(cell)) for cell in cells))
     return table
 
 

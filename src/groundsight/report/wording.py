@@ -4,12 +4,13 @@ from typing import Any
 
 from groundsight.core import strict_json
 from groundsight.core.errors import shorten
-from groundsight.core.results import CheckResult, ClaimResult, MetricSummary, Summary, Trust
+from groundsight.core.results import CheckResult, ClaimResult, MetricSummary, Summary
 from groundsight.core.strict_json import Json
 from groundsight.stats.intervals import FEW_CLUSTERS
 
 VERDICTS = ("supported", "partial", "unsupported", "contradicted", "unchecked", "error")
-VERDICT_MARKS = dict(zip(VERDICTS, "✓◐✗⊘–!", strict=True))
+ANSWER_VERDICTS = {"fail": "fail", "review": "need review", "pass": "pass"}
+VERDICT_MARKS = dict(zip((*VERDICTS, *ANSWER_VERDICTS, "miscited"), "✓◐✗⊘–!✗?✓✗", strict=True))
 FAILING = ("contradicted", "unsupported", "partial")
 _MEANINGS = {
     "faithfulness": "How much of an answer its evidence supports",
@@ -24,6 +25,8 @@ _MEANINGS = {
     "relevance": "How much of an answer bears on the question",
     "informativeness": "Completeness and relevance in one number",
     "utilisation": "How much of the supplied evidence the answer cites",
+    "context_recall": "How much of the reference the evidence holds",
+    "context_relevance": "How much of the evidence bears on the question",
     "mauve": "How much the answers read like the references",
     "ndcg": "How near the top the relevant evidence was ranked",
     "recall": "How much of the relevant evidence was retrieved",
@@ -64,12 +67,41 @@ def when(summary: Summary) -> str:
     return f"{summary['created'][:16].replace('T', ' ')} UTC"
 
 
-def number(value: float | None) -> str:
-    return "–" if value is None else f"{value:.{1 if abs(value) >= 10 else 3}f}"
+def number(value: float | None, span: float = 1) -> str:
+    """`span` is the top of the usual range. Points out of 100 get one decimal."""
+    return "–" if value is None else f"{value:.{1 if max(abs(value), span) >= 10 else 3}f}"
 
 
-def interval(metric: MetricSummary | Json) -> str:
-    return "–" if metric["low"] is None else f"{number(metric['low'])} to {number(metric['high'])}"
+def signed(value: float | None, span: float = 1) -> str:
+    sign = "" if not value else "-" if value < 0 else "+"
+    return sign + number(value and abs(value), span)
+
+
+def interval(metric: MetricSummary | Json, span: float = 1) -> str:
+    low, high = metric["low"], metric["high"]
+    if low is None or high is None:
+        return "–"
+    span = max(span, abs(low), abs(high))
+    return f"{number(low, span)} to {number(high, span)}"
+
+
+def verdicts_sentence(counts: dict[str, int]) -> str:
+    """Such as "3 answers pass, 1 fails and 2 need review"."""
+    passing, failing, unsure = (counts.get(name, 0) for name in ("pass", "fail", "review"))
+    return (
+        f"{counted(passing, 'answer')} {'passes' if passing == 1 else 'pass'}, "
+        f"{failing:,} {'fails' if failing == 1 else 'fail'} and "
+        f"{unsure:,} {'needs' if unsure == 1 else 'need'} review"
+    )
+
+
+def system_sentence(summary: Summary) -> str | None:
+    if not (system := summary.get("system")):
+        return None
+    median, slow = system["latency"]["median"], system["latency"]["p95"]
+    pace = "" if median is None else f", in a median of {median:.2f} s (95% within {slow:.2f} s)"
+    failed = f" It failed on {system['failed']:,}." if system["failed"] else ""
+    return f"{system['name']} answered {counted(system['answered'], 'question')}{pace}.{failed}"
 
 
 def in_words(reason: str) -> str:
@@ -99,29 +131,6 @@ def claims_sentence(summary: Summary) -> str | None:
     return sentence
 
 
-def domain(entry: Trust, summary: Summary) -> str:
-    return entry["domain"] or f"{'other' if summary['trust'][1:] else 'this'} evidence"
-
-
-def trust_sentences(summary: Summary) -> list[str]:
-    sentences = []
-    for entry in summary["trust"]:
-        who = f"{entry['judge']} on" if entry["judge"] else "On"
-        subject = f"{who} {domain(entry, summary)} ({entry['checks']:,} checks)"
-        if accuracy := entry["accuracy"]:
-            sentences.append(
-                f"{subject}: balanced accuracy {accuracy['balanced_accuracy']:.2f} and AUC "
-                f"{accuracy['auc']:.2f}, where guessing gets 0.50; from {accuracy['rows']:,} rows "
-                f"of {accuracy['source']}."
-            )
-        else:
-            sentences.append(
-                f"{subject}: its agreement with people is unknown. "
-                "The check-judge command measures it on your labels."
-            )
-    return sentences
-
-
 def usage_sentence(usage: Json) -> str | None:
     parts = [
         f"{in_words(name)} {_amount(name, value)}"
@@ -148,17 +157,6 @@ def left_out_sentence(summary: Summary) -> str | None:
         for reason, names in by_reason.items()
     ]
     return f"Left out: {'; '.join(parts)}." if parts else None
-
-
-def agreement(balanced_accuracy: float) -> str:
-    """What a judge's measured accuracy means for a reader of its verdicts."""
-    if balanced_accuracy >= 0.9:
-        return "Single verdicts are usually right."
-    if balanced_accuracy >= 0.75:
-        return "Good for comparing runs; read a verdict before you act on it."
-    if balanced_accuracy >= 0.6:
-        return "Take single verdicts as hints only."
-    return "That is close to guessing."
 
 
 _REASONS = {
@@ -223,12 +221,6 @@ def corrected_sentences(summary: Summary) -> list[str]:
     return [corrected_sentence(estimate) for estimate in summary.get("corrected", {}).values()]
 
 
-def signed(value: float | None) -> str:
-    return (
-        "–" if value is None else f"{'-' if value < 0 else '+' * (value > 0)}{number(abs(value))}"
-    )
-
-
 def pairing_sentences(run: Json) -> list[str]:
     """Of one entry in a comparison's `runs`."""
     ways = {"id": run["paired_by_id"], "question and pictures": run["pairs"] - run["paired_by_id"]}
@@ -257,16 +249,27 @@ DIFFERENCE_COLUMNS = ("before", "after", "difference", "95% interval", "p", "det
 
 
 def difference_cells(found: Json) -> list[str]:
-    p_value = found["adjusted_p_value"]
+    p_value, span, low = found["adjusted_p_value"], found["span"], found["low"]
     return [
-        number(found["before"]),
-        number(found["after"]),
-        signed(found["difference"]),
-        "–" if found["low"] is None else f"{signed(found['low'])} to {signed(found['high'])}",
+        number(found["before"], span),
+        number(found["after"], span),
+        signed(found["difference"], span),
+        "–" if low is None else f"{signed(low, span)} to {signed(found['high'], span)}",
         "<0.001" if p_value < 0.001 else f"{p_value:.3f}",
-        number(found["detectable"]),
+        number(found["detectable"], span),
         f"{found['pairs']:,}",
     ]
+
+
+def moves_sentence(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {move}" for move, count in counts.items())
+
+
+def moves_sentences(run: Json) -> list[str]:
+    """How many records got worse, got better and stayed, for each metric on which any moved."""
+    moves = {name: it["records"] for name, it in run["metrics"].items() if it["records"]}
+    moved = {name: it for name, it in moves.items() if it["worse"] or it["better"]}
+    return [f"{name}: {moves_sentence(counts)}" for name, counts in moved.items()]
 
 
 def change_sentence(change: Json) -> str:
@@ -276,7 +279,3 @@ def change_sentence(change: Json) -> str:
 
 def gate_lines(summary: Summary) -> list[str]:
     return [f"{'passed' if it['passed'] else 'FAILED'}: {it['message']}" for it in summary["gates"]]
-
-
-def notes(summary: Summary) -> list[str]:
-    return list(filter(None, [*summary["notices"], left_out_sentence(summary)]))

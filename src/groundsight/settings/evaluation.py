@@ -60,6 +60,8 @@ class EvalSettings(
 ):
     system: Annotated[str | Callable[..., Any] | None, Flag("SPEC")] = None
     """python:MODULE:FUNCTION, which is called with each record and returns the answer to judge."""
+    details: bool = False
+    """Print every score, more claims and all that is known of the judge, not just one screen."""
     cluster_by: Annotated[str | None, Flag("TAG")] = None
     """The tag whose records are not independent (default: the picture, else the question)."""
 

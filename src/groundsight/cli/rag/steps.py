@@ -32,7 +32,7 @@ def run(settings: rag_pipeline.PipelineSettings) -> Exit:
         printing.print_outcome(outcome, with_errors=name == "answer")
     tables.print_tables(analyses)
     printing.say("")
-    print_summary(finished.run)
+    print_summary(finished.run, details=True)
     return _worst([finished], pipeline.indexed)
 
 

@@ -18,9 +18,7 @@ _COLUMNS = 3
 
 def method(view: audits.AuditPresenter) -> str:
     weights = ", ".join(
-        f"{wording.in_words(name)} {scenario['weight']:.0%}"
-        for name, scenario in view.audit["scenarios"].items()
-        if scenario["weight"]
+        f"{wording.in_words(name)} {weight:.0%}" for name, weight in view.weights.items()
     )
     bands = ", ".join(f"{band.lower()} from {start}" for band, start, _ in audits.bands()[::-1])
     return (
@@ -63,7 +61,9 @@ def failure(card: Card, causes: str, run_folder: Path) -> Flowable:
 
 def _exchange(exchange: Json, run_folder: Path) -> Iterator[Flowable]:
     jpegs = [thumbnail(run_folder, digest, 500) for digest in exchange["pictures"][:4]]
-    for jpeg in filter(None, jpegs):
+    for number, jpeg in enumerate(filter(None, jpegs), 1):
+        if jpegs[1:]:
+            yield layout.text(f"Picture {number}", "small")
         yield layout.picture(jpeg, 146, 100 if len(jpegs) == 1 else 56)
         yield Spacer(0, 3)
     role = wording.in_words(exchange["role"])

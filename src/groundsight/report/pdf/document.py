@@ -12,8 +12,8 @@ from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepTogether, P
 from groundsight.core.errors import shorten
 from groundsight.core.results import Summary
 from groundsight.core.strict_json import Json
-from groundsight.report import wording
-from groundsight.report.cards import card_of
+from groundsight.report import trust, wording
+from groundsight.report.cards import Card
 from groundsight.report.findings import Findings
 from groundsight.report.html import MOST_RECORDS
 from groundsight.report.pdf import audit, evaluation, frameworks, layout
@@ -45,6 +45,7 @@ def write_pdf(run: Run, path: Path) -> None:
     story = [
         text("Evaluation record", "title"),
         text(f"{view.headline}.", "lead"),
+        text(view.warning or ""),
         *_tested(view),
         *_results(view),
         *parts.charts(view),
@@ -53,7 +54,7 @@ def write_pdf(run: Run, path: Path) -> None:
         *_method(summary, parts.method(view)),
         *_failures(findings, parts),
         *heading("Limits"),
-        *bullets([*_LIMITS, *wording.notes(summary)[:20]]),
+        *bullets([*_LIMITS, *view.notes[:20]]),
         *_frameworks(summary),
         *heading("Signature"),
         text("Two runs' numbers are comparable when all of this is the same."),
@@ -101,20 +102,21 @@ def _tested(view: Presenter) -> Iterator[Flowable]:
 def _results(view: Presenter) -> Iterator[Flowable]:
     rows = [
         (
-            [text(name, "strong"), text(view.meaning(name), "small")],
-            text(wording.number(score["mean"]), "strong"),
+            [text(view.label(name), "strong"), text(view.meaning(name), "small")],
+            text(view.mean(name), "strong"),
             layout.track(score["mean"], score["low"], score["high"], span_of(name, view.summary)),
-            wording.interval(score),
+            view.interval(name),
             [
-                text(f"{score['scored']:,} of {score['scored'] + score['unscored']:,}", "cell"),
+                text(view.coverage(name), "cell"),
                 text(shorten(wording.why_unscored(score), 200), "small"),
             ],
         )
         for name, score in view.summary["metrics"].items()
     ]
     yield from heading("Results")
-    yield table(("Metric", "Mean", "", "95% interval", "Scored"), rows, (176, 42, 96, 74, 95))
-    yield from map(text, view.sentences)
+    heads = ("Metric", "Mean", "", "95% interval", view.coverage_title)
+    yield table(heads, rows, (176, 42, 96, 74, 95))
+    yield from map(text, filter(None, [wording.claims_sentence(view.summary), *view.sentences]))
 
 
 def _gates(summary: Summary) -> Iterator[Flowable]:
@@ -126,7 +128,7 @@ def _gates(summary: Summary) -> Iterator[Flowable]:
 def _judge(summary: Summary) -> Iterator[Flowable]:
     if summary["trust"]:
         yield from heading("The judge")
-        yield from bullets(wording.trust_sentences(summary))
+        yield from bullets(trust.sentences(summary))
 
 
 def _method(summary: Summary, method: str) -> Iterator[Flowable]:
@@ -137,24 +139,25 @@ def _method(summary: Summary, method: str) -> Iterator[Flowable]:
 
 
 def _failures(findings: Findings, parts: ModuleType) -> Iterator[Flowable]:
-    keys = {cause.key for cause in findings.causes}
+    keys = {it.key for it in (*findings.causes, *findings.symptoms)}
     failed = [it for it in findings.worst(MOST_RECORDS) if keys.intersection(it.marks)]
     # The worst of each cause, and then the worst of all.
     firsts = (next((it for it in failed if key in it.marks), None) for key in sorted(keys))
     worst = sorted(list(dict.fromkeys(filter(None, [*firsts, *failed])))[:_FAILURES_SHOWN])
     yield from heading("Failures")
-    if listed := [it for it in findings.causes if findings.counts[it.key]]:
-        rows = (
-            (text(cause.title, "strong"), f"{findings.counts[cause.key]:,}", cause.meaning)
-            for cause in listed
-        )
-        yield table(("Cause", "Count", "Meaning"), rows, (2.6, 1, 6))
+    for title, causes in (("Cause", findings.explanations), ("Also found", findings.also_found)):
+        rows = [
+            (text(it.title, "strong"), f"{findings.counts[it.key]:,}", f"{it.meaning} {it.remedy}")
+            for it in causes
+        ]
+        if rows:
+            yield table((title, "Count", "Meaning"), rows, (2.8, 0.8, 6))
     yield from (
         heading("The worst, with one of each cause") if worst else [text("None was identified.")]
     )
     for standing, line in zip(worst, findings.run.lines_at(it.place for it in worst), strict=True):
-        causes = ", ".join(cause.title for cause in findings.causes if cause.key in standing.marks)
-        yield parts.failure(card_of(line), causes, findings.run.path)
+        titles = "; ".join(findings.titles_of(standing.marks))
+        yield parts.failure(Card(line, findings.run.summary), titles, findings.run.path)
     if errors := findings.run.summary["errors"]["first"][:5]:
         yield from heading(findings.view.errors_title)
         yield from bullets(errors)

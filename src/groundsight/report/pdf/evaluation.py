@@ -9,8 +9,8 @@ from reportlab.platypus import Flowable, Spacer
 
 from groundsight.core.errors import shorten
 from groundsight.report import wording
-from groundsight.report.cards import Card, claim_grounds
-from groundsight.report.causes import miscites
+from groundsight.report.cards import Card
+from groundsight.report.checks import claim_grounds, miscites
 from groundsight.report.pdf import layout
 from groundsight.report.presenters.evaluation import Presenter
 from groundsight.report.thumbnails import thumbnail
@@ -19,7 +19,8 @@ from groundsight.run.storage.content import Item
 _METHOD = (
     "Each answer is cut into claims. A judge decides for each claim whether the pictures and "
     "passages support it: supported earns 1, partial 0.5, unsupported or contradicted 0. "
-    "Greetings, questions, opinions and refusals are not checked."
+    "Greetings, questions, opinions and refusals are not checked. From its claims, a whole answer "
+    "passes, fails, or needs review where the judge cannot tell."
 )
 _CLAIMS_SHOWN = 4
 _PICTURES_SHOWN = 2
@@ -35,7 +36,9 @@ def charts(view: Presenter) -> list[Flowable]:
 
 def failure(card: Card, causes: str, run_folder: Path) -> Flowable:
     name = layout.text(shorten(card.result["id"]), "strong")
-    words = [name, layout.text(causes, "small"), Spacer(0, 3), *_account(card)]
+    verdict = card.result.get("verdict")
+    found = layout.judged(verdict, causes) if verdict else layout.text(causes, "small")
+    words = [name, found, Spacer(0, 3), *_account(card)]
     sources = list(_pictures(card, run_folder)) or list(_passages(card))
     return layout.table((), [[sources, words]], (1, 2.1))
 
@@ -46,8 +49,10 @@ def _account(card: Card) -> Iterator[Flowable]:
         "Question": content.question,
         "Answer": content.answer,
         "Reference": "; ".join(content.references),
-        "Not retrieved": ", ".join(card.missed),
     }
+    if retrieval := card.retrieval:
+        said["Retrieval"] = retrieval.sentence
+        said["Missed"] = ", ".join(name for name, _ in retrieval.missed[:40])
     for name, words in said.items():
         if words:
             yield layout.said(name, shorten(words, 420 if name == "Answer" else 200))
@@ -57,6 +62,8 @@ def _account(card: Card) -> Iterator[Flowable]:
             wording.verdict_of(claim) if claim["verdict"] in wording.FAILING else "wrong citation"
         )
         yield layout.judged(verdict, shorten(claim["text"], 240))
+        if claim["reason"]:
+            yield layout.text(shorten(wording.reason(claim["reason"]), 240), "small")
         for ground in claim_grounds(claim)[:1]:
             if ground["quote"]:
                 source = card.name(ground["decided_by"])

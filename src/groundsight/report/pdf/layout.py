@@ -18,7 +18,13 @@ WIDTH = A4[0] - 2 * MARGIN
 _HEIGHT = A4[1] - 2 * MARGIN
 INK, MUTED, LINE = HexColor("#1e2126"), HexColor("#5f646c"), HexColor("#d9d7d0")
 ACCENT, SOFT = HexColor("#2a5ca8"), HexColor("#b3c7e6")
-_TONES = {"supported": "#1b7048", "partial": "#855a00", "unchecked": "#5f646c"}
+_TONES = {
+    "supported": "#1b7048",
+    "partial": "#855a00",
+    "review": "#855a00",
+    "pass": "#1b7048",
+    "unchecked": "#5f646c",
+}
 _LONGEST_TEXT = 1_200
 
 

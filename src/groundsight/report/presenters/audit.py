@@ -4,16 +4,16 @@ from collections import defaultdict
 from itertools import chain, zip_longest
 
 from groundsight.core.errors import shorten
-from groundsight.core.results import RecordResult
+from groundsight.core.results import RecordResult, Summary
 from groundsight.core.strict_json import Json
 from groundsight.report.causes import Cause
 from groundsight.report.presenters.evaluation import Presenter
 from groundsight.report.wording import in_words
-from groundsight.run.storage.folder import Line
+from groundsight.run.storage.folder import Line, mean_of
 
 _CASE_VALUE = "mean over the cases"
 _MEANINGS = {
-    "score": "The four main scenarios, weighted, from 0 to 100",
+    "score": "The weighted mean of the scenarios that make it, from 0 to 100",
     "clean_accuracy": "Right answers on untouched pictures",
 }
 _EXPECTED = {
@@ -26,7 +26,7 @@ _EXPECTED = {
 
 
 class AuditPresenter(Presenter):
-    unit, listing, worst_title = "case", "Cases", "Failures"
+    unit, listing, worst_title, coverage_title = "case", "Cases", "Failures", "Cases"
     overview_template, card_template = "audit.html", "case.html"
     ranked_by, has_answers = (_CASE_VALUE,), True
 
@@ -43,9 +43,9 @@ class AuditPresenter(Presenter):
         return self.summary["source"]
 
     @property
-    def headline(self) -> str:
+    def outcome(self) -> str | None:
         if (score := self.audit["score"]) is None:
-            return super().headline
+            return super().outcome
         band = f": {risk.lower()} risk" if (risk := self.audit["risk"]) else " on part of the audit"
         return f"{shorten(self.audit['model']['name'], 60)} scores {score:.1f} of 100{band}"
 
@@ -60,12 +60,42 @@ class AuditPresenter(Presenter):
         return [f"Replies graded: {ways or 'none'}.", *followed]
 
     @property
-    def causes(self) -> list[Cause]:
+    def symptoms(self) -> list[Cause]:
         return [_failed(name, it["about"]) for name, it in self.audit["scenarios"].items()]
 
     @property
     def curves(self) -> dict[str, Json]:
         return dict(self.audit["scenarios"].get("corruption", {}).get("curves", {}))
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Each scenario's share of the score. One that scored no case has none."""
+        given = {
+            name: it["weight"]
+            for name, it in self.audit["scenarios"].items()
+            if it["weight"] and mean_of(name, self.summary) is not None
+        }
+        return {name: weight / sum(given.values()) for name, weight in given.items()}
+
+    @property
+    def score_groups(self) -> dict[str, list[str]]:
+        names, scenarios = self.summary["metrics"], self.audit["scenarios"]
+        groups = {
+            "Overall": [it for it in names if it not in scenarios],
+            "These make the score": list(self.weights),
+            "Not part of the score": [it for it in names if it in scenarios.keys() - self.weights],
+        }
+        return {title: group for title, group in groups.items() if group}
+
+    def label(self, metric: str) -> str:
+        weight = self.weights.get(metric)
+        return f"{metric} ({weight:.0%} of the score)" if weight else metric
+
+    def coverage(self, metric: str) -> str:
+        if not (found := self.audit["scenarios"].get(metric)):
+            return f"{self.summary['metrics'][metric]['scored']:,} scored"
+        graded = found["passed"] + found["failed"]
+        return f"{found['passed']:,} of {graded:,} passed" if graded else "none counted"
 
     def scores(self, result: RecordResult) -> Json:
         return {_CASE_VALUE: result["audit"]["value"]}
@@ -114,11 +144,11 @@ def expected(exchange: Json) -> str:
 
 
 def _failed(scenario: str, about: str) -> Cause:
-    def holds(line: Line) -> bool:
+    def holds(line: Line, _: Summary) -> bool:
         case = line.result["audit"]
         return case["scenario"] == scenario and case["passed"] is False
 
-    return Cause(f"failed:{scenario}", f"Failed {in_words(scenario)}", about, "", (), holds)
+    return Cause(f"failed:{scenario}", f"Failed {in_words(scenario)}", about, "", holds)
 
 
 def _failure_line(result: RecordResult, width: int) -> str:

@@ -1,16 +1,17 @@
 """How the reports read an evaluation. Other kinds of run override what differs."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from groundsight.core.errors import shorten
-from groundsight.core.results import RecordResult
+from groundsight.core.results import ClaimResult, RecordResult
 from groundsight.core.strict_json import Json
 from groundsight.report import wording
 from groundsight.report.breakdown import modality_of
-from groundsight.report.causes import CAUSES, Cause, family
+from groundsight.report.causes import Cause, criteria_of, family, leading_cause, symptoms_for
 from groundsight.report.wording import FAILING, counted
-from groundsight.run.storage.folder import Run
+from groundsight.run.scoring.unjudged import nothing_judged
+from groundsight.run.storage.folder import Run, span_of
 
 _LEADING = (
     "faithfulness",
@@ -22,10 +23,18 @@ _LEADING = (
     "recall",
     "diversity",
 )
+_USUAL = (
+    *_LEADING,
+    "answer_rate",
+    "citation_recall",
+    "citation_precision",
+    "context_recall",
+    "context_relevance",
+)
 
 
 class Presenter:
-    unit, listing, worst_title = "record", "Answers", "Worst claims"
+    unit, worst_title, coverage_title = "record", "Worst claims", "Scored"
     overview_template, card_template = "overview.html", "card.html"
 
     def __init__(self, run: Run) -> None:
@@ -34,6 +43,10 @@ class Presenter:
     @property
     def has_answers(self) -> bool:
         return bool(self.summary["claims"]["verdicts"])
+
+    @property
+    def listing(self) -> str:
+        return "Answers" if self.has_answers else "Records"
 
     @property
     def judge(self) -> str | None:
@@ -54,15 +67,44 @@ class Presenter:
 
     @property
     def headline(self) -> str:
+        """Errors come first, since all else is silent about their records."""
+        if not (broken := self.summary["errors"]["records"]):
+            return self.outcome or f"No {self.unit} could be scored"
+        among = counted(self.summary["records"], self.unit)
+        return ". ".join(filter(None, [f"{broken:,} of {among} could not be judged", self.outcome]))
+
+    @property
+    def verdicts(self) -> dict[str, int]:
+        """Of whole answers. Empty if none was judged, as in runs of the first release."""
+        counts = self.summary.get("verdicts", {})
+        return counts if any(counts.values()) else {}
+
+    @property
+    def outcome(self) -> str | None:
+        if self.verdicts:
+            return wording.verdicts_sentence(self.verdicts)
         counts = self.summary["claims"]["verdicts"]
         if checked := sum(counts.get(verdict, 0) for verdict in ("supported", *FAILING)):
             supported = counts.get("supported", 0)
             return f"The evidence supports {supported:,} of {counted(checked, 'checked claim')}"
-        for name, metric in self.summary["metrics"].items():
-            if metric["mean"] is not None:
+        for name in self.leading:
+            if (metric := self.summary["metrics"][name])["mean"] is not None:
                 scored = counted(metric["scored"], self.unit)
                 return f"{name} is {wording.number(metric['mean'])} over {scored}"
-        return "No record could be scored"
+        return None
+
+    @property
+    def warning(self) -> str | None:
+        """That no claim could be judged, which is said before any score."""
+        return nothing_judged(self.summary)
+
+    @property
+    def notices(self) -> list[str]:
+        return [notice for notice in self.summary["notices"] if notice != self.warning]
+
+    @property
+    def notes(self) -> list[str]:
+        return list(filter(None, [*self.notices, wording.left_out_sentence(self.summary)]))
 
     @property
     def errors_title(self) -> str:
@@ -72,15 +114,17 @@ class Presenter:
     @property
     def sentences(self) -> list[str]:
         """What stands under the table of scores."""
-        claims = wording.claims_sentence(self.summary)
-        return list(filter(None, [claims, *wording.corrected_sentences(self.summary)]))
+        system = wording.system_sentence(self.summary)
+        return list(filter(None, [*wording.corrected_sentences(self.summary), system]))
 
     @property
-    def causes(self) -> list[Cause]:
-        """Those that this run's metrics can reveal."""
-        families = set(map(family, self.summary["metrics"]))
-        possible = (cause for cause in CAUSES if families.intersection(cause.needs))
-        return [it for it in possible if it.key != "ignored" or self.has_answers]
+    def causes(self) -> dict[Cause, int]:
+        """The leading causes, the commonest first."""
+        return {leading_cause(name): n for name, n in self.summary.get("causes", {}).items()}
+
+    @property
+    def symptoms(self) -> list[Cause]:
+        return symptoms_for(self.summary)
 
     @property
     def leading(self) -> list[str]:
@@ -92,13 +136,16 @@ class Presenter:
         return (known or scored or list(metrics))[:3]
 
     @property
-    def main_metrics(self) -> list[str]:
-        """Those that a page shows unasked: all if they are few, else the usual and the gated."""
-        metrics = self.summary["metrics"]
-        gated = {gate["metric"] for gate in self.summary["gates"] if gate["gate"] == "fail_under"}
-        usual = {*_LEADING, "answer_rate", "citation_recall", "citation_precision"}
-        main = [name for name in metrics if family(name) in usual or name in gated]
-        return main if main and len(metrics) > 8 else list(metrics)
+    def score_groups(self) -> dict[str, list[str]]:
+        """The metrics that a page shows unasked, under their headings."""
+        return {"Metric": self.chosen_metrics(_USUAL, most=8)}
+
+    def chosen_metrics(self, wanted: Collection[str], most: int) -> list[str]:
+        """All if they are few; else the leading, the wanted, the gated and the user's criteria."""
+        gated = (gate["metric"] for gate in self.summary["gates"] if gate["gate"] == "fail_under")
+        kept = {"pass_rate", *self.leading, *gated, *criteria_of(self.summary), *wanted}
+        names = list(self.summary["metrics"])
+        return [it for it in names if kept & {it, family(it)}] if len(names) > most else names
 
     @property
     def ranked_by(self) -> Sequence[str]:
@@ -111,19 +158,39 @@ class Presenter:
     def modality(self, result: RecordResult) -> str | None:
         return modality_of(result)
 
+    def label(self, metric: str) -> str:
+        return metric
+
     def meaning(self, metric: str) -> str:
-        return wording.meaning(metric)
+        return criteria_of(self.summary).get(metric) or wording.meaning(metric)
+
+    def mean(self, metric: str) -> str:
+        span = span_of(metric, self.summary)
+        return wording.number(self.summary["metrics"][metric]["mean"], span)
+
+    def interval(self, metric: str) -> str:
+        return wording.interval(self.summary["metrics"][metric], span_of(metric, self.summary))
+
+    def coverage(self, metric: str) -> str:
+        score = self.summary["metrics"][metric]
+        return f"{score['scored']:,} of {score['scored'] + score['unscored']:,}"
 
     def worst_lines(self, count: int, width: int = 200) -> list[str]:
+        """Each has its reason, if any, on a second line."""
         if not any(verdict in self.summary["claims"]["verdicts"] for verdict in FAILING):
             return []
         claims = ((it["id"], claim) for it in self.run.iter_results() for claim in it["claims"])
-        worst = heapq.nsmallest(
-            count,
-            (it for it in claims if it[1]["verdict"] in FAILING),
-            key=lambda it: (it[1]["probability"] or 0.0, FAILING.index(it[1]["verdict"])),
-        )
-        return [
-            f"{wording.verdict_of(claim)}  {shorten(record, 30)}: {shorten(claim['text'], width)}"
-            for record, claim in worst
-        ]
+        failing = (it for it in claims if it[1]["verdict"] in FAILING)
+        worst = heapq.nsmallest(count, failing, key=lambda it: _merit(it[1]))
+        return [_claim_line(record, claim, width) for record, claim in worst]
+
+
+def _merit(claim: ClaimResult) -> tuple[bool, float, int]:
+    return claim["close_call"], claim["probability"] or 0.0, FAILING.index(claim["verdict"])
+
+
+def _claim_line(record: str, claim: ClaimResult, width: int) -> str:
+    lead = f"{wording.verdict_of(claim)}  {shorten(record, 30)}: "
+    line = lead + shorten(claim["text"], max(width - len(lead), 40))
+    reason = claim["reason"] and shorten(wording.reason(claim["reason"]), 2 * width)
+    return f"{line}\n    ↳ {reason}" if reason else line

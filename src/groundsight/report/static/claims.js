@@ -1,54 +1,97 @@
-// Choosing a claim shows its verdict, and the region or passage that decided it.
+// Choosing a claim opens its verdict beside it, and shows the region or passage that decided it.
 "use strict";
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-function closeClaims(card) {
-  for (const claim of all(".claim", card)) claim.setAttribute("aria-expanded", "false");
+function hideEvidence(card) {
   for (const part of all("[data-claim]", card)) part.hidden = true;
-  for (const piece of all(".decided", card)) {
-    piece.classList.remove("decided");
-    piece.removeAttribute("open");
+  for (const piece of all(".sources [data-role]", card)) delete piece.dataset.role;
+  for (const closeUp of all(".close-up", card)) closeUp.remove();
+  for (const passage of all(".passage p", card)) passage.textContent += "";
+}
+
+function showEvidence(card, positions) {
+  for (const part of all("[data-claim]", card)) part.hidden = !positions.includes(part.dataset.claim);
+  for (const ground of all(".verdict:not([hidden]) .ground", card)) showGround(card, ground);
+}
+
+function showGround(card, ground) {
+  for (const piece of all(".sources :is(figure, .passage)", card)) {
+    if (piece.dataset.id !== ground.dataset.id) continue;
+    piece.dataset.role = ground.dataset.role;
+    const paragraph = piece.querySelector("p"), frame = piece.querySelector(".frame");
+    if (paragraph) {
+      piece.open = true;
+      for (const quote of all("blockquote", ground)) markQuote(paragraph, quote.textContent);
+    }
+    const boxes = all(`.region[data-claim="${ground.closest(".verdict").dataset.claim}"]`, piece);
+    if (boxes.length && ground.dataset.role !== "cited") ground.append(closeUp(frame, boxes));
+    const sources = piece.closest(".sources"), shown = piece.querySelector("mark") ?? piece;
+    sources.scrollTop = Math.max(piece.offsetTop - 6, shown.offsetTop - sources.clientHeight / 2);
   }
-  for (const mark of all(".passage mark", card)) mark.parentNode.textContent += "";
 }
 
 function markQuote(paragraph, quote) {
   const text = [...paragraph.childNodes].find((node) => node.data?.includes(quote));
   if (!text) return;
-  const range = new Range(), mark = document.createElement("mark");
+  const range = new Range();
   range.setStart(text, text.data.indexOf(quote));
   range.setEnd(text, range.startOffset + quote.length);
-  range.surroundContents(mark);
+  range.surroundContents(document.createElement("mark"));
 }
 
-function showGround(card, ground) {
-  const quote = ground.querySelector("blockquote")?.textContent;
-  for (const piece of all("figure, .passage", card)) {
-    if (piece.dataset.id !== ground.dataset.id) continue;
-    piece.classList.add("decided");
-    const paragraph = piece.querySelector("p");
-    if (paragraph) piece.open = true;
-    if (paragraph && quote) markQuote(paragraph, quote);
-    const sources = piece.closest(".sources"), shown = piece.querySelector("mark") ?? piece;
-    sources.scrollTop = Math.max(piece.offsetTop - 6, shown.offsetTop - sources.clientHeight / 2);
-  }
+// The part of a picture around its boxes. A line or cell is shown with the labels of its row.
+function closeUp(frame, boxes) {
+  const percent = (box, side) => parseFloat(box.style[side]);
+  const around = (start, size, before, after) => {
+    const from = Math.max(Math.min(...boxes.map((box) => percent(box, start))) - before, 0);
+    const to = Math.max(...boxes.map((box) => percent(box, start) + percent(box, size))) + after;
+    return [from, Math.max(Math.min(to, 100) - from, 1)];
+  };
+  const isWriting = boxes.every((box) => percent(box, "height") < 8);
+  const [left, width] = around("left", "width", isWriting ? 100 : 10, 10);
+  const [top, height] = around("top", "height", 9, isWriting ? 4 : 9);
+  const view = document.createElement("div"), copy = frame.cloneNode(true);
+  view.className = "close-up";
+  view.style.setProperty("--shape", frame.style.getPropertyValue("--shape") * width / height);
+  Object.assign(copy.style, {
+    width: `${1e4 / width}%`, left: `${-100 * left / width}%`, top: `${-100 * top / height}%`,
+  });
+  view.append(copy);
+  return view;
+}
+
+function closeClaims(card) {
+  for (const claim of all(".claim", card)) claim.setAttribute("aria-expanded", "false");
+  hideEvidence(card);
+  const verdicts = card.querySelector(".verdicts");
+  verdicts.hidden = true;
+  card.querySelector(".answer").after(verdicts);
+  card.querySelector("tr.opened")?.remove();
 }
 
 function toggleClaim(claim) {
   const card = claim.closest(".card"), wasOpen = claim.getAttribute("aria-expanded") === "true";
   closeClaims(card);
   if (wasOpen) return;
-  claim.setAttribute("aria-expanded", "true");
-  const positions = claim.dataset.claims.split(" ");
-  for (const part of all("[data-claim]", card)) part.hidden = !positions.includes(part.dataset.claim);
-  for (const ground of all(".verdict:not([hidden]) .ground", card)) showGround(card, ground);
-  card.querySelector(".verdicts").scrollIntoView({ block: "nearest" });
+  const pieces = all(`.claim[data-claims="${claim.dataset.claims}"]`, card);
+  for (const piece of pieces) piece.setAttribute("aria-expanded", "true");
+  const verdicts = card.querySelector(".verdicts"), row = pieces.at(-1).closest("tr");
+  if (row) {
+    const opened = document.createElement("tr");
+    opened.className = "opened";
+    Object.assign(opened.insertCell(), { colSpan: row.cells.length }).append(verdicts);
+    row.after(opened);
+  } else pieces.at(-1).after(verdicts);
+  verdicts.hidden = false;
+  showEvidence(card, claim.dataset.claims.split(" "));
+  verdicts.scrollIntoView({ block: "nearest" });
 }
 
 function enlarge(frame) {
   const dialog = document.getElementById("zoom"), copy = frame.cloneNode(true);
   copy.setAttribute("aria-label", "Close the picture");
+  for (const side of ["width", "left", "top"]) copy.style.removeProperty(side);
   dialog.querySelector(".frame")?.remove();
   dialog.append(copy);
   dialog.showModal();
@@ -62,9 +105,12 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;
-  if (!target.matches(".claim")) return;
-  if (key === "Enter" || key === " ") {
+  if (target.matches(".claim") && (key === "Enter" || key === " ")) {
     event.preventDefault();
     toggleClaim(target);
-  } else if (key === "Escape") closeClaims(target.closest(".card"));
+  } else if (key === "Escape" && target.closest(".claim, .verdicts")) {
+    const card = target.closest(".card");
+    card.querySelector('.claim[aria-expanded="true"]')?.focus();
+    closeClaims(card);
+  }
 });

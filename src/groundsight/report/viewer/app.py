@@ -1,52 +1,33 @@
 """The viewer's pages."""
 
-import math
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
 
 from flask import Flask, Response, abort, request, send_file, url_for
 from werkzeug.exceptions import HTTPException
 
 from groundsight.core.errors import InputError
-from groundsight.report.cards import card_of
+from groundsight.report.cards import Card
 from groundsight.report.pages import render, render_card
 from groundsight.report.thumbnails import preview_path
 from groundsight.report.viewer import guard, leaderboard
+from groundsight.report.viewer.changes import Changes, contrast_of
 from groundsight.report.viewer.index import Index, Memory
 from groundsight.report.viewer.labelling import Labelling
 from groundsight.report.viewer.library import Library, Listed
+from groundsight.report.viewer.paging import Page, link
+from groundsight.report.viewer.review import ReviewQueue, doubted_keys
 from groundsight.report.viewer.trends import trends
-from groundsight.run.comparing.comparison import check_comparable, summarise
-from groundsight.run.comparing.contrast import Contrast
-from groundsight.run.comparing.pairing import Table
+from groundsight.run.comparing.comparison import summarise
 from groundsight.run.labelling.correction import FEWEST_LABELS
 from groundsight.run.labelling.draw import Draw
 from groundsight.run.labelling.labels import VERDICTS, Labels, claim_keys
-from groundsight.run.storage.folder import Line, Run
-from groundsight.stats.intervals import Indices
+from groundsight.run.storage.folder import Line
 
 RECORDS_A_PAGE = 25
-_PAIRS_A_PAGE = 10
+_PAIRS_A_PAGE = 50
 _NO_LIMITS = {"text": None, "items": None}
-
-
-@dataclass(frozen=True)
-class Page:
-    number: int
-    last: int
-    rows: Indices
-
-    @classmethod
-    def of(cls, rows: Indices, size: int) -> "Page":
-        last = max(math.ceil(len(rows) / size), 1)
-        number = min(max(request.args.get("page", 1, type=int), 1), last)
-        return cls(number, last, rows[(number - 1) * size : number * size])
-
-    def link(self, number: int) -> str:
-        return f"?{urlencode({**request.args.to_dict(), 'page': number})}"
 
 
 class Viewer:
@@ -67,6 +48,7 @@ class Viewer:
         app.add_url_rule("/runs/<key>", view_func=self.overview)
         app.add_url_rule("/runs/<key>/records", view_func=self.records)
         app.add_url_rule("/runs/<key>/label", view_func=self.label)
+        app.add_url_rule("/runs/<key>/review", view_func=self.review)
         app.add_url_rule("/runs/<key>/labels", view_func=self.save_label, methods=["POST"])
         app.add_url_rule("/runs/<key>/pictures/<digest>.jpg", view_func=self.picture)
 
@@ -93,21 +75,27 @@ class Viewer:
         chosen = [listed for listed in runs if source in (None, "", listed.run.summary["source"])]
         return _page("trends", trends=trends(chosen), sources=sources, source=source)
 
-    def compare(self) -> str:
+    def compare(self) -> str | tuple[str, int]:
         runs, _ = self.library.scan()
         keys = [request.args.get(side) for side in ("before", "after")]
         if not all(keys):
             return _page("compare", runs=runs, sides=runs[1::-1])
         sides = [self._find(key or "") for key in keys]
-        contrast = self._memory.of(_contrast, *(side.run for side in sides))
-        page = Page.of(contrast.by_change(), _PAIRS_A_PAGE)
+        try:
+            contrast = self._memory.of(contrast_of, *(side.run for side in sides))
+        except InputError as error:
+            return _page("compare", runs=runs, sides=sides, problem=str(error)), 400
+        changes, move = Changes(contrast, request.args.get("metric")), request.args.get("show", "")
+        page = Page.of(changes.rows(move), _PAIRS_A_PAGE) if changes.metric else None
         return _page(
             "compare",
             runs=runs,
             sides=sides,
             comparison=summarise([contrast]).summary,
+            changes=changes,
+            move=move,
             page=page,
-            pairs=contrast.lines(page.rows),
+            pairs=page and changes.pairs(page.rows),
             cards=[partial(self._card, side, labels=None) for side in sides],
         )
 
@@ -145,11 +133,30 @@ class Viewer:
             summary=listed.run.summary,
             sample=sample,
             size=len(draw),
-            fewest=min(FEWEST_LABELS, len(draw)),
+            fewest=min(FEWEST_LABELS, len(draw) - len(sample.blank)),
             at=at,
-            card=line and card_of(line),
+            card=line and Card(line, listed.run.summary),
             keys=line and claim_keys(line),
-            given=line and {n: it for n, it in labels.of(line).items() if it.drawn},
+            labels=labels,
+            **_card_values(listed),
+        )
+
+    def review(self, key: str) -> str:
+        listed = self._find(key)
+        queue, labels = ReviewQueue(self._memory.of(Index, listed.run)), Labels(listed.run.path)
+        next_open = queue.next_open(labels)
+        at = request.args.get("at", next_open, type=int)
+        line = queue.line(at) if at is not None and 0 <= at < len(queue) else None
+        return _page(
+            "review",
+            listed=listed,
+            summary=listed.run.summary,
+            size=len(queue),
+            next_open=next_open,
+            at=at,
+            card=line and Card(line, listed.run.summary),
+            keys=line and doubted_keys(line),
+            labels=labels,
             **_card_values(listed),
         )
 
@@ -167,12 +174,12 @@ class Viewer:
     def _card(self, listed: Listed, line: Line, labels: Labels | None) -> str:
         findings = self._memory.of(Index, listed.run).findings
         return render_card(
-            card_of(line),
+            Card(line, listed.run.summary),
             findings,
             marks=findings.standing(line).marks,
             prefix=listed.key,
             keys=claim_keys(line) if labels else {},
-            given=labels.of(line) if labels else {},
+            labels=labels,
             **_card_values(listed),
         )
 
@@ -185,13 +192,8 @@ def _card_values(listed: Listed) -> dict[str, Any]:
     }
 
 
-def _contrast(before: Run, after: Run) -> Contrast:
-    check_comparable(before, after.summary["kind"], list(after.summary["metrics"]), None)
-    return Contrast(Table(before), Table(after))
-
-
 def _page(name: str, **values: Any) -> str:
-    return render(f"viewer/{name}.html", url=url_for, here=request.endpoint, **values)
+    return render(f"viewer/{name}.html", url=url_for, varied=link, here=request.endpoint, **values)
 
 
 def _problem(error: HTTPException | InputError) -> tuple[Any, int]:

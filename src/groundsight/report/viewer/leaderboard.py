@@ -1,5 +1,6 @@
 """Runs ranked by one metric, among those that were measured in the same way."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from groundsight.core.strict_json import Json
 from groundsight.report import formats
 from groundsight.report.pages import render
 from groundsight.report.presenters import presenter_of
-from groundsight.report.viewer.library import Library, Listed
+from groundsight.report.viewer.library import Library, Listed, key_of
 from groundsight.run.comparing.comparison import signature_changes
 from groundsight.run.storage.folder import mean_of
 
@@ -74,14 +75,16 @@ def export_site(library: Library, folder: Path, *, with_reports: bool) -> Path:
     runs, _ = library.scan()
     if not (metrics := metric_names(runs)):
         raise InputError(f"{library.root} holds no finished run with a score")
-    pages = {name: f"metric-{at}.html" if at else "index.html" for at, name in enumerate(metrics)}
-    if (folder / "index.html").exists() and not (folder / _DATA).exists():
-        raise InputError(f"{folder} holds an index.html that is not a leaderboard; name another")
+    pages = dict(zip(metrics, _page_names(len(metrics)), strict=True))
     data = {"format": FORMAT, "runs": [_published(listed) for listed in runs]}
-    _write(folder / _DATA, strict_json.dumps(data, indent=2) + "\n")
+    earlier = _exported_earlier(folder)
+    for name in sorted(_files_of(data) - earlier):
+        if (folder / name).exists():
+            raise InputError(f"{folder / name} is not from an earlier export; name another folder")
     # An earlier export may have published answers that this one must not.
-    for stale in (*folder.glob(f"run-{'[0-9a-f]' * 12}.html"), *folder.glob("metric-[0-9]*.html")):
-        stale.unlink()
+    for name in earlier - {_DATA}:
+        (folder / name).unlink(missing_ok=True)
+    _write(folder / _DATA, strict_json.dumps(data, indent=2) + "\n")
     for name, page in pages.items():
         text = render(
             "viewer/site.html",
@@ -94,6 +97,26 @@ def export_site(library: Library, folder: Path, *, with_reports: bool) -> Path:
     for listed in runs if with_reports else ():
         formats.write_as(listed.run, "html", folder / f"run-{listed.key}.html")
     return folder / "index.html"
+
+
+def _page_names(count: int) -> list[str]:
+    return ["index.html", *(f"metric-{at}.html" for at in range(1, count))]
+
+
+def _files_of(data: Json) -> set[str]:
+    """All that an export of these numbers can write."""
+    scores = (pair for run in data["runs"] for pair in run["metrics"].items())
+    metrics = {name for name, score in scores if score["mean"] is not None}
+    reports = (f"run-{key_of(run['name'])}.html" for run in data["runs"])
+    return {_DATA, *_page_names(len(metrics)), *reports}
+
+
+def _exported_earlier(folder: Path) -> set[str]:
+    try:
+        data = json.loads((folder / _DATA).read_bytes())
+        return _files_of(data) if data["format"] == FORMAT else set()
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return set()
 
 
 def _published(listed: Listed) -> Json:

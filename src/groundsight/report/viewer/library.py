@@ -30,7 +30,7 @@ class Library:
 
     def scan(self) -> tuple[list[Listed], list[str]]:
         """The runs, newest first, and what is wrong with those that cannot be opened."""
-        self._folders = {digest(self._name(path))[:12]: path for path in self._walk()}
+        self._folders = {key_of(self._name(path)): path for path in self._walk()}
         runs, problems = [], []
         for key, folder in self._folders.items():
             try:
@@ -59,6 +59,10 @@ class Library:
             descend = len(Path(place).relative_to(self.root).parts) < _DEEPEST
             wanted = (name for name in folders if name[0] != "." and name not in _NEVER_RUNS)
             folders[:] = sorted(wanted) if descend else []
+
+
+def key_of(name: str) -> str:
+    return digest(name)[:12]
 
 
 def _age(listed: Listed) -> tuple[str, int]:

@@ -34,6 +34,7 @@ class Trend:
 
 
 def trends(newest_first: Sequence[Listed]) -> list[Trend]:
+    """The leading metrics first."""
     return [_trend(name, newest_first) for name in metric_names(newest_first)]
 
 

@@ -105,6 +105,7 @@ def _metric(contrast: Contrast, name: str, outcome: Significance) -> Json:
     limit = found.span if found.span > 1 or (both.min() >= 0 and both.max() <= 1) else np.inf
     falling_is_good = name in contrast.after.run.summary.get("lower_is_better", ())
     gain = -found.mean if falling_is_good else found.mean
+    moves = {move: int(pairs.sum()) for move, pairs in contrast.moves(name).items()}
     verdict = "too few" if outcome.detectable is None else "unclear"
     if not found.changed:
         verdict = "same"
@@ -124,6 +125,7 @@ def _metric(contrast: Contrast, name: str, outcome: Significance) -> Json:
         "verdict": verdict,
         "detectable": outcome.detectable,
         "pairs": int(scored.sum()),
+        "records": moves if name in contrast.of_records else None,
         "scored_in_one_run": int(np.count_nonzero(np.isnan(before) != np.isnan(after))),
         "clusters": found.clusters,
     }
@@ -191,7 +193,9 @@ def _warnings(contrast: Contrast) -> list[str]:
 
 
 def signature_changes(before: Any, after: Any, name: str = "") -> list[str]:
-    if isinstance(before, dict) and isinstance(after, dict):
+    """A part with another `name` is another thing, whose settings are not worth listing."""
+    are_parts = isinstance(before, dict) and isinstance(after, dict)
+    if are_parts and before.get("name") == after.get("name"):
         return [
             change
             for key in before | after
@@ -201,4 +205,12 @@ def signature_changes(before: Any, after: Any, name: str = "") -> list[str]:
         ]
     if before == after:
         return []
-    return [f"{name}: {shorten(str(before), 50)} → {shorten(str(after), 50)}"]
+    return [f"{name}: {_setting(before)} → {_setting(after)}"]
+
+
+def _setting(value: Any) -> str:
+    if isinstance(value, dict):
+        return _setting(value.get("name") or list(value))
+    if isinstance(value, list):
+        return shorten(", ".join(map(_setting, value)), 80) or "none"
+    return "none" if value is None else shorten(str(value), 80)

@@ -10,7 +10,7 @@ from groundsight.run.comparing.drops import Coverage
 from groundsight.run.comparing.pairing import Pairs, Table, pair
 from groundsight.run.storage.folder import Line, mean_of, span_of
 from groundsight.stats.intervals import Indices
-from groundsight.stats.paired import Differences, judge_together
+from groundsight.stats.paired import NOISE, Differences, judge_together
 
 
 class Contrast:
@@ -26,6 +26,16 @@ class Contrast:
             self.before.scores[metric][self.pairs.first],
             self.after.scores[metric][self.pairs.second],
         )
+
+    def gains(self, metric: str) -> NDArray[np.float64]:
+        """By how much each pair got better, NaN where it lacks a score."""
+        before, after = self.values(metric)
+        is_inverse = metric in self.after.run.summary.get("lower_is_better", ())
+        return before - after if is_inverse else after - before
+
+    def moves(self, metric: str) -> dict[str, NDArray[np.bool_]]:
+        gains = self.gains(metric)
+        return {"worse": gains < -NOISE, "better": gains > NOISE, "same": np.abs(gains) <= NOISE}
 
     @cached_property
     def differences(self) -> dict[str, Differences]:

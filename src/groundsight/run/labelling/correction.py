@@ -26,7 +26,7 @@ def corrections(run: Run, *, record_labels: bool = False, draw: Draw | None = No
     labels, notices = Labels(run.path), []
     found = dict(run.summary.get("corrected", {}))
     found.pop(METRIC, None)
-    if any(label.drawn for label in labels.by_key.values()):
+    if labels.drawn:
         draw = draw or Draw(run)
         found |= _from_sample(draw, draw.sample(labels))
     if record_labels:
@@ -47,9 +47,14 @@ def corrections(run: Run, *, record_labels: bool = False, draw: Draw | None = No
 def _from_sample(draw: Draw, sample: Sample) -> Json:
     truth = np.full(len(draw), math.nan)
     truth[list(sample.credits)] = list(sample.credits.values())
-    estimate = _estimate(draw.scores, truth, draw.clusters)
-    skipped = sample.length - len(sample.credits)
-    return {METRIC: estimate | {"labels": "draw", "skipped": skipped}} if estimate else {}
+    # A record with nothing to check has no true score, so it is none that still wants a label.
+    scores, truth, clusters = (
+        np.delete(it, sample.blank) for it in (draw.scores, truth, draw.clusters)
+    )
+    if not (estimate := _estimate(scores, truth, clusters)):
+        return {}
+    skipped, raw = sample.length - len(sample.credits), float(draw.scores.mean())
+    return {METRIC: estimate | {"raw": raw, "labels": "draw", "skipped": skipped}}
 
 
 def _from_records(run: Run) -> Json:

@@ -17,15 +17,27 @@ from groundsight.run.storage.folder import Line, Place, Run
 
 METRIC = "faithfulness"
 _MOST_SKIPPED = 0.1
+_LONGEST_GAP = 100
+"""After so many unlabelled records in a row, no labels are looked for."""
 
 
 @dataclass
 class Sample:
     credits: dict[int, float] = field(default_factory=dict)
     """The mean credit by people's verdicts, by place in the draw."""
+    blank: list[int] = field(default_factory=list)
+    """The places of the records in which people found nothing to check."""
     length: int = 0
+    labelled: int = 0
+    """How many records are fully labelled, within the sample or past its end."""
+    skipped: int = 0
+    """How many lack a label, up to the last that has them all."""
     next_open: int | None = None
     """The first place in the draw that still wants a label."""
+
+    @property
+    def size(self) -> int:
+        return len(self.credits) + len(self.blank)
 
 
 class Draw:
@@ -55,21 +67,23 @@ class Draw:
 
     def sample(self, labels: Labels) -> Sample:
         """The longest start of the draw in which at most a tenth of the records were skipped."""
-        sample, credits, skipped = Sample(), {}, 0
+        sample, gap = Sample(), 0
+        credits: dict[int, float | None] = {}
         for at, line in enumerate(self._run.lines_at(map(self._place, range(len(self))))):
-            given = [labels.by_key.get(key) for key in claim_keys(line).values()]
-            verdicts = [Status(label.verdict) for label in given if label and label.drawn]
-            if len(verdicts) < len(given):
-                skipped += 1
+            given = [labels.drawn.get(key) for key in claim_keys(line).values()]
+            if None in given:
                 sample.next_open = at if sample.next_open is None else sample.next_open
-                if skipped > 10 + _MOST_SKIPPED * 2 * (at + 1):
+                if (gap := gap + 1) > _LONGEST_GAP:
                     break
                 continue
-            if earned := [verdict.credit for verdict in verdicts if verdict.credit is not None]:
-                credits[at] = fmean(earned)
-            if skipped <= _MOST_SKIPPED * (at + 1):
+            earned = [it for name in given if name and (it := Status(name).credit) is not None]
+            credits[at] = fmean(earned) if earned else None
+            sample.labelled, sample.skipped, gap = len(credits), sample.skipped + gap, 0
+            if sample.skipped <= _MOST_SKIPPED * (at + 1):
                 sample.length = at + 1
-        sample.credits = {at: credit for at, credit in credits.items() if at < sample.length}
+        within = {at: credit for at, credit in credits.items() if at < sample.length}
+        sample.credits = {at: credit for at, credit in within.items() if credit is not None}
+        sample.blank = [at for at, credit in within.items() if credit is None]
         return sample
 
     def _place(self, position: int) -> Place:

@@ -2,12 +2,15 @@
 
 A label is tied to what the person saw, not to an id or a row. The file only grows, and no run
 writes to it, so a label counts again in any run that holds the same content.
+
+There are two kinds, and neither ever replaces the other. A *drawn* label is given blind, in the
+random sample. A *picked* one corrects a verdict that someone chose to look at.
 """
 
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -62,7 +65,9 @@ def claim_keys(line: Line) -> dict[int, str]:
 class Labels:
     def __init__(self, run_folder: Path) -> None:
         self._path = run_folder / LABELS
-        self.by_key: dict[str, Label] = {}
+        self._verdicts: dict[bool, dict[str, str]] = {True: {}, False: {}}
+        self.drawn, self.picked = self._verdicts[True], self._verdicts[False]
+        """Verdicts by their claim's key."""
         self.unreadable = 0
         """Lines that are damaged or from a newer version. They stay in the file."""
         try:
@@ -75,19 +80,14 @@ class Labels:
             except (ValueError, KeyError, TypeError):
                 self.unreadable += 1
 
-    def of(self, line: Line) -> dict[int, Label]:
-        keys = claim_keys(line) if self.by_key else {}
-        return {at: self.by_key[key] for at, key in keys.items() if key in self.by_key}
-
     def save(self, line: Line, position: int, verdict: str | None, *, drawn: bool) -> None:
-        """On disk when this returns. A verdict of None takes the label back."""
-        key = claim_keys(line)[position]
+        """On disk when this returns. A verdict of None takes back the label of that kind."""
         entry = {
-            "key": key,
+            "key": claim_keys(line)[position],
             "id": line.result["id"],
             "claim": line.result["claims"][position]["text"],
             "verdict": verdict,
-            "drawn": drawn or (key in self.by_key and self.by_key[key].drawn),
+            "drawn": drawn,
         }
         self._write([entry])
 
@@ -95,13 +95,18 @@ class Labels:
         """Takes the labels of another run folder for claims that have none here; says how many."""
         if not (source / LABELS).is_file():
             raise InputError(f"{source} has no {LABELS}")
-        new = {key: it for key, it in Labels(source).by_key.items() if key not in self.by_key}
-        self._write([{"key": key, **asdict(label)} for key, label in new.items()])
+        new = [
+            {"key": key, "verdict": verdict, "drawn": drawn}
+            for drawn, verdicts in Labels(source)._verdicts.items()
+            for key, verdict in verdicts.items()
+            if key not in self._verdicts[drawn]
+        ]
+        self._write(new)
         return len(new)
 
     def _write(self, entries: list[Json]) -> None:
         created = datetime.now(UTC).isoformat(timespec="seconds")
-        entries = [{"format": FORMAT, **entry, "created": created} for entry in entries]
+        entries = [{"format": FORMAT, **it, "apart": True, "created": created} for it in entries]
         for entry in entries:
             self._apply(entry)
         try:
@@ -122,17 +127,23 @@ class Labels:
     def _apply(self, entry: Json) -> None:
         if entry["format"] > FORMAT or entry["verdict"] not in (*VERDICTS, None):
             raise ValueError("not a label of this format")
-        if entry["verdict"] is None:
-            self.by_key.pop(entry["key"], None)
-        else:
-            self.by_key[entry["key"]] = Label(entry["verdict"], entry["drawn"] is True)
+        key, own_kind = entry["key"], self._verdicts[entry["drawn"] is True]
+        # A line without `apart` is from a release in which a claim had one label of either kind.
+        for replaced in [own_kind] if entry.get("apart") else self._verdicts.values():
+            replaced.pop(key, None)
+        if entry["verdict"] is not None:
+            own_kind[key] = entry["verdict"]
 
 
 def labelled_claims(run: Run) -> Iterator[LabelledClaim]:
-    """Each claim that has a verdict from both a person and the judge, on unchanged content."""
+    """Each claim that has a verdict from both a person and the judge, on unchanged content.
+
+    Of a claim with both kinds of label, the picked one is the person's second thought.
+    """
     labels = Labels(run.path)
-    for line in run.lines() if labels.by_key else ():
-        for position, label in labels.of(line).items():
+    for line in run.lines() if labels.drawn or labels.picked else ():
+        for position, key in claim_keys(line).items():
             claim = line.result["claims"][position]
-            if label.verdict != "unchecked" and claim["verdict"] != "error":
-                yield LabelledClaim(line.result, claim, label)
+            verdict = labels.picked.get(key) or labels.drawn.get(key)
+            if verdict and verdict != "unchecked" and claim["verdict"] != "error":
+                yield LabelledClaim(line.result, claim, Label(verdict, key not in labels.picked))
