@@ -1,0 +1,1 @@
+"""Checks claims against tables, charts and pages by looking figures up and computing with them."""

@@ -1,0 +1,239 @@
+"""The values that a figure might stand for: cells, and what can be worked out from them."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+from groundsight.judges.local.figures.naming import Naming
+from groundsight.judges.local.figures.sheets import Entry, Line
+from groundsight.judges.local.figures.terms import key_set
+
+Values = Sequence[float]
+
+_CUED, _UNCUED, _UNNAMED_OPERAND = 0.5, 1.6, 0.7
+_LINES, _CROSSING = 4, 7
+
+
+@dataclass(frozen=True, eq=False)
+class Operation:
+    compute: Callable[[Values], float]
+    write: Callable[[Sequence[str]], str]
+    cues: frozenset[str]
+    gives: str = "amount"
+    """`amount` for a result in its operands' unit, `percent`, or `ratio`."""
+
+    def __call__(self, values: Values) -> float:
+        try:
+            return self.compute(values)
+        except ZeroDivisionError:
+            return math.nan
+
+
+def _mean(values: Values) -> float:
+    return math.fsum(values) / len(values)
+
+
+def _halves(items: Sequence[str]) -> str:
+    size = len(items) // 2
+    return " − ".join(f"({' + '.join(half)}) ÷ {size}" for half in (items[:size], items[size:]))
+
+
+CHANGE_CUES = key_set(
+    """change difference increase decrease growth decline drop rise fall gain gap lead margin range
+    more less fewer higher lower ahead behind above below extra advantage reduction variance"""
+)
+RISES = key_set(
+    """increase rise rose risen grow grew grown growth gain climb jump up upward improve surge expand
+    soar spike double triple"""
+)
+FALLS = key_set(
+    """decrease decline fall fell fallen drop dip shrink shrank shrunk slip slid slide down downward
+    reduce reduction plunge sank sunk diminish halve"""
+)
+_MEAN_CUES = key_set("average mean")
+_SHARE_CUES = key_set("percent proportion share ratio fraction portion accounted represents")
+LOOKUP = Operation(lambda v: v[0], lambda t: t[0], frozenset())
+SUM = Operation(math.fsum, " + ".join, key_set("total sum combined together altogether across"))
+MEAN = Operation(_mean, lambda t: f"({' + '.join(t)}) ÷ {len(t)}", _MEAN_CUES)
+DIFFERENCE = Operation(lambda v: v[0] - v[1], " − ".join, CHANGE_CUES)
+GROWTH = Operation(
+    lambda v: 100 * (v[0] - v[1]) / v[1],
+    lambda t: f"({t[0]} − {t[1]}) ÷ {t[1]}",
+    CHANGE_CUES,
+    "percent",
+)
+SHARE = Operation(
+    lambda v: 100 * math.fsum(v[:-1]) / v[-1],
+    lambda t: f"({' + '.join(t[:-1])}) ÷ {t[-1]}" if len(t) > 2 else " ÷ ".join(t),
+    _SHARE_CUES,
+    "percent",
+)
+SHARE_OF_ALL = Operation(
+    lambda v: 100 * v[0] / math.fsum(v),
+    lambda t: f"{t[0]} ÷ ({' + '.join(t)})",
+    _SHARE_CUES,
+    "percent",
+)
+RATIO = Operation(
+    lambda v: v[0] / v[1], " ÷ ".join, key_set("ratio times proportion per fold x each"), "ratio"
+)
+PRODUCT = Operation(math.prod, " × ".join, key_set("total product worth cost"))
+DIFFERENCE_OF_MEANS = Operation(
+    lambda v: _mean(v[: len(v) // 2]) - _mean(v[len(v) // 2 :]), _halves, CHANGE_CUES
+)
+
+
+class Calculation(NamedTuple):
+    operation: Operation
+    entries: tuple[Entry, ...]
+    value: float
+    score: float
+    """How well the claim names its operation and its cells."""
+
+
+class Calculator:
+    """Lists what can be worked out from the lines that a figure's words name best."""
+
+    def __init__(self, naming: Naming, is_percent: bool, is_level: bool) -> None:
+        """`is_level` is for a figure that cannot be a change, as in "rose to 5"."""
+        self._naming = naming
+        self._is_percent = is_percent
+        self._is_level = is_level
+        self._cues: dict[Operation, frozenset[str]] = {}
+
+    def lookups(self) -> Iterator[Calculation]:
+        for row in self._naming.sheet.rows:
+            for index, entry in row.entries.items():
+                if index >= 0 and entry.figures:
+                    yield self._scored(LOOKUP, (entry,))
+
+    def calculations(self) -> Iterator[Calculation]:
+        naming, sheet = self._naming, self._naming.sheet
+        yield from self.lookups()
+        rows = naming.best(row for row in sheet.rows if row.amounts)
+        columns = naming.best(column for column in sheet.columns if column.amounts)
+        for lines, crossing in ((rows, columns), (columns, rows)):
+            for line in lines[:_LINES]:
+                yield from self._along(line, crossing)
+        if self._cue(MEAN) or self._cue(SUM):
+            yield from self._blocks(rows, columns)
+
+    def _along(self, line: Line, crossing: Sequence[Line]) -> Iterator[Calculation]:
+        cells = {it: e for it in crossing if (e := line.entries.get(it.index)) and e.amount}
+        lines = list(cells)
+        near = lines[:_CROSSING] + [it for it in lines[_CROSSING:] if it.is_total][:2]
+        for pair in combinations(near, 2):
+            # The later period comes first, so that a rise is positive.
+            late, early = sorted(pair, key=lambda it: -(it.period or 0))
+            yield from self._of_two(cells[late], cells[early], self._unnamed(pair, lines))
+        for group, unnamed in self._groups(lines):
+            entries = tuple(cells[it] for it in group)
+            yield self._scored(SUM, entries, unnamed)
+            yield self._scored(MEAN, entries, unnamed)
+        parts = [it for it in lines if not it.is_total]
+        if self._is_percent and len(parts) > 1:
+            for part in parts[:2]:
+                whole = [it for it in lines if it.is_total]
+                others = (cells[it] for it in parts if it is not part)
+                yield self._scored(SHARE_OF_ALL, (cells[part], *others), 1 + len(whole), 1)
+            for three in combinations(lines[:4], 3):
+                ordered = sorted((cells[it] for it in three), key=lambda e: abs(e.value))
+                yield self._scored(SHARE, tuple(ordered), self._unnamed(three, lines) + 0.5)
+
+    def _of_two(self, late: Entry, early: Entry, unnamed: float) -> Iterator[Calculation]:
+        for operation in (DIFFERENCE, SUM, MEAN):
+            yield self._scored(operation, (late, early), unnamed)
+        periods = (late.row.period, late.column.period), (early.row.period, early.column.period)
+        backwards = 0.5 * (periods[0] != periods[1])
+        for operation in (GROWTH, SHARE) if self._is_percent else (RATIO,):
+            yield self._scored(operation, (late, early), unnamed)
+            yield self._scored(operation, (early, late), unnamed + backwards)
+        if not self._is_percent and late.row is early.row and not backwards:
+            yield self._scored(PRODUCT, (late, early), unnamed + 0.5)
+
+    def _groups(self, lines: Sequence[Line]) -> Iterator[tuple[list[Line], float]]:
+        """Three or more lines that the words may mean together, and how many of them are unnamed."""
+        naming = self._naming
+        parts = sorted((it for it in lines if not it.is_total), key=lambda it: it.index)
+        dated = [it for it in parts if it.period]
+        named = [it for it in lines if naming.singles_out(it, lines) > 0]
+        groups = [(dated if len(dated) > 1 else parts, 0.3)]
+        groups += [(named[:n], self._unnamed(named[:n], lines)) for n in range(3, len(named[:6]) + 1)]
+        if len(ends := [it.period for it in named if it.period]) > 1:
+            groups.append(([it for it in dated if min(ends) <= (it.period or 0) <= max(ends)], -0.1))
+        for key in sorted({key for it in named[:3] for key in naming.hits[it]}):
+            groups.append(([it for it in parts if key in naming.hits[it]], 0.3))
+        for headers in dict.fromkeys(it.headers[:-1] for it in lines[:2]):
+            groups.append(([it for it in parts if it.headers[:-1] == headers], 0.5))
+        return ((group, unnamed) for group, unnamed in groups if len(group) > 2)
+
+    def _blocks(self, rows: Sequence[Line], columns: Sequence[Line]) -> Iterator[Calculation]:
+        """Two rows over the same columns, or one row over two pairs of years."""
+        spans = [columns[:2], columns[:3]] if len(columns) > 2 else [columns]
+        for pair in combinations(rows[:3], 2):
+            for span in spans:
+                cells = [row.entries.get(column.index) for row in pair for column in span]
+                if len(span) > 1 and len(block := tuple(filter(None, cells))) == len(cells):
+                    unnamed = self._unnamed(pair, rows) + self._unnamed(span, columns) / 2
+                    yield self._scored(SUM, block, unnamed + 0.3)
+                    if self._cue(MEAN):
+                        yield self._scored(DIFFERENCE_OF_MEANS, block, unnamed)
+        for row in rows[:2] if self._cue(MEAN) else ():
+            dated = sorted((e for e in row.amounts if e.column.period), key=_latest_first)
+            if len(dated) > 2:
+                yield self._scored(DIFFERENCE_OF_MEANS, (*dated[:2], *dated[1:3]), 0.3)
+
+    def _unnamed(self, group: Sequence[Line], lines: Sequence[Line]) -> float:
+        """How many of the lines no word of the claim asks for. Some go without saying."""
+        hits, count = self._naming.hits, 0.0
+        for line in group:
+            others = [it for it in group if it is not line]
+            own = hits[line].difference(*(hits[it] for it in others))
+            if any(" " not in key for key in own):
+                continue
+            is_previous = line.period and any(
+                it.period and 0 < it.period - line.period <= 1 for it in others
+            )
+            count += 0.15 if len(lines) == 2 else 0.3 if is_previous or line.is_total else 1
+        return count
+
+    def _scored(
+        self,
+        operation: Operation,
+        entries: tuple[Entry, ...],
+        unnamed: float = 0,
+        naming_cells: int | None = None,
+    ) -> Calculation:
+        naming = self._naming
+        hits, cost = naming.title | self._cue(operation), 0.0
+        cells = entries[:naming_cells]
+        for entry in cells:
+            hits = hits | naming.hits[entry.row] | naming.hits[entry.column]
+            cost += naming.costs[entry.row] + naming.costs[entry.column]
+        cost = cost / len(cells) + _UNNAMED_OPERAND * unnamed
+        if operation is not LOOKUP:
+            cost += _CUED if self._cue(operation) else _UNCUED
+        if operation.gives == "percent" or self._is_percent and entries[0].is_share:
+            hits |= {"percent"}
+            cost += operation.gives == "percent" and entries[0].is_share
+        elif self._is_percent != entries[0].is_share and operation.gives == "amount":
+            cost += 1.0 if abs(entries[0].value) > 100 or entries[0].unit[0] else 0.3
+        cost += len({entry.is_share for entry in entries}) - 1
+        value = operation([entry.value for entry in entries])
+        return Calculation(operation, entries, value, naming.worth(hits) - cost)
+
+    def _cue(self, operation: Operation) -> frozenset[str]:
+        """The weightiest word that asks for the operation, if any does."""
+        if operation not in self._cues:
+            weights = self._naming.weights
+            is_barred = self._is_level and operation.cues is CHANGE_CUES
+            said = [] if is_barred else sorted(operation.cues & weights.keys(), key=weights.get)  # type: ignore[arg-type]
+            also = self._cue(MEAN) if operation is DIFFERENCE_OF_MEANS and said else ()
+            self._cues[operation] = frozenset((*said[-1:], *also))
+        return self._cues[operation]
+
+
+def _latest_first(entry: Entry) -> float:
+    return -(entry.column.period or 0)

@@ -1,0 +1,196 @@
+"""The values that are held against a figure, from sheets, running text and the answer itself."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from groundsight.core.check import Ground
+from groundsight.judges.local.figures import calculations as work
+from groundsight.judges.local.figures.equations import derivations
+from groundsight.judges.local.figures.evidence import Evidence, Sentence
+from groundsight.judges.local.figures.matching import Figure, Unit
+from groundsight.judges.local.figures.outcomes import grounds_of, shown, written
+from groundsight.judges.local.figures.sheets import Entry
+from groundsight.judges.local.figures.statements import Weights
+from groundsight.text.quantities import Form, Quantity
+from groundsight.text.quantities.units import SCALES, comparable
+
+_TEXT_WORTH, _TEXT_COST = 0.75, 0.3
+_LONGEST_QUOTE = 140
+_SCALE_NAMES = {size: name for name, size in reversed(SCALES.items())}
+
+
+@dataclass(slots=True)
+class Candidate:
+    kind: str
+    """`lookup`, `computed`, `text` or `derived`."""
+    score: float
+    """How well the claim's words name it."""
+    value: float
+    fits: bool
+    is_comparable: bool = True
+    """Whether it is the same kind of thing as the figure, so that it could be what was meant."""
+    is_same: bool = False
+    """Whether it is printed with the figure's digits, in whatever unit."""
+    is_reversed: bool = False
+    """Whether it is a rise where the claim has a fall, or the other way round."""
+    operation: work.Operation = work.LOOKUP
+    entries: tuple[Entry, ...] = ()
+    operands: Sequence[str] = ()
+    sentence: Sentence | None = None
+    printed: Quantity | None = None
+
+    @property
+    def source(self) -> object:
+        return self.entries[0].sheet if self.entries else None
+
+    @property
+    def is_measured(self) -> bool:
+        return any(entry.cell.tolerance for entry in self.entries)
+
+    def grounds(self) -> tuple[Ground, ...]:
+        return (self.sentence.ground,) if self.sentence else grounds_of(self.entries)
+
+    def reason(self, instead_of: str | None) -> str:
+        denial = f", not {instead_of}." if instead_of else "."
+        if self.sentence and self.printed:
+            return f"The text says “{_around(self.sentence.text, self.printed)}”{denial}"
+        if not self.entries:
+            return f"The answer's own figures give {self._sum()}{denial}"
+        first = self.entries[0]
+        if self.operation is not work.LOOKUP:
+            return f"The {first.sheet.noun} gives {self._sum()}{denial}"
+        unit = _stated_unit(first) if instead_of and self.is_same else ""
+        where = f" for “{first.label}”" if first.label else ""
+        return f"The {first.sheet.noun} gives {shown(first)}{unit}{where}{denial}"
+
+    def reversal(self) -> str:
+        late, early = self.entries[:2]
+        found, said = ("rise", "fall") if late.value > early.value else ("fall", "rise")
+        change = f"a {found} from {shown(early)} to {shown(late)}"
+        return f"The {late.sheet.noun} shows {change}, not a {said}."
+
+    def _sum(self) -> str:
+        texts = self.operands or [entry.cell.text for entry in self.entries]
+        percent = "%" * (self.operation.gives == "percent")
+        equals = "≈" if self.is_measured else "="
+        return f"{self.operation.write(texts)} {equals} {written(self.value)}{percent}"
+
+
+def from_sheet(
+    figure: Figure, calculations: Iterable[work.Calculation], noted: frozenset[float]
+) -> Iterator[Candidate]:
+    """`noted` are the scales that the evidence states somewhere, for a table that states none."""
+    said = figure.quantity
+    for operation, entries, value, score in calculations:
+        first = entries[0]
+        scales = (first.scale,) if first.scale > 1 else noted
+        if operation is work.LOOKUP:
+            for printed in first.figures:
+                if printed.form in (Form.AMOUNT, Form.YEAR, Form.ORDINAL):
+                    yield _lookup(figure, first, printed, score, scales)
+            continue
+        unit: Unit = first.unit if operation.gives == "amount" else (None, 1)
+        if math.isfinite(value):
+            if operation.gives != "amount" or (first.amount and first.amount.scale > 1):
+                scales = (1.0,)
+            slack = sum(entry.cell.tolerance for entry in entries)
+            if operation.gives != "amount":
+                slack *= (100 if figure.is_percent else 1) / (abs(entries[-1].value) or 1)
+            fits = figure.fits(value, unit, scales, slack)
+            if not fits and operation is work.DIFFERENCE and first.value * entries[1].value < 0:
+                fits = figure.fits(first.value + entries[1].value, unit, scales, slack)
+            found = Candidate("computed", score, value, fits, comparable(said.measure, unit[0]))
+            found.operation, found.entries = operation, entries
+            found.is_reversed = fits and _is_reversed(said, operation, entries)
+            yield found
+
+
+def _lookup(
+    figure: Figure, entry: Entry, printed: Quantity, score: float, scales: Iterable[float]
+) -> Candidate:
+    unit = (printed.measure, printed.unit) if printed.measure else entry.unit
+    if printed.scale > 1 or entry.is_share:
+        scales = (1.0,)
+    fits = figure.fits(printed.value, unit, scales, entry.cell.tolerance * printed.scale)
+    if figure.is_percent and not unit[0] and abs(printed.value) <= 1:
+        fits |= figure.fits(100 * printed.value, unit, (1.0,), 100 * entry.cell.tolerance)
+    is_comparable = comparable(figure.quantity.measure, unit[0]) and printed.form is Form.AMOUNT
+    is_same = figure.has_digits_of(printed)
+    if entry.cell.tolerance:
+        is_same = abs(figure.quantity.number - printed.number) <= entry.cell.tolerance
+    fits |= is_same and not unit[0] and printed.scale == figure.quantity.scale == 1
+    return Candidate("lookup", score, printed.value, fits, is_comparable, is_same, entries=(entry,))
+
+
+def _is_reversed(said: Quantity, operation: work.Operation, entries: Sequence[Entry]) -> bool:
+    if operation not in (work.DIFFERENCE, work.GROWTH) or min(it.value for it in entries) < 0:
+        return False
+    late, early = ((it.row.period or 0) + (it.column.period or 0) for it in entries)
+    is_in_order = entries[0].row.period != entries[1].row.period or (
+        entries[0].column.period != entries[1].column.period
+    )
+    return (
+        is_in_order
+        and 0 < late - early < 200
+        and said.direction * (entries[0].value - entries[1].value) < 0
+    )
+
+
+def from_sentences(figure: Figure, weights: Weights, evidence: Evidence) -> Iterator[Candidate]:
+    said = figure.quantity
+    spelled = {evidence.spellings.of(key): weight for key, weight in weights.items()}
+    for sentence in (*evidence.sentences, *evidence.headings):
+        for printed, near in zip(sentence.figures, sentence.surroundings, strict=True):
+            unit = printed.measure, printed.unit
+            is_same = figure.has_digits_of(printed)
+            if printed.form is not Form.AMOUNT and not (is_same and printed.form is not Form.TIME):
+                continue
+            scales = (1.0,) if printed.scale > 1 else evidence.scales and evidence.scales | {1.0}
+            fits = figure.fits(printed.value, unit, scales)
+            fits = (fits and not figure.is_open) or (is_same and printed.value == said.value and fits)
+            fits |= is_same and (printed.measure, printed.unit, printed.scale) == (said.measure, said.unit, said.scale)
+            worth = sum(weight * spelled.get(key, 0) for key, weight in near.items())
+            is_like = printed.measure == said.measure and (printed.scale > 1) == (said.scale > 1)
+            is_like &= printed.form is Form.AMOUNT and len(sentence.keys) > 2
+            score = _TEXT_WORTH * worth - _TEXT_COST
+            found = Candidate("text", score, printed.value, fits, is_like, is_same)
+            found.sentence, found.printed = sentence, printed
+            yield found
+
+
+def from_answer(
+    figure: Figure, stated: Sequence[Figure], weights: Weights, is_level: bool
+) -> list[Candidate]:
+    """A score above 0 marks an operation that the claim asks for."""
+    found = []
+    for operation, operands, value in derivations(figure, stated):
+        cue = max((weights.get(key, 0) for key in operation.cues), default=0)
+        if is_level and operation.cues is work.CHANGE_CUES:
+            cue = 0
+        is_alike = operation.gives != "amount" or operands[0].is_percent == figure.is_percent
+        is_alike |= figure.quantity.measure == "points" or operation is work.DIFFERENCE and not figure.is_percent
+        if math.isfinite(value) and (is_alike or operation is work.PRODUCT):
+            rounding = sum(it.quantity.step for it in operands if it.quantity.decimals) / 4
+            fits = figure.fits(value, (None, 1), (), rounding * (operation.gives == "amount"))
+            is_all = len(operands) == sum(it is not figure for it in stated)
+            found.append(Candidate("derived", 1.5 * cue - 0.6 + 0.5 * is_all * (cue > 0.5), value, fits))
+            found[-1].operation, found[-1].operands = operation, [it.text for it in operands]
+    return found
+
+
+def _stated_unit(entry: Entry) -> str:
+    """What the headers add to a cell: " million", or the table's unit."""
+    if entry.scale in _SCALE_NAMES and entry.amount and entry.amount.scale == 1:
+        return f" {_SCALE_NAMES[entry.scale]}"
+    return f" ({entry.sheet.table.unit})" if entry.sheet.table.unit else ""
+
+
+def _around(text: str, figure: Quantity) -> str:
+    """The sentence, or as many whole words of it around the figure as make a short quotation."""
+    text = text.rstrip(". ")
+    if len(text) > _LONGEST_QUOTE:
+        start = text.find(" ", figure.start - 60) + 1 if figure.start > 60 else 0
+        end = text.rfind(" ", figure.end, figure.end + 50) if len(text) > figure.end + 50 else None
+        text = "… " * bool(start) + text[start : end and max(end, figure.end)] + " …" * bool(end)
+    return " ".join(text.split())

@@ -1,0 +1,113 @@
+"""The documents of a check, indexed once for all the claims about them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from groundsight.core.check import Ground
+from groundsight.core.record import Box
+from groundsight.documents.parts import Document
+from groundsight.judges.local.excerpts import sentence_spans
+from groundsight.judges.local.figures.sheets import Sheet
+from groundsight.judges.local.figures.statements import Statement, Weights
+from groundsight.judges.local.figures.terms import Spellings, keys_of
+from groundsight.text.language import without_accents
+from groundsight.text.quantities import Form, Quantity, stated_scale
+
+_MISREAD = str.maketrans("oil", "011")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """Running text, a title or a header."""
+
+    text: str
+    piece: int
+    box: Box | None = None
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(keys_of(self.text))
+
+    @cached_property
+    def figures(self) -> Sequence[Quantity]:
+        return Statement(self.text).quantities
+
+    @cached_property
+    def surroundings(self) -> list[Weights]:
+        """For each figure, how closely each word of the sentence goes with it."""
+        statement = Statement(self.text)
+        spans = [(q.start, q.end) for q in self.figures if q.form is Form.AMOUNT]
+        parts = dict(zip(spans, statement.parts(spans), strict=True))
+        whole = (0, len(self.text))
+        return [statement.weights(parts.get((q.start, q.end), whole)) for q in self.figures]
+
+    @property
+    def ground(self) -> Ground:
+        return Ground(self.piece, self.text, self.box)
+
+
+class Evidence:
+    def __init__(self, documents: Sequence[tuple[int, Document]]) -> None:
+        """Each document comes with its piece's position in the check."""
+        self.documents = documents
+        self.sheets = [
+            Sheet(table, piece, noun)
+            for piece, document in documents
+            for table, noun in (
+                *((it, "table" if any(it.columns) else "document") for it in document.tables),
+                *((chart.data, "chart") for chart in document.charts),
+            )
+            if table.rows and table.columns
+        ]
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return [
+            Sentence(block.text[start:end], piece, block.box)
+            for piece, document in self.documents
+            for block in document.blocks
+            for start, end in sentence_spans(block.text)
+        ]
+
+    @cached_property
+    def headings(self) -> list[Sentence]:
+        """The titles and headers of the tables, which may hold figures too."""
+        return [
+            Sentence(text, sheet.piece, sheet.table.box)
+            for sheet in self.sheets
+            for text in dict.fromkeys(_headings(sheet))
+        ]
+
+    @cached_property
+    def scales(self) -> frozenset[float]:
+        """Those that any note states, such as "in thousands" in the text beside a table."""
+        stated = (stated_scale(each.text) for each in (*self.sentences, *self.headings))
+        return frozenset(filter(None, stated))
+
+    @cached_property
+    def texts(self) -> list[str]:
+        cells = (e.cell for s in self.sheets for c in s.columns for e in c.entries.values())
+        printed = [cell.text for cell in cells if not cell.tolerance]
+        return [each.text for each in (*self.sentences, *self.headings)] + printed
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        return Spellings(key for text in self.texts for key in keys_of(text))
+
+    @cached_property
+    def letters(self) -> str:
+        return "|".join(map(squashed, self.texts))
+
+
+def squashed(text: str) -> str:
+    """Without spaces, marks and the differences that OCR misses, as between O and 0."""
+    return re.sub(r"[\W_]+", "", without_accents(text).casefold()).translate(_MISREAD)
+
+
+def _headings(sheet: Sheet) -> Iterator[str]:
+    table = sheet.table
+    yield from filter(None, (table.title, table.row_heading, table.unit))
+    for line in (*sheet.columns, *sheet.rows):
+        yield from line.headers

@@ -1,0 +1,59 @@
+"""How well some words name each row and column of a sheet."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from groundsight.judges.local.figures.sheets import Line, Sheet
+from groundsight.judges.local.figures.statements import Weights
+
+_UNSAID_LABEL, _UNSAID_GROUP = 0.6, 0.15
+
+
+class Naming:
+    """A line earns the weight of each word that it has, and pays for those of its own left unsaid."""
+
+    def __init__(self, sheet: Sheet, weights: Weights) -> None:
+        self.sheet = sheet
+        self.weights: Weights = {}
+        for key, weight in weights.items():
+            spelled = " ".join(map(sheet.spellings.of, key.split(" ")))
+            self.weights[spelled] = max(weight, self.weights.get(spelled, 0))
+        self._said = frozenset(self.weights)
+        self.title = self._said & sheet.title_keys
+        self.hits = {column: self._said & column.keys for column in (*sheet.columns, sheet.labels)}
+        self.hits |= {row: self._said & (row.keys | row.contents) for row in sheet.rows}
+        self.costs = {line: self._cost(line) for line in self.hits}
+        self._worth: dict[frozenset[str], float] = {}
+
+    def worth(self, keys: frozenset[str]) -> float:
+        if keys not in self._worth:
+            self._worth[keys] = round(sum(self.weights.get(key, 0) for key in sorted(keys)), 6)
+        return self._worth[keys]
+
+    def score(self, line: Line) -> float:
+        return self.worth(self.hits[line]) - self.costs[line]
+
+    def best(self, lines: Iterable[Line]) -> list[Line]:
+        return sorted(lines, key=self.score, reverse=True)
+
+    def singles_out(self, line: Line, among: Sequence[Line]) -> float:
+        """The weight of the words that this line has and not all of the others do."""
+        return self.worth(self.hits[line] - frozenset.intersection(*map(self.hits.get, among)))  # type: ignore[arg-type]
+
+    @cached_property
+    def reach(self) -> float:
+        """The weight of all the words that the sheet has anywhere."""
+        return self.worth(self.title.union(*self.hits.values()))
+
+    def _cost(self, line: Line) -> float:
+        # A column's headers are one name, but a row is often named without its section.
+        is_row = line.index >= 0 and self.sheet.rows[line.index :][:1] == [line]
+        levels = line.header_keys
+        groups = [key for keys in levels[:-1] for key in keys]
+        own = levels[-1] if levels else ()
+        if not is_row:
+            return _UNSAID_LABEL / 2 * self._unsaid([*groups, *own])
+        return _UNSAID_LABEL * self._unsaid(own) + _UNSAID_GROUP * self._unsaid(groups)
+
+    def _unsaid(self, keys: Sequence[str]) -> float:
+        return sum(key not in self._said for key in keys) / (len(keys) or 1)

@@ -1,0 +1,48 @@
+"""What one check by code found."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from groundsight.core.check import Ground
+from groundsight.core.claim import Span
+from groundsight.judges.local.figures.sheets import Entry
+
+_MOST_GROUNDS = 24
+
+
+@dataclass(frozen=True)
+class Outcome:
+    kind: str
+    """What was checked. The fitted head has a weight for each kind holding, and for it failing."""
+    holds: bool
+    strength: float
+    """From 0 to 1: how surely the claim was followed."""
+    span: Span
+    reason: str
+    grounds: tuple[Ground, ...] = ()
+
+    @property
+    def feature(self) -> str:
+        return f"{self.kind} {'holds' if self.holds else 'fails'}"
+
+
+def grounds_of(entries: Iterable[Entry]) -> tuple[Ground, ...]:
+    """A ground for each cell, quoted with its labels."""
+    return tuple(
+        Ground(
+            entry.sheet.piece,
+            f"{entry.label}: {shown(entry)}" if entry.label and entry.column.index >= 0 else shown(entry),
+            entry.cell.box or entry.sheet.table.box,
+        )
+        for entry in list(dict.fromkeys(entries))[:_MOST_GROUNDS]
+    )
+
+
+def shown(entry: Entry) -> str:
+    """A value that was measured against an axis is never given as exact."""
+    return f"about {entry.cell.text}" if entry.cell.tolerance else entry.cell.text
+
+
+def written(value: float, decimals: int = 2) -> str:
+    text = f"{value:,.{decimals}f}"
+    return text.rstrip("0").rstrip(".") if decimals else text

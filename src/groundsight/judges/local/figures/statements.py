@@ -1,0 +1,81 @@
+"""A claim with its surroundings, and how much each of their words bears on one part of it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from groundsight.core.claim import Span
+from groundsight.judges.local.figures.terms import Term, terms_of
+from groundsight.text.analysis import analyse
+from groundsight.text.quantities import Quantity
+
+Weights = dict[str, float]
+
+_EARLIER, _LATER, _LEAD_IN, _QUESTION = 0.5, 0.3, 0.4, 0.35
+_PAIR = 0.3
+# Where one figure's words end and the next one's begin, the surest first.
+_JOINTS = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        r";|\b(?:while|whereas|but|versus|vs|against|compared|followed by|ahead of|behind)\b",
+        r", (?:and|or|with|which|then|so)\b",
+        r",(?! ?\d{4}\b)",
+        r"\b(?:and|or|than|including|plus)\b",
+        r"\b(?:to|from)\b|[(:]",
+    )
+]
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    lead_in: str = ""
+    question: str = ""
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        return terms_of(self.text)
+
+    @property
+    def quantities(self) -> tuple[Quantity, ...]:
+        return analyse(self.text).quantities
+
+    def parts(self, anchors: Sequence[Span]) -> list[Span]:
+        """Divides the claim so that each anchor, such as a figure, gets the words about it."""
+        if "respectively" in self.text:
+            return [(0, len(self.text))] * len(anchors)
+        cuts = [self._cut(before[1], after[0]) for before, after in pairwise(anchors)]
+        return list(pairwise((0, *cuts, len(self.text))))[: len(anchors)]
+
+    def weights(self, part: Span, without: Iterable[Span] = ()) -> Weights:
+        """1 for each term of the part, less for the others, and a little for each pair of terms."""
+        left_out = list(without)
+        own = [
+            (term, _EARLIER if term.end <= part[0] else _LATER if term.start >= part[1] else 1.0)
+            for term in self.terms
+            if not any(start <= term.start < end for start, end in left_out)
+        ]
+        weights: Weights = {}
+        for run in (
+            [(term, _QUESTION) for term in terms_of(self.question)],
+            [(term, _LEAD_IN) for term in terms_of(self.lead_in)],
+            own,
+        ):
+            pairs = [(f"{a.key} {b.key}", _PAIR * min(v, w)) for (a, v), (b, w) in pairwise(run)]
+            for key, weight in (*((term.key, weight) for term, weight in run), *pairs):
+                weights[key] = max(weight, weights.get(key, 0))
+        return weights
+
+    def denies(self, part: Span) -> bool:
+        return any(part[0] <= start < part[1] for start, _ in analyse(self.text).negations)
+
+    def quote(self, span: Span) -> str:
+        return self.text[span[0] : span[1]]
+
+    def _cut(self, start: int, end: int) -> int:
+        for joint in _JOINTS:
+            if found := list(joint.finditer(self.text, start, end)):
+                return found[-1].start()
+        return max(start, end)
