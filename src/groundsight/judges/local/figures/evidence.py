@@ -13,7 +13,7 @@ from groundsight.judges.local.figures.sheets import Sheet
 from groundsight.judges.local.figures.statements import Statement, Weights
 from groundsight.judges.local.figures.terms import Spellings, keys_of
 from groundsight.text.language import without_accents
-from groundsight.text.quantities import Form, Quantity, stated_scale
+from groundsight.text.quantities import Form, Quantity, find_quantities, stated_scale
 
 _MISREAD = str.maketrans("oil", "011")
 
@@ -32,7 +32,7 @@ class Sentence:
 
     @cached_property
     def figures(self) -> Sequence[Quantity]:
-        return Statement(self.text).quantities
+        return find_quantities(self.text) if re.search(r"\d|[a-z] ", self.text) else ()
 
     @cached_property
     def surroundings(self) -> list[Weights]:
@@ -81,6 +81,18 @@ class Evidence:
         ]
 
     @cached_property
+    def everything(self) -> list[Sentence]:
+        """The sentences, headings and printed cells."""
+        cells = [
+            Sentence(entry.cell.text, sheet.piece, entry.cell.box)
+            for sheet in self.sheets
+            for column in sheet.columns
+            for entry in column.entries.values()
+            if not entry.cell.tolerance
+        ]
+        return [*self.sentences, *self.headings, *cells]
+
+    @cached_property
     def scales(self) -> frozenset[float]:
         """Those that any note states, such as "in thousands" in the text beside a table."""
         stated = (stated_scale(each.text) for each in (*self.sentences, *self.headings))
@@ -88,9 +100,7 @@ class Evidence:
 
     @cached_property
     def texts(self) -> list[str]:
-        cells = (e.cell for s in self.sheets for c in s.columns for e in c.entries.values())
-        printed = [cell.text for cell in cells if not cell.tolerance]
-        return [each.text for each in (*self.sentences, *self.headings)] + printed
+        return [each.text for each in self.everything]
 
     @cached_property
     def spellings(self) -> Spellings:

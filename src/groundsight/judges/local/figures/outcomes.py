@@ -1,7 +1,7 @@
 """What one check by code found."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from groundsight.core.check import Ground
 from groundsight.core.claim import Span
@@ -18,12 +18,24 @@ class Outcome:
     strength: float
     """From 0 to 1: how surely the claim was followed."""
     span: Span
-    reason: str
+    reason: str | None
     grounds: tuple[Ground, ...] = ()
 
     @property
     def feature(self) -> str:
         return f"{self.kind} {'holds' if self.holds else 'fails'}"
+
+
+def agreed(outcomes: Sequence[Outcome], named: float) -> Iterator[Outcome]:
+    """One outcome from those of several columns, unless they are divided.
+
+    `named` is the weight of the words that name the columns.
+    """
+    holding = [it for it in outcomes if it.holds]
+    side = holding if 2 * len(holding) >= len(outcomes) else [it for it in outcomes if not it.holds]
+    if side and 3 * len(side) >= 2 * len(outcomes):
+        sureness = 1 if named > 0.5 or len(outcomes) == 1 else 0.7
+        yield replace(side[0], strength=side[0].strength * sureness * (len(side) / len(outcomes)) ** 2)
 
 
 def grounds_of(entries: Iterable[Entry]) -> tuple[Ground, ...]:

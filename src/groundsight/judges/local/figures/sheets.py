@@ -1,6 +1,7 @@
 """A table or chart with its figures read, and each row and column ready to be named."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -167,6 +168,25 @@ class Sheet:
         lines = (*self.rows, *self.columns, self.labels)
         keys = {key for line in lines for key in line.keys | line.contents if " " not in key}
         return Spellings(keys | self.title_keys)
+
+    @cached_property
+    def places(self) -> dict[str, list[tuple[Entry, int]]]:
+        """For each term, the cells that have it and where."""
+        places = defaultdict(list)
+        for row in self.rows:
+            for entry in row.entries.values():
+                for at, key in enumerate(entry.keys):
+                    places[key].append((entry, at))
+        return places
+
+    @cached_property
+    def dates(self) -> Line | None:
+        """The column that puts the rows in order of time."""
+        for column in (self.labels, *self.columns):
+            firsts = [it.figures[0].form for it in column.entries.values() if it.figures]
+            if 2 * sum(form in (Form.DATE, Form.YEAR) for form in firsts) > len(self.rows):
+                return column
+        return None
 
     @cached_property
     def turned(self) -> "Sheet":

@@ -1,0 +1,69 @@
+"""Runs every check by code on one claim."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from groundsight.judges.local.figures.amounts import check_amounts
+from groundsight.judges.local.figures.conditions import Selection
+from groundsight.judges.local.figures.evidence import Evidence
+from groundsight.judges.local.figures.mentions import check_mentions
+from groundsight.judges.local.figures.naming import Naming
+from groundsight.judges.local.figures.outcomes import Outcome
+from groundsight.judges.local.figures.rankings import check_comparisons, check_extremes
+from groundsight.judges.local.figures.records import check_all, check_counts, check_rows
+from groundsight.judges.local.figures.sheets import Sheet
+from groundsight.judges.local.figures.statements import Statement
+from groundsight.judges.local.figures.trends import check_directions, check_trends
+
+T = TypeVar("T")
+
+_SHEETS = 2
+
+
+def check_claim(statement: Statement, evidence: Evidence) -> list[Outcome]:
+    sheets = _closest(statement, evidence)
+    views = [view for it in sheets for view in (it, *[it.turned] * it.is_uniform)]
+    selections = [Selection(statement, view) for view in views if view.noun != "document"]
+    outcomes = [
+        *check_amounts(statement, evidence),
+        *check_mentions(statement, evidence),
+        *check_directions(statement),
+        *_kindest(check_extremes, selections),
+        *_kindest(check_comparisons, selections),
+        *_kindest(lambda view: check_trends(statement, view), views),
+    ]
+    listed = [it for it in selections if it.sheet in sheets[:1] and it.sheet.noun == "table"]
+    for selection in listed:
+        outcomes += check_counts(selection)
+        if not selection.sheet.is_uniform:
+            outcomes += [*check_rows(selection), *check_all(selection)]
+    return _reconciled(outcomes)
+
+
+def _closest(statement: Statement, evidence: Evidence) -> list[Sheet]:
+    weights = statement.weights((0, len(statement.text)))
+    reaches = {sheet: Naming(sheet, weights).reach for sheet in evidence.sheets}
+    best = sorted(reaches, key=reaches.__getitem__, reverse=True)[:_SHEETS]
+    return [sheet for sheet in best if reaches[sheet] >= 0.8 * reaches[best[0]]]
+
+
+def _kindest(check: Callable[[T], Iterable[Outcome]], views: Sequence[T]) -> Iterator[Outcome]:
+    """Where the words can be followed in several ways, the claim is read in one that is true."""
+    found = [outcomes for view in views if (outcomes := list(check(view)))]
+    if found:
+        yield from max(found, key=lambda some: min((it.holds, it.strength) for it in some))
+
+
+def _reconciled(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """A number is right if it counts rows or is a value, and a change may be given in figures."""
+    proven = {it.span for it in outcomes if it.holds and it.kind in _PROOFS and it.strength > 0.5}
+    counted = {it.span for it in outcomes if it.kind == "count"}
+    return [
+        it
+        for it in outcomes
+        if not (it.span in proven and not it.holds and it.kind != "direction")
+        and not (it.span in counted and it.kind != "count" and not (it.holds and it.span in proven))
+    ]
+
+
+_PROOFS = ("count", "lookup", "computed", "text", "derived", "direction")

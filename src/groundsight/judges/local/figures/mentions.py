@@ -1,0 +1,114 @@
+"""Looks for a claim's dates, times, codes, names and other words anywhere in the evidence."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from groundsight.judges.local.figures.calculations import CHANGE_CUES, FALLS, RISES
+from groundsight.judges.local.figures.evidence import Evidence, squashed
+from groundsight.judges.local.figures.outcomes import Outcome
+from groundsight.judges.local.figures.statements import Statement
+from groundsight.judges.local.figures.terms import Term, key_set, keys_of
+from groundsight.text.quantities import Bound, Form, Quantity, agrees
+
+_CODE = re.compile(r"(?<![\w.,/-])(?=[\w/-]*\d)(?:\w*\d[A-Za-z]\w*\d\w*|[A-Z]+[/-]?\d{2,}\w*|\d+(?:[/-]\d+){2,})")
+# What any answer may say in reporting on a document, whatever the document itself says.
+_REPORTING = (RISES | FALLS | CHANGE_CUES) | key_set(
+    """chart graph table figure slide page document report receipt image picture paper source bar
+    line pie axis data value number amount total share percent rate level trend category group item
+    list show shown see give given state say said note mention describe indicate represent display
+    depict illustrate present according based compare versus against around roughly approximately
+    nearly almost just over under only not no yes all most least very slightly little well far
+    highest lowest largest smallest biggest larger smaller bigger greater best worst better worse
+    top bottom peak low high large small big next last other same different overall average half
+    point time year month period date follow come came make made go went gone get got take took
+    stand stood reach remain stay start began begin end include use per out after before since
+    until through across among here however though although still even now later earlier
+    significant steady steadily sharply gradually major majority main key detail per cent million
+    billion thousand hundred name call issue pay cost price buy bought purchase bill customer
+    like look seem appear rank combined together respectively quite fairly rather some any those"""
+)
+
+
+def check_mentions(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
+    text = statement.text
+    codes = [found.span() for found in _CODE.finditer(text)]
+    for said in statement.quantities:
+        if said.form in (Form.DATE, Form.TIME, Form.YEAR) and said.bound is Bound.EXACT:
+            codes = [it for it in codes if it[1] <= said.start or said.end <= it[0]]
+            yield from _moment(said, statement, evidence)
+    for span in codes:
+        is_found = squashed(statement.quote(span)) in evidence.letters
+        if is_found or statement.quote(span) not in statement.question:
+            yield _outcome("code", is_found, 1, span, statement)
+    yield from _words(statement, evidence)
+
+
+def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
+    span = said.start, said.end
+    if statement.quote(span) in statement.question:
+        return
+    if said.is_year:
+        years = [int(key) for key in evidence.spellings.keys if re.fullmatch(r"(?:1[6-9]|20)\d\d", key)]
+        # A chart labels only some of its years, and "2002-03" prints only half of one.
+        is_charted = any(it.noun == "chart" for it in evidence.sheets) and len(years) > 2
+        is_inside = is_charted and min(years) - 2 <= said.value <= max(years) + 2
+        is_short = any(re.search(rf"[-–/'’]{said.value % 100:02.0f}\b", it) for it in evidence.texts)
+        if not (is_inside or is_short or f"{said.value:.0f}" in evidence.letters):
+            yield _outcome("year", False, 1, span, statement)
+        return
+    printed = [(it, q) for it in evidence.everything for q in it.figures if q.form is said.form]
+    same = [it for it, q in printed if _is_same_moment(said, q)]
+    if same or squashed(statement.quote(span)) in evidence.letters:
+        yield Outcome("date", True, 1, span, None, tuple(it.ground for it in same[:1]))
+    elif said.date and not said.date.day and set(keys_of(statement.quote(span))) <= evidence.spellings.keys:
+        return
+    elif len(texts := {it.text[q.start : q.end]: it for it, q in printed}) == 1:
+        ((other, sentence),) = texts.items()
+        reason = f"The only {said.form} found in the evidence is {other}, not {statement.quote(span)}."
+        yield Outcome("date", False, 1, span, reason, (sentence.ground,))
+    else:
+        yield _outcome("date", False, 1 if printed else 0.5, span, statement)
+
+
+def _is_same_moment(said: Quantity, printed: Quantity) -> bool:
+    if said.date and printed.date and said.date.day and not printed.date.day:
+        return False
+    return agrees(said, printed)
+
+
+def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
+    """Runs of words that neither the evidence nor the question has."""
+    asked = set(keys_of(statement.question))
+    figures = [(it.start, it.end) for it in statement.quantities]
+    terms = [
+        term
+        for term in statement.terms
+        if not term.is_number
+        and term.key not in _REPORTING
+        and not any(start <= term.start < end for start, end in figures)
+    ]
+
+    def is_missing(term: Term) -> bool:
+        word = squashed(statement.quote(term[1:]))
+        is_printed = evidence.spellings.of(term.key) in evidence.spellings.keys
+        return not (is_printed or term.key in asked or (len(word) > 3 and word in evidence.letters))
+
+    for missing, group in groupby(terms, is_missing):
+        run = list(group) if missing else []
+        names = [term for term in run if _is_name(term, statement.text)]
+        if names:
+            yield _outcome("name", False, min(1, 0.5 + len(names) / 4), (names[0].start, names[-1].end), statement)
+        elif run:
+            yield _outcome("words", False, min(1, len(run) / 4), (run[0].start, run[-1].end), statement)
+
+
+def _is_name(term: Term, text: str) -> bool:
+    before = text[: term.start].rstrip(' "“(')
+    is_label = text[term.end :].lstrip('"').startswith(":")
+    return text[term.start].isupper() and bool(before) and before[-1] not in ".;" and not is_label
+
+
+def _outcome(kind: str, holds: bool, strength: float, span: tuple[int, int], statement: Statement) -> Outcome:
+    reason = None if holds else f"“{statement.quote(span)}” was not found in the evidence."
+    return Outcome(kind, holds, strength, span, reason)

@@ -1,0 +1,176 @@
+"""Checks which row is highest, lowest or second, and which of two is higher."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from groundsight.core.claim import Span
+from groundsight.judges.local.figures.conditions import Condition, Selection, by_column
+from groundsight.judges.local.figures.outcomes import Outcome, agreed, grounds_of, shown
+from groundsight.judges.local.figures.sheets import Entry, Line
+from groundsight.judges.local.figures.terms import ORDINALS, key_set
+
+_NTH = rf"(?P<nth>{'|'.join(ORDINALS[1:])}|\d\d?(?:nd|rd|th))"
+_EXTREME = re.compile(
+    rf"\b(?:{_NTH}[- ]+)?(?:(?P<late>most recent(?:ly)?|latest|newest)|(?P<early>earliest|oldest)"
+    r"|(?P<low>lowest|smallest|(?<!at )least|fewest|minimum|shortest|worst|weakest|cheapest|fastest"
+    r"|bottomed|(?:comes?|came|ranks?|ranked) last|(?<=its |eir )low\b)"
+    r"|highest|largest|biggest|greatest|(?<!at )most(?! of)|maximum|longest|tallest|best|strongest"
+    r"|slowest|peak(?:s|ed)?|leads|led(?! to)|leading|dominat\w+|dominant|widest|heaviest|on top"
+    r"|top(?![- ]+(?:\d|two|three|four|five|ten))|majority|primary|main)\b"
+    rf"|\b(?:ranks?|ranked|comes?|came|is|was) {_NTH.replace('nth', 'place')}\b(?![- ]+(?:\w+est|most|least))",
+    re.I,
+)
+_COMPARATIVE = re.compile(
+    r"\b(?:(?P<same>(?:the )?same|equal(?:ly)?|tied|identical)|(?P<late>after|later|newer|more recent\w*)"
+    r"|(?P<early>before|earlier|prior to)"
+    r"|(?P<low>lower|less|fewer|smaller|shorter|worse|cheaper|faster|below|behind|trail(?:s|ed)|"
+    r"underperform\w*|lag(?:s|ged))"
+    r"|higher|more|greater|larger|bigger|longer|taller|better|slower|above|ahead of|beats?|"
+    r"out(?:perform|number|score|pace|s[eo]l)\w*|exceed\w*|surpass\w*|followed by)\b",
+    re.I,
+)
+_THAN = re.compile(r"\b(?:than|compared)\b")
+_PLACES = key_set("rank position pos place seed finish")
+
+
+def check_extremes(selection: Selection) -> Iterator[Outcome]:
+    cues = _cues(_EXTREME, selection)
+    parts = selection.statement.parts([cue.span() for cue in cues])
+    for cue, part in zip(cues, parts, strict=True):
+        part = _before_rivals(selection.statement.text, cue.end(), part)
+        columns, named = _measures(selection, part, cue)
+        conditions = selection.within(part)
+        if selection.sheet.is_uniform:
+            conditions = [it for it in conditions if not it.is_number or not selection.sheet.noun == "chart" or it.entries and it.entries[0].column.index < 0]
+        found = [_extreme(selection, cue, conditions, column) for column in columns if conditions]
+        yield from agreed([it for it in found if it], named)
+
+
+def _before_rivals(text: str, start: int, part: Span) -> Span:
+    rivals = re.compile(r"\b(?:followed|ahead of|than|while|whereas|compared|against|then)\b")
+    found = rivals.search(text, start, part[1])
+    return (part[0], found.start()) if found else part
+
+
+def _extreme(
+    selection: Selection, cue: re.Match[str], conditions: Sequence[Condition], column: Line
+) -> Outcome | None:
+    place = (cue["nth"] or cue["place"] or "").lower()
+    nth = ORDINALS.index(place) if place in ORDINALS else int(place[:-2] or 1) - 1
+    sign = _sign(cue, column)
+
+    def ranked(rows: Sequence[Line]) -> list[Entry]:
+        cells = (column.entries.get(row.index) for row in rows if not row.is_total)
+        sized = [it for it in cells if it and it.size is not None]
+        return sorted(sized, key=lambda it: -sign * (it.size or 0))
+
+    groups = by_column(conditions)
+    subjects = ranked(selection.rows(conditions)) or ranked(selection.rows(groups[0]))
+    everyone = ranked(selection.sheet.rows)
+    if not subjects or len(subjects) == len(everyone) or (cue["place"] and column.keys & _PLACES):
+        return None
+    pools = [everyone]
+    pools += [ranked(selection.rows(it for it in conditions if it not in g)) for g in groups]
+    pools = [pool for pool in pools if len(pool) > max(nth, len(subjects)) and subjects[0] in pool]
+    if not pools:
+        return None
+    subject = subjects[0]
+    met = next((pool for pool in pools if _is_level(subject, pool[nth])), None)
+    winner = subject if met else pools[0][nth]
+    holds = bool(met) != selection.statement.denies((max(0, cue.start() - 25), cue.start()))
+    place = f"{ORDINALS[nth]} " if 0 < nth < len(ORDINALS) else ""
+    what = f" of “{column.label}”" if column.label else ""
+    reason = f"The {selection.sheet.noun}'s {place}{'highest' if sign > 0 else 'lowest'} value{what}"
+    reason += " among the rows named" * bool(met and len(met) < len(everyone))
+    reason += f" is {_with_label(winner)}" + ("." if met else f", not {_with_label(subject)}.")
+    strength = 1.0 if not met or len(met) == len(everyone) else 0.6
+    strength *= 1 if any(it.is_whole for it in conditions) else 0.7
+    span = next((it.span for it in conditions if not it.is_number), conditions[0].span)
+    return Outcome("extreme", holds, strength, span, reason, grounds_of([winner, subject]))
+
+
+def check_comparisons(selection: Selection) -> Iterator[Outcome]:
+    cues = _cues(_COMPARATIVE, selection)
+    parts = selection.statement.parts([cue.span() for cue in cues])
+    for cue, part in zip(cues, parts, strict=True):
+        than = _THAN.search(selection.statement.text, cue.end(), part[1])
+        sides = _sides(selection, than.start() if than else cue.start(), part, bool(cue["same"] or than))
+        if not sides:
+            continue
+        columns, named = _measures(selection, part, cue)
+        found = [_comparison(selection, cue, sides, column) for column in columns]
+        yield from agreed([it for it in found if it], named)
+
+
+def _sides(
+    selection: Selection, split: int, part: Span, may_precede: bool
+) -> tuple[list[Line], list[Line]] | None:
+    """The rows on either side of "than": those of two different values of one column."""
+    conditions = [it for it in selection.conditions if it.span[0] < part[1] and not it.is_bound]
+    groups = [group for group in by_column(conditions) if len(group) > 1]
+    for group in sorted(groups, key=lambda group: group[0].is_number):
+        before, after = ([it for it in group if (it.span[0] < split) == side] for side in (True, False))
+        if not (before and after) and not may_precede:
+            continue
+        first, second = (before[-1], after[0]) if before and after else group[:2]
+        sides = []
+        for one, is_first in ((first, True), (second, False)):
+            rest = [it for it in conditions if it not in group]
+            near = [it for it in rest if (it.span[0] < split) == is_first]
+            sides.append(selection.rows([one, *rest]) or selection.rows([one, *near]) or selection.rows([one]))
+        return sides[0], sides[1]
+    return None
+
+
+def _comparison(
+    selection: Selection, cue: re.Match[str], sides: tuple[list[Line], list[Line]], column: Line
+) -> Outcome | None:
+    cells = ([column.entries.get(row.index) for row in side] for side in sides)
+    pairs = list(product(*([it for it in side if it and it.size is not None] for side in cells)))
+    if not pairs:
+        return None
+    sign = 0 if cue["same"] else _sign(cue, column)
+    orders = [0 if _is_level(a, b) else 1 if (a.size or 0) > (b.size or 0) else -1 for a, b in pairs]
+    first, second = pairs[0]
+    if len(set(orders)) > 1 or (sign and not orders[0] and first.cell.tolerance):
+        return None
+    holds = (orders[0] == sign) != selection.statement.denies((max(0, cue.start() - 30), cue.start()))
+    what = f" in “{column.label}”" if column.label else ""
+    reason = f"The {selection.sheet.noun} gives {_with_label(first)} and {_with_label(second)}{what}."
+    return Outcome("comparison", holds, 1, cue.span(), reason, grounds_of(pairs[0]))
+
+
+def _cues(pattern: re.Pattern[str], selection: Selection) -> list[re.Match[str]]:
+    """Those that are not part of a name, such as "Top read", or of a bound."""
+    headers = " ".join(header for column in selection.sheet.columns for header in column.headers)
+    return [
+        cue
+        for cue in pattern.finditer(selection.statement.text)
+        if not any(it.span[0] <= cue.start() < it.span[1] for it in selection.conditions)
+        and not re.search(rf"\b{re.escape(cue[0])}\b", headers, re.I)
+    ]
+
+
+def _measures(selection: Selection, part: Span, cue: re.Match[str]) -> tuple[list[Line], float]:
+    if cue["late"] or cue["early"]:
+        dates = selection.sheet.dates
+        return [dates] if dates else [], 1.0
+    return selection.measures(part, cue.span())
+
+
+def _sign(cue: re.Match[str], column: Line) -> int:
+    """1 if the words ask for a larger value. A higher rank is a smaller number."""
+    sign = -1 if cue["low"] or cue["early"] else 1
+    is_merit = re.search(r"high|low|be[st]t|wors|above|ahead|behind|top", cue[0], re.I)
+    return -sign if is_merit and column.keys & _PLACES else sign
+
+
+def _is_level(first: Entry, second: Entry) -> bool:
+    tolerance = (first.cell.tolerance + second.cell.tolerance) / 3
+    return abs((first.size or 0) - (second.size or 0)) <= tolerance
+
+
+def _with_label(entry: Entry) -> str:
+    is_labelled = entry.row.label and entry.column.index >= 0
+    return f"{shown(entry)} for “{entry.row.label}”" if is_labelled else shown(entry)

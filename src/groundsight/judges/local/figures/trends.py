@@ -1,0 +1,128 @@
+"""Checks rises and falls against the periods of a table or the course of a chart."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from groundsight.core.claim import Span
+from groundsight.judges.local.figures.calculations import FALLS, RISES
+from groundsight.judges.local.figures.naming import Naming
+from groundsight.judges.local.figures.outcomes import Outcome, agreed, grounds_of, shown
+from groundsight.judges.local.figures.sheets import Entry, Sheet, period_of
+from groundsight.judges.local.figures.statements import Statement
+from groundsight.judges.local.figures.terms import Term, key_set, keys_of
+from groundsight.text.quantities import Form
+
+_LEVEL = key_set("stable constant unchanged flat")
+_STEADILY = re.compile(r"\b(?:steadily|consistently|continuously|constantly|every|each|always)\b", re.I)
+_NO_TREND = re.compile(r"(?:made|make|makes|making|add\w*|picked|round\w*|break\w*|broke\w*|set|and) \Z")
+_STABLE = 0.1
+
+
+def check_directions(statement: Statement) -> Iterator[Outcome]:
+    """A claim that contradicts itself, as "rose from 60 to 45" does."""
+    text = statement.text
+    amounts = [it for it in statement.quantities if it.form is Form.AMOUNT]
+    for cue, part in _cues(statement):
+        for first, second in pairwise(it for it in amounts if cue.end <= it.start < part[1]):
+            words = [re.findall(r"\b(?:from|to|by|and)\b", text[a:b]) for a, b in ((cue.end, first.start), (first.end, second.start))]
+            order = {("from", "to"): 1, ("to", "from"): -1}.get((*words[0][-1:], *words[1]))  # type: ignore[arg-type]
+            is_alike = (first.measure, first.unit, first.scale) == (second.measure, second.unit, second.scale)
+            if order and is_alike and min(first.value, second.value) >= 0 and cue.key not in _LEVEL:
+                early, late = (text[it.start : it.end] for it in (first, second)[::order])
+                rises = order * (second.value - first.value) > 0
+                reason = f"Going from {early} to {late} is a {'rise' if rises else 'fall'}."
+                yield Outcome("direction", rises == (cue.key in RISES), 1, cue[1:], reason)
+                break
+
+
+def check_trends(statement: Statement, sheet: Sheet) -> Iterator[Outcome]:
+    """Follows each column down the rows."""
+    is_dated = 3 * sum(row.period is not None for row in sheet.rows) >= max(4, 2 * len(sheet.rows) - 3)
+    is_axis = sheet.noun == "chart" and 2 * sum(it.amount is not None or not it.row.label for it in sheet.labels.entries.values()) >= len(sheet.labels.entries)
+    if not is_dated and not is_axis:
+        return
+    for cue, part in _cues(statement):
+        if any(cue.key in line.keys for line in (*sheet.columns, *sheet.rows)):
+            continue
+        naming = Naming(sheet, statement.weights(part))
+        columns = naming.best(it for it in sheet.columns if len(it.amounts) > 1)
+        if not columns:
+            return
+        is_named = naming.singles_out(columns[0], columns) > 0
+        least = naming.score(columns[0]) - 0.15
+        found = []
+        for column in (it for it in columns if not is_named or naming.score(it) >= least):
+            series = [it for it in column.amounts if it.row.period is not None or not is_dated]
+            series.sort(key=lambda it: it.row.period or 0)
+            if len(stretch := _stretch(series, statement, part, is_dated)) > 1:
+                found.append(_trend(stretch, statement, cue, part))
+        yield from agreed(found, naming.worth(naming.hits[columns[0]] | naming.title))
+
+
+def _cues(statement: Statement) -> list[tuple[Term, Span]]:
+    text = statement.text
+    cues = [
+        term
+        for term in statement.terms
+        if term.key in RISES | FALLS | _LEVEL
+        and not _NO_TREND.search(text[: term.start])
+        and not re.match(r"(?:up to|slides?\b|falls? (?:under|into|within|short))", text[term.start :], re.I)
+    ]
+    return list(zip(cues, statement.parts([it[1:] for it in cues]), strict=True))
+
+
+def _stretch(series: list[Entry], statement: Statement, part: Span, is_dated: bool) -> list[Entry]:
+    """The points of the period that the words give. A single year means from the one before."""
+    if not is_dated:
+        return series
+    if len({it.row.period for it in series}) < len(series):
+        return []
+    moments = [it for it in statement.quantities if it.form in (Form.YEAR, Form.DATE)]
+    moments = [it for it in moments if part[0] <= it.start < part[1]] or moments
+    places = []
+    for moment in moments:
+        said = period_of(keys_of(statement.text[max(0, moment.start - 3) : moment.end])) or 0
+        span = 1 if said == int(said) and not moment.date else 0.01
+        places.append([n for n, it in enumerate(series) if 0 <= (it.row.period or 0) - said < span])
+    if not all(places):
+        return []
+    if len(places) > 1:
+        return series[min(map(min, places)) : max(map(max, places)) + 1]
+    if not places:
+        return series
+    before = statement.text[: moments[0].start]
+    if re.search(r"\b(?:since|after|from|than in|compared \w+)(?: the year)? \Z", before, re.I):
+        return series[places[0][0] :]
+    if re.search(r"\b(?:until|till|before|by|to)(?: the year)? \Z", before, re.I):
+        return series[: places[0][-1] + 1]
+    return series[max(places[0][0] - 1, 0) : places[0][-1] + 1]
+
+
+def _trend(series: Sequence[Entry], statement: Statement, cue: Term, part: Span) -> Outcome:
+    first, last = series[0], series[-1]
+    values = [it.value for it in series]
+    if max(values) <= 0:  # a cost in brackets grows as it becomes more negative
+        values = [-it for it in values]
+    change, spread = values[-1] - values[0], max(values) - min(values)
+    tolerance = (first.cell.tolerance + last.cell.tolerance) / 4
+    sign = 1 if cue.key in RISES else -1
+    holds, strength = sign * change > 0, min(1.0, abs(change) / (spread or 1) + 0.2)
+    ends = (first, last)
+    backs = [pair for pair in pairwise(series) if sign * (pair[1].value - pair[0].value) < -4 * tolerance]
+    if cue.key in _LEVEL:
+        holds, strength = spread <= _STABLE * max(map(abs, values)), 1.0
+        ends = min(series, key=lambda it: it.value), max(series, key=lambda it: it.value)
+    elif holds and backs and _STEADILY.search(statement.quote(part)):
+        holds, strength, ends = False, min(1.0, 2 * len(backs) / len(series)), backs[0]
+    elif abs(change) <= tolerance:
+        strength = 0.2
+    elif not holds and len(backs) < len(series) - 1:
+        strength *= 0.7  # it may be about a part of the course
+    holds = holds != statement.denies((max(part[0], cue.start - 30), cue.start))
+    start, end = (shown(it) + f" ({it.row.label})" * bool(it.row.label) for it in ends)
+    what = f"“{first.column.label}” going" if first.column.label else "a change"
+    reason = f"The {first.sheet.noun} shows {what} from {start} to {end}"
+    if not holds and cue.key not in _LEVEL and sign * (ends[1].value - ends[0].value) < 0:
+        reason += ", a fall, not a rise" if sign > 0 else ", a rise, not a fall"
+    return Outcome("trend", holds, strength, cue[1:], f"{reason}.", grounds_of(ends))
