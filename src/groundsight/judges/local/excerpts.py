@@ -44,7 +44,7 @@ class Excerpt:
     """All that they were chosen from."""
 
 
-def excerpt(claim: str, sources: Sequence[Source]) -> Excerpt:
+def excerpt(claim: str, sources: Sequence[Source], budget: int | None = None) -> Excerpt:
     """Draws on the source that best covers the claim, and on any other that is about it too.
 
     Unrelated sources stay out, so adding them cannot lend the claim a missing word.
@@ -58,7 +58,8 @@ def excerpt(claim: str, sources: Sequence[Source]) -> Excerpt:
         or any(len(terms & words(u.text).terms) > _RELATED * len(terms) for u in source.units)
     ]
     pool = [(source, unit) for source in related for unit in source.units]
-    chosen = _choose(claim, [unit for _, unit in pool], min(250 + 5 * len(claim) // 2, 1000))
+    budget = budget or min(250 + 5 * len(claim) // 2, 1000)
+    chosen = _choose(claim, [unit for _, unit in pool], budget)
     read: list[Unit] = []
     for source, members in groupby(sorted(chosen), key=lambda n: pool[n][0]):
         read += [Unit(source.title[:_LONGEST_TITLE])] if source.title else []

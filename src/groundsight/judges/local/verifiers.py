@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from groundsight.cache import Cache
+from groundsight.judges.local.documents import DocumentVerifier
 from groundsight.judges.local.findings import PASSAGES, PHOTOGRAPHS, Verifier
 from groundsight.judges.local.fitted import Head
-from groundsight.judges.local.page_text import PageVerifier
 from groundsight.judges.local.pages import PageReader
 from groundsight.judges.local.passages import ExcerptVerifier
 from groundsight.judges.local.photographs import PhotographVerifier
@@ -34,7 +34,7 @@ class Models:
 def open_verifiers(models: Models, heads: Mapping[str, Head]) -> dict[str, Verifier]:
     """In the order in which they are asked: the cheap and the certain first."""
     return {
+        "documents": DocumentVerifier(models.page_reader, models.entailment),
         "passages": ExcerptVerifier(models.entailment, heads[PASSAGES]),
-        "pages": PageVerifier(models.page_reader, models.entailment, models.vision, heads),
         "photographs": PhotographVerifier(models.page_reader, models.vision, heads[PHOTOGRAPHS]),
     }

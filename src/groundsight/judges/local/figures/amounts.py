@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
-from groundsight.core.check import Ground
 from groundsight.core.claim import Span
 from groundsight.judges.local.figures import calculations as work
 from groundsight.judges.local.figures.candidates import (
@@ -18,8 +16,8 @@ from groundsight.judges.local.figures.evidence import Evidence
 from groundsight.judges.local.figures.matching import Figure
 from groundsight.judges.local.figures.naming import Naming
 from groundsight.judges.local.figures.outcomes import Outcome
-from groundsight.judges.local.figures.statements import Statement
-from groundsight.judges.local.figures.terms import keys_of, terms_of
+from groundsight.judges.local.figures.statements import Statement, Weights
+from groundsight.judges.local.figures.terms import keys_of
 from groundsight.text.analysis import analyse
 from groundsight.text.quantities import Bound, Form
 
@@ -29,11 +27,16 @@ _LEVEL = re.compile(
 )
 _TIE = 0.25
 _CLEARLY_BETTER = 0.8
+_WELL_STATED, _ASKED = 1.2, 1.0
 _MOST_LUCK = 0.25
 _SHEETS = 3
+_UNFOUND = ("absent", "rough", "small", "differs", "measured")
 
 
-def check_amounts(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
+def check_amounts(
+    statement: Statement, evidence: Evidence, taken: Sequence[Span]
+) -> Iterator[Outcome]:
+    """`taken` are the words that pick out rows, whose numbers are checked as part of those."""
     figures = [
         Figure(it, statement.text[it.start : it.end])
         for it in statement.quantities
@@ -41,9 +44,17 @@ def check_amounts(statement: Statement, evidence: Evidence) -> Iterator[Outcome]
     ]
     equations = list(check_equations(statement, figures))
     yield from equations
-    figures = [it for it in figures if not _is_name(it, statement, evidence)]
-    parts = statement.parts([it.span for it in figures])
-    searches = [_Search(it, part, statement, evidence) for it, part in zip(figures, parts, strict=True)]
+    figures = [
+        it
+        for it in figures
+        if not _is_name(it, statement, evidence, len(figures) > 1)
+        and not any(start <= it.span[0] < end for start, end in taken)
+    ]
+    spans = [it.span for it in figures]
+    searches = [
+        _Search(it, statement.weights(part, spans), statement, evidence, len(figures) == 1)
+        for it, part in zip(figures, statement.parts(spans), strict=True)
+    ]
     earlier = [
         Figure(it, statement.lead_in[it.start : it.end])
         for it in analyse(statement.lead_in).quantities[::-1]
@@ -57,18 +68,18 @@ def check_amounts(statement: Statement, evidence: Evidence) -> Iterator[Outcome]
         outcome = found[figure]
         if not outcome.holds or outcome.strength < 0.5:
             # A wrong figure is no ground for another, and so two cannot vouch for each other.
-            printed = [it for it in figures if found[it].kind not in ("absent", "rough", "differs")]
+            printed = [it for it in figures if found[it].kind not in _UNFOUND]
             nearest = sorted(printed, key=lambda it: abs(it.span[0] - figure.span[0]))
             outcome = search.outcome([*nearest, *earlier])
         yield outcome
 
 
-def _is_name(figure: Figure, statement: Statement, evidence: Evidence) -> bool:
+def _is_name(figure: Figure, statement: Statement, evidence: Evidence, has_others: bool) -> bool:
     """Whether it only says what is meant, as in "Scope 1" and "ages 18–29"."""
     text, said = statement.text, figure.quantity
-    if re.match(r"[^\W\d_]|[:/]\d", text[said.end :]) or re.search(r"\w[/:#]\Z", text[: said.start]):
+    if re.match(r"[^\W\d_]|[:/]\d", text[said.end :]) or re.search(r"\w[/:#]\Z|[a-z]-\Z", text[: said.start]):
         return True
-    if figure.text.lower() == "one" and re.match(r" of\b|-", text[said.end :]):
+    if figure.text.lower().startswith("one") and not said.measure:
         return True
     keys = [term.key for term in statement.terms]
     at = next((n for n, term in enumerate(statement.terms) if term.end > said.start), 0)
@@ -76,102 +87,117 @@ def _is_name(figure: Figure, statement: Statement, evidence: Evidence) -> bool:
     asked = keys_of(statement.question)
     if pairs & {" ".join(asked[n : n + 2]) for n in range(len(asked) - 1)}:
         return not re.match(r"(?:is|was|were|are|did|does|do|has)\b", statement.question, re.I)
-    lines = (line for sheet in evidence.sheets for line in (*sheet.rows, *sheet.columns))
-    return said.measure in (None, "time") and not said.decimals and any(pairs & line.keys for line in lines)
+    if said.measure not in (None, "time") or said.decimals or said.scale > 1:
+        return False
+    lines = [line for sheet in evidence.sheets for line in (*sheet.rows, *sheet.columns)]
+    is_label = has_others and any((f"{said.value:g}",) in line.header_keys for line in lines)
+    return is_label or any(pairs & line.keys for line in lines)
 
 
-@dataclass
 class _Search:
-    figure: Figure
-    part: Span
-    statement: Statement
-    evidence: Evidence
-
-    def __post_init__(self) -> None:
-        figure, text = self.figure, self.statement.text
-        self._weights = self.statement.weights(self.part, [figure.span])
-        if figure.quantity.direction or re.search(r"\bby (?:\w+ )?\Z", text[: figure.span[0]]):
-            self._weights["chang"] = 1.0
-        self._is_level = bool(_LEVEL.search(text[: figure.span[0]]))
-        namings = [Naming(sheet, self._weights) for sheet in self.evidence.sheets]
-        namings.sort(key=lambda it: -it.reach)
-        self._candidates = list(from_sentences(figure, self._weights, self.evidence))
+    def __init__(
+        self,
+        figure: Figure,
+        weights: Weights,
+        statement: Statement,
+        evidence: Evidence,
+        is_alone: bool,
+    ) -> None:
+        self.figure = figure
+        self._weights = weights
+        self._statement = statement
+        self._is_alone = is_alone
+        before = statement.text[: figure.span[0]]
+        if figure.quantity.direction or re.search(r"\bby (?:\w+ )?\Z", before):
+            weights["chang"] = 1.0
+        self._is_level = bool(_LEVEL.search(before))
+        namings = sorted((Naming(it, weights) for it in evidence.sheets), key=lambda it: -it.reach)
+        candidates = list(from_sentences(figure, weights, evidence))
         for rank, naming in enumerate(namings):
             calculator = work.Calculator(naming, figure.is_percent, self._is_level)
             found = calculator.calculations() if rank < _SHEETS else calculator.lookups()
-            self._candidates += from_sheet(figure, found, self.evidence.scales)
+            candidates += from_sheet(figure, found, evidence.scales)
+        self._candidates = sorted(candidates, key=lambda it: -it.score)
 
     def outcome(self, stated: Sequence[Figure]) -> Outcome:
-        candidates = sorted(self._candidates, key=lambda it: -it.score)
-        match = self._first_match(candidates)
-        rivals = [it for it in candidates if it.is_comparable]
-        best = rivals[0] if rivals else None
-        gap = best.score - match.score if best and match else 0.0
-        if match and gap <= _TIE:
+        match = self._first_match(self._candidates)
+        rivals = [it for it in self._candidates if it.is_comparable]
+        is_best = match and (not rivals or rivals[0].score - match.score <= _TIE)
+        if match and is_best:
             return self._outcome(match.kind, True, _sureness(match, rivals), match)
         derived = from_answer(self.figure, stated, self._weights, self._is_level)
         derived.sort(key=lambda it: -it.score)
         if (worked := self._first_match(derived)) and (not match or worked.score > 0):
             return self._outcome("derived", True, 1 if worked.score > 0 else 0.5, worked)
-        if match and best:
-            return self._misplaced(match, best, gap)
-        return self._missing(candidates, rivals, derived)
+        if derived and derived[0].score > _ASKED and not worked and not self._is_well_placed(match):
+            return self._outcome("differs", False, _sureness(derived[0], derived), derived[0])
+        return self._misplaced(match, rivals) if match else self._missing(rivals)
+
+    def _is_well_placed(self, match: Candidate | None) -> bool:
+        return bool(match and match.score > 0.5)
 
     def _first_match(self, candidates: Sequence[Candidate]) -> Candidate | None:
         """The best named that agrees. A result is no match if so many were tried that one had to."""
-        tried = 0
+        luck = 0.0
         for it in candidates:
-            is_printed = it.kind in ("lookup", "text")
+            is_printed = it.kind in ("lookup", "text") and (it.is_same or not self.figure.is_open)
             is_first = it.score >= candidates[0].score - _TIE
-            may_count = is_first or tried * self.figure.looseness < _MOST_LUCK
-            if it.fits and (may_count or (is_printed and (it.is_same or not self.figure.is_open))):
+            if it.fits and (is_first or is_printed or luck < _MOST_LUCK):
                 return it
-            tried += it.is_comparable
+            luck += self.figure.looseness + 0.02 * it.is_measured
         return None
 
-    def _misplaced(self, match: Candidate, best: Candidate, gap: float) -> Outcome:
-        """The evidence has the figure, but the claim's words name another better."""
-        is_like = (match.kind == "text") == (best.kind == "text") and match.source is best.source
-        if gap < _CLEARLY_BETTER / 2 or not is_like and gap < 2 * _CLEARLY_BETTER:
-            return self._outcome("elsewhere", True, 1, match)
-        if match.kind == "lookup" and best.kind == "computed" and gap < _CLEARLY_BETTER:
-            return self._outcome("elsewhere", True, 1, match)
-        kind = "misplaced" if is_like and best.kind != "text" else "misplaced in text"
-        return self._outcome(kind, False, min(1, gap / 1.5), best)
+    def _misplaced(self, match: Candidate, rivals: Sequence[Candidate]) -> Outcome:
+        """The evidence has the figure, but the claim's words name another value better."""
+        matches = [it for it in self._candidates if it.fits and it.kind in ("lookup", "text")]
+        is_stated = any(it.kind == "text" and it.score > _WELL_STATED for it in matches)
+        for rival in rivals:
+            gap = rival.score - match.score
+            if gap <= _TIE or rival.fits:
+                break
+            if rival.kind == "text":
+                if rival.sentence is match.sentence and gap > _CLEARLY_BETTER:
+                    return self._outcome("misplaced in text", False, min(1, gap / 1.5), rival)
+            elif rival.kind == "computed" and match.kind != "computed":
+                if self._is_alone and gap > 2 * _TIE and (match.kind == "lookup" or not is_stated):
+                    return self._outcome("not computed", False, min(1, gap / 1.5), rival)
+            elif any(it.source is rival.source for it in (match, *matches)) and not is_stated:
+                kind = "misplaced" if match.kind == "lookup" else "miscomputed"
+                return self._outcome(kind, False, min(1, gap / 1.2), rival)
+        return self._outcome("elsewhere", True, min(1, max(0.2, match.score)), match)
 
-    def _missing(
-        self, candidates: Sequence[Candidate], rivals: Sequence[Candidate], derived: Sequence[Candidate]
-    ) -> Outcome:
-        figure = self.figure
-        for it in candidates:
-            if it.is_same and it.score > 0.5 and it.score >= candidates[0].score - 1.5:
+    def _missing(self, rivals: Sequence[Candidate]) -> Outcome:
+        figure, said = self.figure, self.figure.quantity
+        is_small = not said.measure and said.scale == 1 and not said.decimals and said.value <= 12
+        for it in self._candidates:
+            is_named = it.score > (0.5 if is_small else -0.5)
+            if it.is_same and is_named and it.score >= self._candidates[0].score - 2:
                 return self._outcome("unit", False, 1, it)
-        if derived and derived[0].score > 0 and _sureness(derived[0], derived) > 0.6:
-            return self._outcome("differs", False, 1, derived[0])
-        if rivals and (sureness := _sureness(rivals[0], rivals)) > 0.6:
-            kind = "measured" if rivals[0].is_measured else "differs"
-            return self._outcome(kind, False, sureness, rivals[0])
-        said = figure.quantity
+        best = rivals[0] if rivals else None
+        if best and not is_small and (sureness := _sureness(best, rivals)) > 0.6:
+            if best.kind != "text" or (best.score > _WELL_STATED and said.measure):
+                return self._outcome("measured" if best.is_measured else "differs", False, sureness, best)
         is_rough = said.bound is not Bound.EXACT or not re.search(r"\d", figure.text)
         reason = f"“{figure.text}” was not found in the evidence, or worked out from it."
-        return Outcome("rough" if is_rough else "absent", False, 1, figure.span, reason)
+        kind = "small" if is_small else "rough" if is_rough else "absent"
+        return Outcome(kind, False, 1, figure.span, reason)
 
     def _outcome(self, kind: str, holds: bool, strength: float, found: Candidate) -> Outcome:
-        grounds: tuple[Ground, ...] = found.grounds()
-        reason = found.reason(None if holds else self.figure.text)
+        grounds = found.grounds()
         if holds and found.is_reversed:
             return Outcome("direction", False, strength, self._direction(), found.reversal(), grounds)
+        reason = found.reason(None if holds else self.figure.text)
         return Outcome(kind, holds, strength, self.figure.span, reason, grounds)
 
     def _direction(self) -> Span:
+        """The word for a rise or fall that is nearest to the figure."""
         start, end = self.figure.span
-        words = [it for it in terms_of(self.statement.text) if it.key in work.RISES | work.FALLS]
-        nearest = min(words, key=lambda it: min(abs(it.end - start), abs(it.start - end)), default=None)
-        return (nearest.start, nearest.end) if nearest and self.figure.quantity.direction else (start, end)
+        words = [it[1:] for it in self._statement.terms if it.key in work.RISES | work.FALLS]
+        return min(words, key=lambda it: min(abs(it[1] - start), abs(it[0] - end)), default=(start, end))
 
 
 def _sureness(chosen: Candidate, ranked: Sequence[Candidate]) -> float:
     """From 0 to 1: how well the words name it, and how much better than any other value."""
     rival = next((it for it in ranked if abs(it.value) != abs(chosen.value)), None)
     lead = chosen.score - rival.score if rival else 1.0
-    return max(0.0, min(1.0, chosen.score / 1.2, 0.4 + lead))
+    return max(0.1, min(1.0, chosen.score / 1.2, 0.4 + lead))

@@ -91,6 +91,8 @@ class Calculation(NamedTuple):
     value: float
     score: float
     """How well the claim names its operation and its cells."""
+    is_asked: bool
+    """Whether the words leave little doubt that this could be meant."""
 
 
 class Calculator:
@@ -127,8 +129,12 @@ class Calculator:
         for pair in combinations(near, 2):
             # The later period comes first, so that a rise is positive.
             late, early = sorted(pair, key=lambda it: -(it.period or 0))
-            yield from self._of_two(cells[late], cells[early], self._unnamed(pair, lines))
+            unnamed = self._unnamed(pair, lines)
+            for operation in (SUM, MEAN):
+                yield self._scored(operation, (cells[late], cells[early]), unnamed + _mixes_total(pair))
+            yield from self._of_two(cells[late], cells[early], unnamed, _mixes_total(pair))
         for group, unnamed in self._groups(lines):
+            unnamed += _mixes_total(group)
             entries = tuple(cells[it] for it in group)
             yield self._scored(SUM, entries, unnamed)
             yield self._scored(MEAN, entries, unnamed)
@@ -142,14 +148,20 @@ class Calculator:
                 ordered = sorted((cells[it] for it in three), key=lambda e: abs(e.value))
                 yield self._scored(SHARE, tuple(ordered), self._unnamed(three, lines) + 0.5)
 
-    def _of_two(self, late: Entry, early: Entry, unnamed: float) -> Iterator[Calculation]:
-        for operation in (DIFFERENCE, SUM, MEAN):
-            yield self._scored(operation, (late, early), unnamed)
+    def _of_two(
+        self, late: Entry, early: Entry, unnamed: float, has_total: bool
+    ) -> Iterator[Calculation]:
         periods = (late.row.period, late.column.period), (early.row.period, early.column.period)
         backwards = 0.5 * (periods[0] != periods[1])
-        for operation in (GROWTH, SHARE) if self._is_percent else (RATIO,):
-            yield self._scored(operation, (late, early), unnamed)
-            yield self._scored(operation, (early, late), unnamed + backwards)
+        # A change is from one period to another; a share is of something larger at the same time.
+        is_timed = backwards or not any(periods[0])
+        yield self._scored(DIFFERENCE, (late, early), unnamed + 0.6 * has_total + 0.3 * (not is_timed))
+        for a, b, order in ((late, early, 0.0), (early, late, backwards)):
+            if self._is_percent:
+                yield self._scored(GROWTH, (a, b), unnamed + order + has_total + 0.5 * (not is_timed))
+                yield self._scored(SHARE, (a, b), unnamed + backwards + 0.6 * (abs(a.value) > abs(b.value)))
+            else:
+                yield self._scored(RATIO, (a, b), unnamed + order)
         if not self._is_percent and late.row is early.row and not backwards:
             yield self._scored(PRODUCT, (late, early), unnamed + 0.5)
 
@@ -178,9 +190,9 @@ class Calculator:
                 if len(span) > 1 and len(block := tuple(filter(None, cells))) == len(cells):
                     unnamed = self._unnamed(pair, rows) + self._unnamed(span, columns) / 2
                     yield self._scored(SUM, block, unnamed + 0.3)
-                    if self._cue(MEAN):
+                    if self._cue(MEAN) and self._cue(DIFFERENCE):
                         yield self._scored(DIFFERENCE_OF_MEANS, block, unnamed)
-        for row in rows[:2] if self._cue(MEAN) else ():
+        for row in rows[:2] if self._cue(MEAN) and self._cue(DIFFERENCE) else ():
             dated = sorted((e for e in row.amounts if e.column.period), key=_latest_first)
             if len(dated) > 2:
                 yield self._scored(DIFFERENCE_OF_MEANS, (*dated[:2], *dated[1:3]), 0.3)
@@ -215,14 +227,23 @@ class Calculator:
         cost = cost / len(cells) + _UNNAMED_OPERAND * unnamed
         if operation is not LOOKUP:
             cost += _CUED if self._cue(operation) else _UNCUED
-        if operation.gives == "percent" or self._is_percent and entries[0].is_share:
+        is_share = self._is_share(entries[0])
+        if operation.gives == "percent" or (self._is_percent and is_share):
             hits |= {"percent"}
-            cost += operation.gives == "percent" and entries[0].is_share
-        elif self._is_percent != entries[0].is_share and operation.gives == "amount":
+            cost += operation.gives == "percent" and is_share
+        elif self._is_percent != is_share and operation.gives == "amount":
             cost += 1.0 if abs(entries[0].value) > 100 or entries[0].unit[0] else 0.3
         cost += len({entry.is_share for entry in entries}) - 1
         value = operation([entry.value for entry in entries])
-        return Calculation(operation, entries, value, naming.worth(hits) - cost)
+        is_cued = naming.worth(self._cue(operation)) >= 1
+        is_plotted = operation in (SHARE, SHARE_OF_ALL) and self._is_share(entries[0])
+        is_asked = operation is LOOKUP or (is_cued and unnamed < 1 and not is_plotted)
+        return Calculation(operation, entries, value, naming.worth(hits) - cost, is_asked)
+
+    def _is_share(self, entry: Entry) -> bool:
+        """Charts and slides often leave the per cent sign out."""
+        is_bare = self._is_percent and not entry.unit[0] and bool(entry.cell.box)
+        return entry.is_share or (is_bare and abs(entry.value) <= 100)
 
     def _cue(self, operation: Operation) -> frozenset[str]:
         """The weightiest word that asks for the operation, if any does."""
@@ -233,6 +254,10 @@ class Calculator:
             also = self._cue(MEAN) if operation is DIFFERENCE_OF_MEANS and said else ()
             self._cues[operation] = frozenset((*said[-1:], *also))
         return self._cues[operation]
+
+
+def _mixes_total(lines: Sequence[Line]) -> bool:
+    return len({it.is_total for it in lines}) > 1
 
 
 def _latest_first(entry: Entry) -> float:

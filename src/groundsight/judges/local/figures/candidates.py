@@ -54,7 +54,9 @@ class Candidate:
     def reason(self, instead_of: str | None) -> str:
         denial = f", not {instead_of}." if instead_of else "."
         if self.sentence and self.printed:
-            return f"The text says “{_around(self.sentence.text, self.printed)}”{denial}"
+            quote = _around(self.sentence.text, self.printed)
+            figure = self.sentence.text[self.printed.start : self.printed.end]
+            return f"The text gives {figure}{denial[:-1]}: “{quote}”."
         if not self.entries:
             return f"The answer's own figures give {self._sum()}{denial}"
         first = self.entries[0]
@@ -65,6 +67,8 @@ class Candidate:
         return f"The {first.sheet.noun} gives {shown(first)}{unit}{where}{denial}"
 
     def reversal(self) -> str:
+        if len(self.entries) == 1:
+            return self.reason(None)[:-1] + f", which is a {'rise' if self.entries[0].arrow > 0 else 'fall'}."
         late, early = self.entries[:2]
         found, said = ("rise", "fall") if late.value > early.value else ("fall", "rise")
         change = f"a {found} from {shown(early)} to {shown(late)}"
@@ -82,7 +86,7 @@ def from_sheet(
 ) -> Iterator[Candidate]:
     """`noted` are the scales that the evidence states somewhere, for a table that states none."""
     said = figure.quantity
-    for operation, entries, value, score in calculations:
+    for operation, entries, value, score, is_asked in calculations:
         first = entries[0]
         scales = (first.scale,) if first.scale > 1 else noted
         if operation is work.LOOKUP:
@@ -97,10 +101,11 @@ def from_sheet(
             slack = sum(entry.cell.tolerance for entry in entries)
             if operation.gives != "amount":
                 slack *= (100 if figure.is_percent else 1) / (abs(entries[-1].value) or 1)
+            slack = min(slack, abs(value) / 5)
             fits = figure.fits(value, unit, scales, slack)
             if not fits and operation is work.DIFFERENCE and first.value * entries[1].value < 0:
                 fits = figure.fits(first.value + entries[1].value, unit, scales, slack)
-            found = Candidate("computed", score, value, fits, comparable(said.measure, unit[0]))
+            found = Candidate("computed", score, value, fits, is_asked and comparable(said.measure, unit[0]))
             found.operation, found.entries = operation, entries
             found.is_reversed = fits and _is_reversed(said, operation, entries)
             yield found
@@ -116,11 +121,13 @@ def _lookup(
     if figure.is_percent and not unit[0] and abs(printed.value) <= 1:
         fits |= figure.fits(100 * printed.value, unit, (1.0,), 100 * entry.cell.tolerance)
     is_comparable = comparable(figure.quantity.measure, unit[0]) and printed.form is Form.AMOUNT
+    is_comparable &= len(entry.figures) == 1 and not (figure.quantity.measure and entry.is_count)
     is_same = figure.has_digits_of(printed)
     if entry.cell.tolerance:
         is_same = abs(figure.quantity.number - printed.number) <= entry.cell.tolerance
     fits |= is_same and not unit[0] and printed.scale == figure.quantity.scale == 1
-    return Candidate("lookup", score, printed.value, fits, is_comparable, is_same, entries=(entry,))
+    is_reversed = fits and figure.quantity.direction * entry.arrow < 0
+    return Candidate("lookup", score, printed.value, fits, is_comparable, is_same, is_reversed, entries=(entry,))
 
 
 def _is_reversed(said: Quantity, operation: work.Operation, entries: Sequence[Entry]) -> bool:

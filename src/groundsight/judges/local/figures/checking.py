@@ -24,19 +24,23 @@ def check_claim(statement: Statement, evidence: Evidence) -> list[Outcome]:
     sheets = _closest(statement, evidence)
     views = [view for it in sheets for view in (it, *[it.turned] * it.is_uniform)]
     selections = [Selection(statement, view) for view in views if view.noun != "document"]
+    listed = [it for it in selections if it.sheet in sheets[:1] and it.sheet.noun == "table"]
+    taken = [
+        it.span
+        for selection in listed
+        for it in selection.conditions
+        if not selection.sheet.is_uniform and it.is_whole and not it.is_number
+    ]
     outcomes = [
-        *check_amounts(statement, evidence),
+        *check_amounts(statement, evidence, taken),
         *check_mentions(statement, evidence),
         *check_directions(statement),
         *_kindest(check_extremes, selections),
         *_kindest(check_comparisons, selections),
         *_kindest(lambda view: check_trends(statement, view), views),
     ]
-    listed = [it for it in selections if it.sheet in sheets[:1] and it.sheet.noun == "table"]
     for selection in listed:
-        outcomes += check_counts(selection)
-        if not selection.sheet.is_uniform:
-            outcomes += [*check_rows(selection), *check_all(selection)]
+        outcomes += [*check_counts(selection), *check_rows(selection), *check_all(selection)]
     return _reconciled(outcomes)
 
 

@@ -15,6 +15,7 @@ from groundsight.judges.local.figures.terms import Spellings, keys_of
 from groundsight.text.language import without_accents
 from groundsight.text.quantities import Form, Quantity, find_quantities, stated_scale
 
+_LETTER_FOR_ZERO = re.compile(r"(?<=\d)[oO](?![a-zA-Z])|(?<=\d)[oO](?=[oO]+\b)")
 _MISREAD = str.maketrans("oil", "011")
 
 
@@ -32,7 +33,8 @@ class Sentence:
 
     @cached_property
     def figures(self) -> Sequence[Quantity]:
-        return find_quantities(self.text) if re.search(r"\d|[a-z] ", self.text) else ()
+        text = _LETTER_FOR_ZERO.sub("0", self.text) if self.box else self.text
+        return find_quantities(text) if re.search(r"\d|[a-z] ", text) else ()
 
     @cached_property
     def surroundings(self) -> list[Weights]:

@@ -13,7 +13,7 @@ from groundsight.text.quantities import Bound, Form
 _COMPARES = re.compile(r"\b(?:than|before|after|same|different|while|whereas|but|compared)\b", re.I)
 _COUNTED = re.compile(r"(?: [\w/-]+){0,3}? (?:[\w-]{2,}s|people|men|women)\b| (?:of|out of|were|are)\b")
 _TIMES = re.compile(
-    r"\b(?:(?P<n1>once|a single|(?:the|'s|its|his|her|their) only|only(?= [a-z]))|(?P<n2>twice)"
+    r"\b(?:(?P<n1>once|a single|(?:the|'s|its|his|her|their) only|only(?= [a-z]{3}))|(?P<n2>twice)"
     r"|(?P<n0>none|(?<=[ed]\s)no(?= [a-z])|^no(?= [a-z])))\b",
     re.I,
 )
@@ -24,6 +24,8 @@ def check_rows(selection: Selection) -> Iterator[Outcome]:
     statement = selection.statement
     counts = [span for span, _ in _counts(selection)]
     conditions = [it for it in selection.conditions if it.span not in counts]
+    if selection.sheet.is_uniform:  # a figure there may be a result that some cell happens to equal
+        conditions = [it for it in conditions if _is_placed(it, selection)]
     groups = by_column(conditions)
     span = (0, len(statement.text))
     if len(groups) < 2 or re.search(r"^no\b|\bnone\b|\bno \w+s\b", statement.text, re.I):
@@ -44,6 +46,13 @@ def check_rows(selection: Selection) -> Iterator[Outcome]:
         yield Outcome("row", True, strength, span, reason, grounds_of(cells))
     else:
         yield _apart(selection, strays[0], conditions, strength if strays[0].is_whole else 0.4)
+
+
+def _is_placed(condition: Condition, selection: Selection) -> bool:
+    column = selection.column_near(condition.span)
+    return condition.is_whole and (
+        not condition.is_number or (column in condition.columns and not column.period)  # type: ignore[union-attr]
+    )
 
 
 def _has_partner(one: Condition, conditions: Sequence[Condition]) -> bool:
@@ -129,6 +138,7 @@ def _counts(selection: Selection) -> Iterator[tuple[Span, int]]:
         is_small = said.form is Form.AMOUNT and 0 <= said.value <= 2 * len(selection.sheet.rows)
         is_plain = not said.measure and said.decimals == 0 and said.bound is Bound.EXACT
         counts = _COUNTED.match(statement.text, said.end) or said.value == 1
+        counts = counts and not re.match(r"(?: calendar)? (?:month|day|year|hour|point)s", statement.text[said.end :])
         column = selection.column_near(span)
         is_cell = column and set(keys_of(statement.text[said.end :])[:2]) & column.keys
         is_cell = is_cell or column and not statement.quote(span).isalpha() and (

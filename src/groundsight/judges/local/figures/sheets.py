@@ -52,7 +52,9 @@ class Line:
 
     @cached_property
     def contents(self) -> frozenset[str]:
-        return frozenset(key for entry in self.entries.values() for key in entry.keys)
+        """The terms of its cells. A year is the only bare number that says which row is meant."""
+        entries = (it for it in self.entries.values() if not it.amount or it.amount.is_year)
+        return frozenset(key for entry in entries for key in entry.keys)
 
     @cached_property
     def period(self) -> float | None:
@@ -120,6 +122,15 @@ class Entry:
         if self.amount and self.amount.measure:
             return self.amount.measure, self.amount.unit
         return stated_unit(self._headings) or stated_unit(f"({self.sheet.table.unit})") or (None, 1)
+
+    @property
+    def is_count(self) -> bool:
+        return "quantiti" in self.column.keys
+
+    @property
+    def arrow(self) -> int:
+        """1 for a cell that is marked as a rise, and -1 for a fall."""
+        return len(set(self.cell.text) & set("↑▲")) - len(set(self.cell.text) & set("↓▼"))
 
     @cached_property
     def is_share(self) -> bool:

@@ -1,0 +1,50 @@
+"""Turns the outcomes of the checks by code into features, and chooses those that explain."""
+
+from collections.abc import Sequence
+
+from groundsight.judges.local.figures.outcomes import Outcome
+from groundsight.judges.local.fitted import Features, Head
+
+_UNREAD = ("words", "name", "absent", "rough", "small", "year", "code", "measured", "only")
+"""Kinds whose failure may only mean that something was not read, so they contradict nothing."""
+_CALCULATED = ("computed", "derived", "equation", "count", "extreme", "comparison", "trend")
+_SURE = 0.6
+
+
+def features_of(outcomes: Sequence[Outcome]) -> Features:
+    """The strength of each kind. What holds in a claim makes up for nothing that fails in it."""
+    doubt = max((it.strength for it in _faults(outcomes)), default=0.0)
+    features: dict[str, float] = {}
+    for it in outcomes:
+        strength = it.strength * (1 - doubt if it.holds else 1)
+        features[it.feature] = max(strength, features.get(it.feature, 0))
+    return features
+
+
+def is_proven(outcomes: Sequence[Outcome]) -> bool:
+    """Whether code followed the claim, found it true, and left next to no words over."""
+    proofs = (it for it in outcomes if it.holds and it.kind in ("lookup", "row", *_CALCULATED))
+    left_over = sum(it.strength for it in outcomes if not it.holds)
+    return any(it.strength >= _SURE for it in proofs) and left_over <= 0.25 and not _faults(outcomes)
+
+
+def faults_by_weight(outcomes: Sequence[Outcome], head: Head) -> list[Outcome]:
+    """The failure that weighs most, and others nearly as weighty."""
+    weights = {it: -head.weights.get(it.feature, 0) * it.strength for it in outcomes if not it.holds}
+    ranked = sorted(weights, key=weights.__getitem__, reverse=True)
+    return [it for it in ranked if weights[it] > 0 and weights[it] >= 0.8 * weights[ranked[0]]]
+
+
+def contradicts(fault: Outcome) -> bool:
+    is_cited = bool(fault.grounds) or fault.kind in ("equation", "direction", "differs")
+    return is_cited and fault.kind not in _UNREAD and fault.strength >= _SURE
+
+
+def working(outcomes: Sequence[Outcome]) -> str | None:
+    """The reason for a true claim that took more than looking a value up."""
+    told = [it for it in outcomes if it.holds and it.kind in _CALCULATED and it.strength >= 0.4]
+    return next((it.reason for it in told if it.reason), None)
+
+
+def _faults(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    return [it for it in outcomes if not it.holds and it.kind not in ("words", "small")]
