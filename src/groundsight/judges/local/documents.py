@@ -21,10 +21,10 @@ from groundsight.judges.local.pages import PageReader
 from groundsight.judges.local.passages import overlap
 from groundsight.judges.local.words import words
 from groundsight.models.local.arrays import nothing
-from groundsight.models.local.entailment import EntailmentModel, Inference
+from groundsight.models.local.entailment import EntailmentModel, Inference, Pair
 
 _METHOD = 1
-_DISPROVEN = -1.0
+_DISPROVEN = -0.5
 _PREMISE = 280
 """Characters. Code has read the whole document, so the model needs only the closest lines."""
 _SURE_CONTRADICTION = 2.0
@@ -47,14 +47,14 @@ class Documents:
             tables = [it.table for it in self.evidence.sheets if it.piece == piece]
             units = (
                 *(Unit(it.title, it.box) for it in tables if it.title and it.box),
-                *(Unit(it.text, it.box) for it in self.evidence.sentences if it.piece == piece),
+                *(Unit(it.text, it.box) for it in self.evidence.sentences if it.piece == piece and _has_words(it.text)),
                 *(Unit(it.text, it.box) for it in table_sentences(document)),
             )
             sources += [Source(piece, units)] if units else []
-        return sources
+        return sources or [Source(self.evidence.documents[0][0], (Unit(" ".join(self.evidence.texts)[:_PREMISE]),))]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Computed:
     """What code found on one claim."""
 
@@ -70,17 +70,31 @@ class Computed:
     def excerpt(self) -> Excerpt:
         return excerpt(self.claim, self.documents.sources, _PREMISE)
 
-    def is_settled(self, odds: float) -> bool:
-        return odds < _DISPROVEN or weighing.is_proven(self.outcomes)
+    @cached_property
+    def overlap(self) -> Features:
+        return overlap(self.claim, self.excerpt)
 
-    def together(self, odds: float, inference: Inference | None) -> Features:
-        """The features of the final head: the odds from code, and the model's if it was asked."""
-        shared = overlap(self.claim, self.excerpt)
-        features = {"code": odds, "covered": shared["covered"], "pairs": shared["pairs"]}
-        if inference is None:
-            return features | {"proven": float(odds >= _DISPROVEN), "disproven": float(odds < _DISPROVEN)}
-        contradiction = max(inference.contradiction or 0.0, 0.0)
-        return features | {"entailment": inference.entailment, "contradiction": contradiction}
+    @property
+    def pair(self) -> Pair:
+        return self.excerpt.premise, self.claim
+
+    @property
+    def is_proven(self) -> bool:
+        return weighing.is_proven(self.outcomes)
+
+
+def is_settled(odds: float, is_proven: bool) -> bool:
+    """Whether the entailment model has nothing to add to these odds from code."""
+    return is_proven or odds < _DISPROVEN
+
+
+def final_features(odds: float, shared: Features, inference: Inference | None) -> Features:
+    """The odds from code, the wording in common, and the model's odds if it was asked."""
+    features = {"code": odds, "covered": shared["covered"], "pairs": shared["pairs"]}
+    if inference is None:
+        return features | {"disproven" if odds < _DISPROVEN else "proven": 1.0}
+    contradiction = max(inference.contradiction or 0.0, 0.0)
+    return features | {"entailment": inference.entailment, "contradiction": contradiction}
 
 
 class DocumentVerifier:
@@ -105,14 +119,14 @@ class DocumentVerifier:
             if it
         }
         pairs = {
-            n: (it.excerpt.premise, it.claim)
+            n: it.pair
             for n, it in enumerate(computed)
-            if it and not it.is_settled(odds[n]) and _is_ours(it.documents)
+            if it and not is_settled(odds[n], it.is_proven) and _is_ours(it.documents)
         }
         inferences = self._entailment.infer(pairs.values())
         return [
             [self._finding(it, odds[n], inferences[pairs[n]] if n in pairs else None)]
-            if it and (n in pairs or it.is_settled(odds[n]))
+            if it and (n in pairs or is_settled(odds[n], it.is_proven))
             else []
             for n, it in enumerate(computed)
         ]
@@ -146,7 +160,7 @@ class DocumentVerifier:
 
     def _finding(self, found: Computed, code: float, inference: Inference | None) -> Finding:
         domain = found.documents.domain
-        features = found.together(code, inference)
+        features = final_features(code, found.overlap, inference)
         odds = self._heads["final"][domain](features, nothing())
         faults = weighing.faults_by_weight(found.outcomes, self._heads["code"][domain])
         # A figure that is missing from the pages may yet be in a photograph beside them.
@@ -174,6 +188,11 @@ class DocumentVerifier:
 
 
 _NOT_FOUND = "Nothing that was read from the evidence supports it."
+
+
+def _has_words(text: str) -> bool:
+    """A tick or a stray number tells the entailment model nothing."""
+    return any(map(str.isalpha, text)) or len(text) > 7
 
 
 def _is_ours(documents: Documents) -> bool:

@@ -1,7 +1,7 @@
 """Ties each amount of a claim to the cell, calculation or sentence that its words name."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from groundsight.core.claim import Span
 from groundsight.judges.local.figures import calculations as work
@@ -16,6 +16,7 @@ from groundsight.judges.local.figures.evidence import Evidence
 from groundsight.judges.local.figures.matching import Figure
 from groundsight.judges.local.figures.naming import Naming
 from groundsight.judges.local.figures.outcomes import Outcome
+from groundsight.judges.local.figures.sheets import Entry
 from groundsight.judges.local.figures.statements import Statement, Weights
 from groundsight.judges.local.figures.terms import keys_of
 from groundsight.text.analysis import analyse
@@ -26,7 +27,6 @@ _LEVEL = re.compile(
     r"roughly|nearly|almost|over|under|above|below|little|approximately))* \Z"
 )
 _TIE = 0.25
-_CLEARLY_BETTER = 0.8
 _WELL_STATED, _ASKED = 1.2, 1.0
 _MOST_LUCK = 0.25
 _SHEETS = 3
@@ -70,7 +70,9 @@ def check_amounts(
             # A wrong figure is no ground for another, and so two cannot vouch for each other.
             printed = [it for it in figures if found[it].kind not in _UNFOUND]
             nearest = sorted(printed, key=lambda it: abs(it.span[0] - figure.span[0]))
-            outcome = search.outcome([*nearest, *earlier])
+            others = (it for it in searches if it.figure.value != figure.value)
+            claimed = {cell for it in others for cell in it.cells}
+            outcome = search.outcome([*nearest, *earlier], claimed)
         yield outcome
 
 
@@ -79,6 +81,8 @@ def _is_name(figure: Figure, statement: Statement, evidence: Evidence, has_other
     text, said = statement.text, figure.quantity
     if re.match(r"[^\W\d_]|[:/]\d", text[said.end :]) or re.search(r"\w[/:#]\Z|[a-z]-\Z", text[: said.start]):
         return True
+    if re.search(r"\b(?:top|first|last|bottom|ages?|aged|round|hour|no\.|#) ?\Z", text[: said.start], re.I):
+        return not said.measure and not said.decimals
     if figure.text.lower().startswith("one") and not said.measure:
         return True
     keys = [term.key for term in statement.terms]
@@ -117,65 +121,106 @@ class _Search:
             calculator = work.Calculator(naming, figure.is_percent, self._is_level)
             found = calculator.calculations() if rank < _SHEETS else calculator.lookups()
             candidates += from_sheet(figure, found, evidence.scales)
+        self._namings = {it.sheet: it for it in namings}
         self._candidates = sorted(candidates, key=lambda it: -it.score)
+        self._printed = [it for it in self._candidates if self._is_printed(it)]
+        self._match = self._first_match(self._candidates)
 
-    def outcome(self, stated: Sequence[Figure]) -> Outcome:
-        match = self._first_match(self._candidates)
-        rivals = [it for it in self._candidates if it.is_comparable]
-        is_best = match and (not rivals or rivals[0].score - match.score <= _TIE)
-        if match and is_best:
+    def outcome(self, stated: Sequence[Figure], claimed: Set[Entry] = frozenset()) -> Outcome:
+        """`claimed` are the cells that the claim's other figures rightly stand for."""
+        rivals = [
+            it
+            for it in self._candidates
+            if it.is_comparable and (it.fits or it.kind != "lookup" or it.entries[0] not in claimed)
+        ]
+        match = self._match
+        if confused := self._in_other_unit():
+            return self._outcome("unit", False, 1, confused)
+        if match and (not rivals or rivals[0].score - match.score <= _TIE):
             return self._outcome(match.kind, True, _sureness(match, rivals), match)
         derived = from_answer(self.figure, stated, self._weights, self._is_level)
         derived.sort(key=lambda it: -it.score)
-        if (worked := self._first_match(derived)) and (not match or worked.score > 0):
+        worked = self._first_match(derived)
+        is_asked = derived and derived[0].score > _ASKED
+        if worked and (worked.score > 0 or not (self._printed or is_asked)):
             return self._outcome("derived", True, 1 if worked.score > 0 else 0.5, worked)
-        if derived and derived[0].score > _ASKED and not worked and not self._is_well_placed(match):
+        if is_asked and not (match and match.score > 0.5) and not any(it.is_same and it.score > 0 for it in self._printed):
             return self._outcome("differs", False, _sureness(derived[0], derived), derived[0])
         return self._misplaced(match, rivals) if match else self._missing(rivals)
 
-    def _is_well_placed(self, match: Candidate | None) -> bool:
-        return bool(match and match.score > 0.5)
+    @property
+    def cells(self) -> set[Entry]:
+        """Those that have the figure, and that its words name about as well as any."""
+        lookups = [it for it in self._candidates if it.kind == "lookup"]
+        return {it.entries[0] for it in lookups if it.fits and it.score > lookups[0].score - 0.5}
 
     def _first_match(self, candidates: Sequence[Candidate]) -> Candidate | None:
         """The best named that agrees. A result is no match if so many were tried that one had to."""
         luck = 0.0
         for it in candidates:
-            is_printed = it.kind in ("lookup", "text") and (it.is_same or not self.figure.is_open)
             is_first = it.score >= candidates[0].score - _TIE
-            if it.fits and (is_first or is_printed or luck < _MOST_LUCK):
+            is_first &= it.is_comparable or not it.is_measured
+            luck += self.figure.looseness + 0.1 * it.is_measured
+            if it.fits and (is_first or self._is_printed(it) or luck < _MOST_LUCK):
                 return it
-            luck += self.figure.looseness + 0.02 * it.is_measured
         return None
+
+    def _in_other_unit(self) -> Candidate | None:
+        """A well named value with the figure's digits, such as 6,800 feet for "6,800 metres"."""
+        said = self.figure.quantity
+        if not said.measure and said.scale == 1:
+            return None
+        stated = [it.score for it in self._printed if it.is_same or it.kind == "lookup"]
+        least = max([self._candidates[0].score - 2, -0.2, *(it + _TIE for it in stated)]) if self._candidates else 0
+        if self._match and self._match.is_comparable and self._match.kind == "computed":
+            least = max(least, self._match.score)
+        return next((it for it in self._candidates if it.is_same and not it.fits and it.score > least), None)
+
+    def _is_printed(self, it: Candidate) -> bool:
+        return it.fits and it.kind in ("lookup", "text") and (it.is_same or not self.figure.is_open)
 
     def _misplaced(self, match: Candidate, rivals: Sequence[Candidate]) -> Outcome:
         """The evidence has the figure, but the claim's words name another value better."""
-        matches = [it for it in self._candidates if it.fits and it.kind in ("lookup", "text")]
-        is_stated = any(it.kind == "text" and it.score > _WELL_STATED for it in matches)
+        if match.kind == "computed" and self._printed and not match.is_comparable:
+            match = self._printed[0]
+        is_stated = any(it.kind == "text" and it.score > _WELL_STATED for it in self._printed)
         for rival in rivals:
             gap = rival.score - match.score
             if gap <= _TIE or rival.fits:
                 break
             if rival.kind == "text":
-                if rival.sentence is match.sentence and gap > _CLEARLY_BETTER:
-                    return self._outcome("misplaced in text", False, min(1, gap / 1.5), rival)
-            elif rival.kind == "computed" and match.kind != "computed":
-                if self._is_alone and gap > 2 * _TIE and (match.kind == "lookup" or not is_stated):
-                    return self._outcome("not computed", False, min(1, gap / 1.5), rival)
-            elif any(it.source is rival.source for it in (match, *matches)) and not is_stated:
-                kind = "misplaced" if match.kind == "lookup" else "miscomputed"
-                return self._outcome(kind, False, min(1, gap / 1.2), rival)
+                if rival.is_beside(match) and gap > 1.5 * _TIE and not self.figure.is_small or (
+                    rival.sentence is match.sentence and gap > 1.5 * _TIE
+                ):
+                    return self._outcome("misplaced in text", False, min(1, gap), rival)
+            elif rival.kind == "computed":
+                if self._is_alone and rival.source is match.source and not self._is_level:
+                    kind = "miscomputed" if match.kind == "computed" else "not computed"
+                    return self._outcome(kind, False, min(1, gap / 1.5), rival)
+            elif not is_stated and (contrast := self._contrast(rival)) > 1.5 * _TIE:
+                return self._outcome("misplaced", False, min(1, contrast), rival)
         return self._outcome("elsewhere", True, min(1, max(0.2, match.score)), match)
+
+    def _contrast(self, rival: Candidate) -> float:
+        """How much better the words name this cell than any in its sheet that has the figure."""
+        cell = rival.entries[0]
+        naming = self._namings[cell.sheet]
+        others = [it.entries[0] for it in self._printed if it.source is cell.sheet]
+        # Another table or a sentence may give the figure rightly, where this one has it by chance.
+        if self._printed and self._printed[0].source is not cell.sheet and self._printed[0].score > 0.5:
+            return 0.0
+        if not any(it.row is cell.row or it.column is cell.column for it in others):
+            return 0.0
+        if self.figure.is_open or not any(it.is_same for it in self._printed) and not cell.cell.tolerance:
+            return 0.0
+        return min(naming.contrast(cell, other) for other in others)
 
     def _missing(self, rivals: Sequence[Candidate]) -> Outcome:
         figure, said = self.figure, self.figure.quantity
-        is_small = not said.measure and said.scale == 1 and not said.decimals and said.value <= 12
-        for it in self._candidates:
-            is_named = it.score > (0.5 if is_small else -0.5)
-            if it.is_same and is_named and it.score >= self._candidates[0].score - 2:
-                return self._outcome("unit", False, 1, it)
+        is_small = figure.is_small
         best = rivals[0] if rivals else None
         if best and not is_small and (sureness := _sureness(best, rivals)) > 0.6:
-            if best.kind != "text" or (best.score > _WELL_STATED and said.measure):
+            if best.score > _WELL_STATED and (best.kind != "text" or said.measure):
                 return self._outcome("measured" if best.is_measured else "differs", False, sureness, best)
         is_rough = said.bound is not Bound.EXACT or not re.search(r"\d", figure.text)
         reason = f"“{figure.text}” was not found in the evidence, or worked out from it."

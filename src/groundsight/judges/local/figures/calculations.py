@@ -77,7 +77,7 @@ SHARE_OF_ALL = Operation(
     "percent",
 )
 RATIO = Operation(
-    lambda v: v[0] / v[1], " ÷ ".join, key_set("ratio times proportion per fold x each"), "ratio"
+    lambda v: v[0] / v[1], " ÷ ".join, key_set("ratio times proportion fold"), "ratio"
 )
 PRODUCT = Operation(math.prod, " × ".join, key_set("total product worth cost"))
 DIFFERENCE_OF_MEANS = Operation(

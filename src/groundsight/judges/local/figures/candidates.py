@@ -48,6 +48,11 @@ class Candidate:
     def is_measured(self) -> bool:
         return any(entry.cell.tolerance for entry in self.entries)
 
+    def is_beside(self, other: "Candidate") -> bool:
+        """Whether both are short labelled values of one page, as around a pie."""
+        ours, theirs = self.sentence, other.sentence
+        return bool(ours and theirs and ours.piece == theirs.piece and all(it.is_labelled for it in (ours, theirs)))
+
     def grounds(self) -> tuple[Ground, ...]:
         return (self.sentence.ground,) if self.sentence else grounds_of(self.entries)
 
@@ -122,6 +127,8 @@ def _lookup(
         fits |= figure.fits(100 * printed.value, unit, (1.0,), 100 * entry.cell.tolerance)
     is_comparable = comparable(figure.quantity.measure, unit[0]) and printed.form is Form.AMOUNT
     is_comparable &= len(entry.figures) == 1 and not (figure.quantity.measure and entry.is_count)
+    is_comparable &= not (figure.is_percent and abs(printed.value) > 100 and not entry.is_share)
+    is_comparable &= len(entry.keys) < 4
     is_same = figure.has_digits_of(printed)
     if entry.cell.tolerance:
         is_same = abs(figure.quantity.number - printed.number) <= entry.cell.tolerance
@@ -154,6 +161,7 @@ def from_sentences(figure: Figure, weights: Weights, evidence: Evidence) -> Iter
             if printed.form is not Form.AMOUNT and not (is_same and printed.form is not Form.TIME):
                 continue
             scales = (1.0,) if printed.scale > 1 else evidence.scales and evidence.scales | {1.0}
+            scales = (1.0,) if figure.is_percent else scales
             fits = figure.fits(printed.value, unit, scales)
             fits = (fits and not figure.is_open) or (is_same and printed.value == said.value and fits)
             fits |= is_same and (printed.measure, printed.unit, printed.scale) == (said.measure, said.unit, said.scale)
@@ -172,7 +180,7 @@ def from_answer(
     """A score above 0 marks an operation that the claim asks for."""
     found = []
     for operation, operands, value in derivations(figure, stated):
-        cue = max((weights.get(key, 0) for key in operation.cues), default=0)
+        cue = max((weights.get(key, 0) for key in operation.cues - {"percent"}), default=0)
         if is_level and operation.cues is work.CHANGE_CUES:
             cue = 0
         is_alike = operation.gives != "amount" or operands[0].is_percent == figure.is_percent
@@ -181,7 +189,9 @@ def from_answer(
             rounding = sum(it.quantity.step for it in operands if it.quantity.decimals) / 4
             fits = figure.fits(value, (None, 1), (), rounding * (operation.gives == "amount"))
             is_all = len(operands) == sum(it is not figure for it in stated)
-            found.append(Candidate("derived", 1.5 * cue - 0.6 + 0.5 * is_all * (cue > 0.5), value, fits))
+            is_likely = not (operation is work.SHARE and value > 100) and operation is not work.PRODUCT
+            score = 1.5 * cue - 0.6 + 0.5 * (is_all and is_likely and cue > 0.5)
+            found.append(Candidate("derived", score, value, fits))
             found[-1].operation, found[-1].operands = operation, [it.text for it in operands]
     return found
 

@@ -40,7 +40,9 @@ def check_claim(statement: Statement, evidence: Evidence) -> list[Outcome]:
         *_kindest(lambda view: check_trends(statement, view), views),
     ]
     for selection in listed:
-        outcomes += [*check_counts(selection), *check_rows(selection), *check_all(selection)]
+        outcomes += check_counts(selection)
+        if selection.sheet.is_list:
+            outcomes += [*check_rows(selection), *check_all(selection)]
     return _reconciled(outcomes)
 
 

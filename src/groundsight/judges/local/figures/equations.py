@@ -82,9 +82,9 @@ def _evaluate(values: Sequence[float], tokens: Sequence[tuple[str, str, str]]) -
 
 def derivations(figure: Figure, stated: Sequence[Figure]) -> Iterator[Derived]:
     """What can be worked out from the answer's other figures, the nearest first."""
-    operands = [it for it in stated if it is not figure and not it.is_open][:_MOST_OPERANDS]
+    operands = [it for it in stated if it is not figure and not it.is_open and not it.text.isalpha() or it.is_percent and it is not figure][:_MOST_OPERANDS]
     for pair in permutations(operands, 2):
-        a, b = values = [it.quantity.value for it in pair]
+        a, b = values = [it.value for it in pair]
         is_alike = pair[0].is_percent == pair[1].is_percent
         if is_alike and a >= b:
             yield work.DIFFERENCE, pair, a - b
@@ -100,6 +100,6 @@ def derivations(figure: Figure, stated: Sequence[Figure]) -> Iterator[Derived]:
     for size in range(len(operands), 2, -1):
         for group in combinations(operands, size):
             if len({it.is_percent for it in group}) == 1 and (size == 3 or size > len(operands) - 2):
-                values = [it.quantity.value for it in group]
+                values = [it.value for it in group]
                 yield work.SUM, group, work.SUM(values)
                 yield work.MEAN, group, work.MEAN(values)

@@ -46,6 +46,10 @@ class Sentence:
         return [statement.weights(parts.get((q.start, q.end), whole)) for q in self.figures]
 
     @property
+    def is_labelled(self) -> bool:
+        return ": " in self.text and len(self.keys) < 9
+
+    @property
     def ground(self) -> Ground:
         return Ground(self.piece, self.text, self.box)
 

@@ -31,9 +31,20 @@ class Figure:
         return self.quantity.measure == "share" or self._is_fraction
 
     @property
+    def value(self) -> float:
+        """In per cent for a fraction such as "half"."""
+        return math.copysign(self._sized.value, self.quantity.value)
+
+    @property
     def is_open(self) -> bool:
         """Whether it is only a bound, such as "over 5", which many values meet."""
         return self.quantity.bound in _OPEN
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it may well count things that the evidence lists but does not number."""
+        said = self.quantity
+        return not said.measure and said.scale == 1 and said.decimals == 0 and 0 <= said.value <= 12
 
     @cached_property
     def looseness(self) -> float:

@@ -9,6 +9,7 @@ from groundsight.judges.local.figures.evidence import Evidence, squashed
 from groundsight.judges.local.figures.outcomes import Outcome
 from groundsight.judges.local.figures.statements import Statement
 from groundsight.judges.local.figures.terms import Term, key_set, keys_of
+from groundsight.text import english
 from groundsight.text.quantities import Bound, Form, Quantity, agrees
 
 _CODE = re.compile(r"(?<![\w.,/-])(?=[\w/-]*\d)(?:\w*\d[A-Za-z]\w*\d\w*|[A-Z]+[/-]?\d{2,}\w*|\d+(?:[/-]\d+){2,})")
@@ -26,7 +27,7 @@ _REPORTING = (RISES | FALLS | CHANGE_CUES) | key_set(
     until through across among here however though although still even now later earlier
     significant steady steadily sharply gradually major majority main key detail per cent million
     billion thousand hundred name call issue pay cost price buy bought purchase bill customer
-    like look seem appear rank combined together respectively quite fairly rather some any those"""
+    whereas own every full wide order long rest part whole section answer question author reader company field vendor merchant store shop like look seem appear rank combined together respectively quite fairly rather some any those"""
 )
 
 
@@ -61,7 +62,7 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
     same = [it for it, q in printed if _is_same_moment(said, q)]
     if same or squashed(statement.quote(span)) in evidence.letters:
         yield Outcome("date", True, 1, span, None, tuple(it.ground for it in same[:1]))
-    elif said.date and not said.date.day and set(keys_of(statement.quote(span))) <= evidence.spellings.keys:
+    elif said.date and _is_spelled_out(statement.quote(span), said, evidence):
         return
     elif len(texts := {it.text[q.start : q.end]: it for it, q in printed}) == 1:
         ((other, sentence),) = texts.items()
@@ -69,6 +70,15 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
         yield Outcome("date", False, 1, span, reason, (sentence.ground,))
     else:
         yield _outcome("date", False, 1 if printed else 0.5, span, statement)
+
+
+def _is_spelled_out(date: str, said: Quantity, evidence: Evidence) -> bool:
+    """Whether its parts are there, as they are in "May 3-7, 2015" or in two levels of headers."""
+    keys = set(keys_of(date))
+    if said.date and said.date.day:
+        days = keys - {f"{said.date.year}"}
+        return keys <= evidence.spellings.keys and any(days <= it.keys for it in evidence.everything)
+    return keys <= evidence.spellings.keys
 
 
 def _is_same_moment(said: Quantity, printed: Quantity) -> bool:
@@ -86,6 +96,7 @@ def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
         for term in statement.terms
         if not term.is_number
         and term.key not in _REPORTING
+        and not _is_wording(statement.quote(term[1:]))
         and not any(start <= term.start < end for start, end in figures)
     ]
 
@@ -103,10 +114,16 @@ def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
             yield _outcome("words", False, min(1, len(run) / 4), (run[0].start, run[-1].end), statement)
 
 
+def _is_wording(word: str) -> bool:
+    """Verbs and adverbs are what a true paraphrase changes most."""
+    return word.islower() and (word in english.VERBS or english.is_finite(word) or word.endswith("ly"))
+
+
 def _is_name(term: Term, text: str) -> bool:
     before = text[: term.start].rstrip(' "“(')
-    is_label = text[term.end :].lstrip('"').startswith(":")
-    return text[term.start].isupper() and bool(before) and before[-1] not in ".;" and not is_label
+    is_label = text[term.end :].startswith(":") and not re.match(r": \W{0,3}\d", text[term.end :])
+    is_adjective = text[: term.end].endswith(("ian", "ians", "can", "cans", "ish", "ese"))
+    return text[term.start].isupper() and bool(before) and before[-1] not in ".;" and not (is_label or is_adjective)
 
 
 def _outcome(kind: str, holds: bool, strength: float, span: tuple[int, int], statement: Statement) -> Outcome:

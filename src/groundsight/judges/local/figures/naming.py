@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from groundsight.judges.local.figures.sheets import Line, Sheet
+from groundsight.judges.local.figures.sheets import Entry, Line, Sheet
 from groundsight.judges.local.figures.statements import Weights
 
 _UNSAID_LABEL, _UNSAID_GROUP = 0.6, 0.15
@@ -39,6 +39,17 @@ class Naming:
     def singles_out(self, line: Line, among: Sequence[Line]) -> float:
         """The weight of the words that this line has and not all of the others do."""
         return self.worth(self.hits[line] - frozenset.intersection(*map(self.hits.get, among)))  # type: ignore[arg-type]
+
+    def contrast(self, cell: Entry, other: Entry) -> float:
+        """By how much the words that tell two cells apart favour the first."""
+        ours, theirs = (self.hits[it.row] | self.hits[it.column] for it in (cell, other))
+        lead = self.worth(ours - theirs) - self.worth(theirs - ours)
+        differing = [it for it in (cell.row, cell.column) if it not in (other.row, other.column)]
+        unsaid = max((self.costs[it] for it in differing), default=0.0) / _UNSAID_LABEL
+        rivalry = self.costs[other.row] + self.costs[other.column] - sum(map(self.costs.__getitem__, (cell.row, cell.column)))
+        if lead == 0 and not unsaid:  # "Swiss" and "Non-Swiss" differ only in what is left unsaid
+            return 2 * rivalry
+        return lead * (1 - min(unsaid, 1) ** 2)
 
     @cached_property
     def reach(self) -> float:

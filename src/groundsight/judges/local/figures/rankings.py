@@ -17,12 +17,12 @@ _EXTREME = re.compile(
     r"|bottomed|(?:comes?|came|ranks?|ranked) last|(?<=its |eir )low\b)"
     r"|highest|largest|biggest|greatest|(?<!at )most(?! of)|maximum|longest|tallest|best|strongest"
     r"|slowest|peak(?:s|ed)?|leads|led(?! to)|leading|dominat\w+|dominant|widest|heaviest|on top"
-    r"|top(?![- ]+(?:\d|two|three|four|five|ten))|majority|primary|main)\b"
+    r"|(?<=the )top(?![- ]+(?:\d|two|three|four|five|ten))|majority)\b"
     rf"|\b(?:ranks?|ranked|comes?|came|is|was) {_NTH.replace('nth', 'place')}\b(?![- ]+(?:\w+est|most|least))",
     re.I,
 )
 _COMPARATIVE = re.compile(
-    r"\b(?:(?P<same>(?:the )?same|equal(?:ly)?|tied|identical)|(?P<late>after|later|newer|more recent\w*)"
+    r"\b(?:(?P<same>(?:the )?same|equal(?:ly)?|identical)|(?P<late>after|later|newer|more recent\w*)"
     r"|(?P<early>before|earlier|prior to)"
     r"|(?P<low>lower|less|fewer|smaller|shorter|worse|cheaper|faster|below|behind|trail(?:s|ed)|"
     r"underperform\w*|lag(?:s|ged))"
@@ -41,6 +41,8 @@ def check_extremes(selection: Selection) -> Iterator[Outcome]:
         part = _before_rivals(selection.statement.text, cue.end(), part)
         columns, named = _measures(selection, part, cue)
         conditions = selection.within(part)
+        if cue[0].lower() == "most" and not re.search(r"\b(?:the|is|are|was|were) \Z", selection.statement.text[: cue.start()]):
+            continue  # more than half, which is no ranking
         if selection.sheet.is_uniform:
             conditions = [it for it in conditions if not it.is_number or not selection.sheet.noun == "chart" or it.entries and it.entries[0].column.index < 0]
         found = [_extreme(selection, cue, conditions, column) for column in columns if conditions]
@@ -87,6 +89,8 @@ def _extreme(
     strength = 1.0 if not met or len(met) == len(everyone) else 0.6
     strength *= 1 if any(it.is_whole for it in conditions) else 0.7
     span = next((it.span for it in conditions if not it.is_number), conditions[0].span)
+    # Among unlike things, such as the lines of an account, a ranking may be of only some of them.
+    strength *= 0.5 if not holds and any(len(row.headers) > 1 for row in selection.sheet.rows) else 1
     return Outcome("extreme", holds, strength, span, reason, grounds_of([winner, subject]))
 
 
@@ -133,6 +137,8 @@ def _comparison(
     sign = 0 if cue["same"] else _sign(cue, column)
     orders = [0 if _is_level(a, b) else 1 if (a.size or 0) > (b.size or 0) else -1 for a, b in pairs]
     first, second = pairs[0]
+    if first is second:
+        return None
     if len(set(orders)) > 1 or (sign and not orders[0] and first.cell.tolerance):
         return None
     holds = (orders[0] == sign) != selection.statement.denies((max(0, cue.start() - 30), cue.start()))

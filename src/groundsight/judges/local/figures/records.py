@@ -102,7 +102,8 @@ def check_counts(selection: Selection) -> Iterator[Outcome]:
             tallies = {len(sheet.rows) - len(rows)}
         is_only = selection.statement.quote(span).lower().endswith("only")
         holds = _is_only(selection, own) if is_only else said in tallies
-        if holds is None or not (own or named or holds):
+        is_sure = sheet.is_list and not any(it.is_number for it in own) or not any(e.cell.box for e in sheet.columns[0].entries.values())
+        if holds is None or not (holds or (is_sure and (own or named))):
             continue
         listed = " and ".join(f"“{selection.statement.quote(it.span)}”" for it in own[:3])
         reason = f"The {sheet.noun} has {len(rows)} row{'s' * (len(rows) != 1)}"

@@ -20,7 +20,7 @@ from groundsight.text.quantities import (
 from groundsight.text.quantities.dates import MONTHS
 
 _NIL = re.compile(r"[$€£ ]*[-–—]+ ?%?|nil", re.I)
-_TOTAL = re.compile(r"\b(?:(?:sub|grand )?totals?|overall)\b|^(?:all|sum|world|average)$", re.I)
+_TOTAL = re.compile(r"\b(?:(?:sub|grand )?totals?|overall)\b|^(?:sum|world|average|net)$|^all\b(?! other)", re.I)
 _DURATION = re.compile(r"\+? ?(?:(\d+) ?: ?)?(\d+) ?: ?(\d\d(?:\.\d+)?)")
 _PERCENT = re.compile(r"(?<![\d.])%|percent", re.I)
 _ASIDE = re.compile(r"\(\w\)")
@@ -130,7 +130,8 @@ class Entry:
     @property
     def arrow(self) -> int:
         """1 for a cell that is marked as a rise, and -1 for a fall."""
-        return len(set(self.cell.text) & set("↑▲")) - len(set(self.cell.text) & set("↓▼"))
+        marks = set(self.cell.text)
+        return bool(marks & set("↑▲+")) - bool(marks & set("↓▼") or self.value < 0 and self.cell.box)
 
     @cached_property
     def is_share(self) -> bool:
@@ -210,6 +211,11 @@ class Sheet:
         columns = tuple(row.headers for row in table.rows)
         turned = Table(columns, rows, table.title, None, table.unit, table.scale, table.box)
         return Sheet(turned, self.piece, self.noun)
+
+    @cached_property
+    def is_list(self) -> bool:
+        """Whether each row is one record, under headers of one level and in no section."""
+        return all(len(it.headers) == 1 for it in (*self.rows, *self.columns))
 
     @cached_property
     def is_uniform(self) -> bool:

@@ -23,7 +23,7 @@ _JOINTS = [
         r", (?:and|or|with|which|then|so)\b",
         r",(?! ?\d{4}\b)",
         r"\b(?:and|or|than|including|plus)\b",
-        r"\b(?:to|from)\b|[(:]",
+        r"\b(?:to|from)\b|:",
     )
 ]
 
@@ -78,4 +78,5 @@ class Statement:
         for joint in _JOINTS:
             if found := list(joint.finditer(self.text, start, end)):
                 return found[-1].start()
-        return max(start, end)
+        # What is in brackets belongs to the words before it: "GST (0.86)".
+        return start if self.text[:end].endswith("(") else max(start, end)

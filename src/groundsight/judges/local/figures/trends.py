@@ -50,6 +50,8 @@ def check_trends(statement: Statement, sheet: Sheet) -> Iterator[Outcome]:
         if not columns:
             return
         is_named = naming.singles_out(columns[0], columns) > 0
+        if len(columns) > 4 and naming.costs[columns[0]] > 0.2:
+            continue
         least = naming.score(columns[0]) - 0.15
         found = []
         for column in (it for it in columns if not is_named or naming.score(it) >= least):

@@ -18,12 +18,15 @@ def features_of(outcomes: Sequence[Outcome]) -> Features:
     for it in outcomes:
         strength = it.strength * (1 - doubt if it.holds else 1)
         features[it.feature] = max(strength, features.get(it.feature, 0))
-    return features
+    missing = sum(it.strength for it in outcomes if it.kind == "words")
+    return features | {"all words fails": min(1.0, missing / 2)} if missing else features
 
 
 def is_proven(outcomes: Sequence[Outcome]) -> bool:
     """Whether code followed the claim, found it true, and left next to no words over."""
     proofs = (it for it in outcomes if it.holds and it.kind in ("lookup", "row", *_CALCULATED))
+    if any(it.kind == "elsewhere" for it in outcomes):
+        return False
     left_over = sum(it.strength for it in outcomes if not it.holds)
     return any(it.strength >= _SURE for it in proofs) and left_over <= 0.25 and not _faults(outcomes)
 
