@@ -70,13 +70,15 @@ def examples(name, data, verifier, entailment):
     for n, record in enumerate(labelled.load(data, name, labelled.DEV, checked)):
         items = [*record.get("evidence", []), *({"image": it} for it in record.get("images", []))]
         pieces = tuple(
-            Piece(str(k), it.get("text"), "image" in it and Picture(it["image"]) or None)
+            Piece(str(k), it.get("text"), ("image" in it and Picture(it["image"])) or None)
             for k, it in enumerate(items)
         )
         cited = [Evidence(id=it["id"], text="-") for it in record.get("evidence", [])]
         for claim in split_claims(record["answer"], record.get("question"), cited):
             spans = record.get("spans") or [(claim.start, claim.end)]
-            is_labelled = record["label"] or any(a < claim.end and b > claim.start for a, b in spans)
+            is_labelled = record["label"] or any(
+                a < claim.end and b > claim.start for a, b in spans
+            )
             check = Check(claim.statement, pieces, record.get("question"), lead_in=claim.lead_in)
             if is_labelled and not claim.unchecked and (computed := verifier.compute(check)):
                 found[computed] = record, (read is None or n < read) and not computed.is_proven
@@ -113,7 +115,10 @@ def regress(learned, features, prior, pull):
         return value, np.r_[slopes.ravel(), np.bincount(family, error, len(families))]
 
     # A check that fails never speaks for a claim, nor one that holds against it.
-    bounds = [(None, 0) if it.endswith(("fails", "contradiction", "disproven")) else (0, None) for it in names]
+    bounds = [
+        (None, 0) if it.endswith(("fails", "contradiction", "disproven")) else (0, None)
+        for it in names
+    ]
     flat = minimize(
         loss,
         np.r_[np.tile(start, len(DOMAINS)), np.zeros(len(families))],
@@ -140,9 +145,13 @@ def fit(learned):
     code = regress(learned, [each.features for each in learned], prior, 1.5)
     is_read = {each.set for each in learned if each.inference}
     inputs = [(it, final_inputs(it, code)) for it in learned if it.set in is_read]
-    usable = [(it, found) for it, found in inputs if found and (it.inference or it.family == REALISTIC)]
+    usable = [
+        (it, found) for it, found in inputs if found and (it.inference or it.family == REALISTIC)
+    ]
     final = regress(*zip(*usable, strict=True), _FINAL_PRIOR, 8)
-    true = [final[it.domain](found, None) for it, found in usable if it.label and it.family == REALISTIC]
+    true = [
+        final[it.domain](found, None) for it, found in usable if it.label and it.family == REALISTIC
+    ]
     shift = float(np.quantile(true, FLAGGED))
     return code, {it: Head(round(head.bias - shift, 3), head.weights) for it, head in final.items()}
 

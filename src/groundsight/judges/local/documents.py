@@ -47,11 +47,17 @@ class Documents:
             tables = [it.table for it in self.evidence.sheets if it.piece == piece]
             units = (
                 *(Unit(it.title, it.box) for it in tables if it.title and it.box),
-                *(Unit(it.text, it.box) for it in self.evidence.sentences if it.piece == piece and _has_words(it.text)),
+                *(
+                    Unit(it.text, it.box)
+                    for it in self.evidence.sentences
+                    if it.piece == piece and _has_words(it.text)
+                ),
                 *(Unit(it.text, it.box) for it in table_sentences(document)),
             )
             sources += [Source(piece, units)] if units else []
-        return sources or [Source(self.evidence.documents[0][0], (Unit(" ".join(self.evidence.texts)[:_PREMISE]),))]
+        return sources or [
+            Source(self.evidence.documents[0][0], (Unit(" ".join(self.evidence.texts)[:_PREMISE]),))
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,7 +176,9 @@ class DocumentVerifier:
         if odds >= 0:
             cells = dict.fromkeys(g for it in found.outcomes if it.holds for g in it.grounds)
             return replace(
-                finding, grounds=tuple(cells) or finding.grounds, reason=weighing.working(found.outcomes)
+                finding,
+                grounds=tuple(cells) or finding.grounds,
+                reason=weighing.working(found.outcomes),
             )
         is_denied = features.get("contradiction", 0) > _SURE_CONTRADICTION
         if is_denied and (not faults or faults[0].kind == "words"):

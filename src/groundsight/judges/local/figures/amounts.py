@@ -63,7 +63,9 @@ def check_amounts(
     found = {search.figure: search.outcome([]) for search in searches}
     for search in searches:
         figure = search.figure
-        if any(it.span == figure.span for it in equations) or analyse(statement.text).is_denied(figure.quantity):
+        if any(it.span == figure.span for it in equations) or analyse(statement.text).is_denied(
+            figure.quantity
+        ):
             continue
         outcome = found[figure]
         if not outcome.holds or outcome.strength < 0.5:
@@ -79,9 +81,13 @@ def check_amounts(
 def _is_name(figure: Figure, statement: Statement, evidence: Evidence, has_others: bool) -> bool:
     """Whether it only says what is meant, as in "Scope 1" and "ages 18–29"."""
     text, said = statement.text, figure.quantity
-    if re.match(r"[^\W\d_]|[:/]\d", text[said.end :]) or re.search(r"\w[/:#]\Z|[a-z]-\Z", text[: said.start]):
+    if re.match(r"[^\W\d_]|[:/]\d", text[said.end :]) or re.search(
+        r"\w[/:#]\Z|[a-z]-\Z", text[: said.start]
+    ):
         return True
-    if re.search(r"\b(?:top|first|last|bottom|ages?|aged|round|hour|no\.|#) ?\Z", text[: said.start], re.I):
+    if re.search(
+        r"\b(?:top|first|last|bottom|ages?|aged|round|hour|no\.|#) ?\Z", text[: said.start], re.I
+    ):
         return not said.measure and not said.decimals
     if figure.text.lower().startswith("one") and not said.measure:
         return True
@@ -144,7 +150,11 @@ class _Search:
         is_asked = derived and derived[0].score > _ASKED
         if worked and (worked.score > 0 or not (self._printed or is_asked)):
             return self._outcome("derived", True, 1 if worked.score > 0 else 0.5, worked)
-        if is_asked and not (match and match.score > 0.5) and not any(it.is_same and it.score > 0 for it in self._printed):
+        if (
+            is_asked
+            and not (match and match.score > 0.5)
+            and not any(it.is_same and it.score > 0 for it in self._printed)
+        ):
             return self._outcome("differs", False, _sureness(derived[0], derived), derived[0])
         return self._misplaced(match, rivals) if match else self._missing(rivals)
 
@@ -155,7 +165,7 @@ class _Search:
         return {it.entries[0] for it in lookups if it.fits and it.score > lookups[0].score - 0.5}
 
     def _first_match(self, candidates: Sequence[Candidate]) -> Candidate | None:
-        """The best named that agrees. A result is no match if so many were tried that one had to."""
+        """The best named that agrees, unless so many results were tried that one had to."""
         luck = 0.0
         for it in candidates:
             is_first = it.score >= candidates[0].score - _TIE
@@ -171,10 +181,16 @@ class _Search:
         if not said.measure and said.scale == 1:
             return None
         stated = [it.score for it in self._printed if it.is_same or it.kind == "lookup"]
-        least = max([self._candidates[0].score - 2, -0.2, *(it + _TIE for it in stated)]) if self._candidates else 0
+        least = (
+            max([self._candidates[0].score - 2, -0.2, *(it + _TIE for it in stated)])
+            if self._candidates
+            else 0
+        )
         if self._match and self._match.is_comparable and self._match.kind == "computed":
             least = max(least, self._match.score)
-        return next((it for it in self._candidates if it.is_same and not it.fits and it.score > least), None)
+        return next(
+            (it for it in self._candidates if it.is_same and not it.fits and it.score > least), None
+        )
 
     def _is_printed(self, it: Candidate) -> bool:
         return it.fits and it.kind in ("lookup", "text") and (it.is_same or not self.figure.is_open)
@@ -189,7 +205,7 @@ class _Search:
             if gap <= _TIE or rival.fits:
                 break
             if rival.kind == "text":
-                if rival.is_beside(match) and gap > 1.5 * _TIE and not self.figure.is_small or (
+                if (rival.is_beside(match) and gap > 1.5 * _TIE and not self.figure.is_small) or (
                     rival.sentence is match.sentence and gap > 1.5 * _TIE
                 ):
                     return self._outcome("misplaced in text", False, min(1, gap), rival)
@@ -207,11 +223,17 @@ class _Search:
         naming = self._namings[cell.sheet]
         others = [it.entries[0] for it in self._printed if it.source is cell.sheet]
         # Another table or a sentence may give the figure rightly, where this one has it by chance.
-        if self._printed and self._printed[0].source is not cell.sheet and self._printed[0].score > 0.5:
+        if (
+            self._printed
+            and self._printed[0].source is not cell.sheet
+            and self._printed[0].score > 0.5
+        ):
             return 0.0
         if not any(it.row is cell.row or it.column is cell.column for it in others):
             return 0.0
-        if self.figure.is_open or not any(it.is_same for it in self._printed) and not cell.cell.tolerance:
+        if self.figure.is_open or (
+            not any(it.is_same for it in self._printed) and not cell.cell.tolerance
+        ):
             return 0.0
         return min(naming.contrast(cell, other) for other in others)
 
@@ -219,9 +241,11 @@ class _Search:
         figure, said = self.figure, self.figure.quantity
         is_small = figure.is_small
         best = rivals[0] if rivals else None
-        if best and not is_small and (sureness := _sureness(best, rivals)) > 0.6:
-            if best.score > _WELL_STATED and (best.kind != "text" or said.measure):
-                return self._outcome("measured" if best.is_measured else "differs", False, sureness, best)
+        if best and not is_small and best.score > _WELL_STATED:
+            sureness = _sureness(best, rivals)
+            if sureness > 0.6 and (best.kind != "text" or said.measure):
+                kind = "measured" if best.is_measured else "differs"
+                return self._outcome(kind, False, sureness, best)
         is_rough = said.bound is not Bound.EXACT or not re.search(r"\d", figure.text)
         reason = f"“{figure.text}” was not found in the evidence, or worked out from it."
         kind = "small" if is_small else "rough" if is_rough else "absent"
@@ -230,7 +254,9 @@ class _Search:
     def _outcome(self, kind: str, holds: bool, strength: float, found: Candidate) -> Outcome:
         grounds = found.grounds()
         if holds and found.is_reversed:
-            return Outcome("direction", False, strength, self._direction(), found.reversal(), grounds)
+            return Outcome(
+                "direction", False, strength, self._direction(), found.reversal(), grounds
+            )
         reason = found.reason(None if holds else self.figure.text)
         return Outcome(kind, holds, strength, self.figure.span, reason, grounds)
 
@@ -238,7 +264,9 @@ class _Search:
         """The word for a rise or fall that is nearest to the figure."""
         start, end = self.figure.span
         words = [it[1:] for it in self._statement.terms if it.key in work.RISES | work.FALLS]
-        return min(words, key=lambda it: min(abs(it[1] - start), abs(it[0] - end)), default=(start, end))
+        return min(
+            words, key=lambda it: min(abs(it[1] - start), abs(it[0] - end)), default=(start, end)
+        )
 
 
 def _sureness(chosen: Candidate, ranked: Sequence[Candidate]) -> float:

@@ -41,8 +41,9 @@ def _halves(items: Sequence[str]) -> str:
 
 
 CHANGE_CUES = key_set(
-    """change difference increase decrease growth decline drop rise fall gain gap lead margin range
-    more less fewer higher lower ahead behind above below extra advantage reduction variance"""
+    """change difference increase decrease growth decline drop rise fall gain gap lead margin
+    more less fewer higher lower ahead behind above below extra advantage reduction
+    variance range"""
 )
 RISES = key_set(
     """increase rise rose risen grow grew grown growth gain climb jump up upward improve surge expand
@@ -131,7 +132,9 @@ class Calculator:
             late, early = sorted(pair, key=lambda it: -(it.period or 0))
             unnamed = self._unnamed(pair, lines)
             for operation in (SUM, MEAN):
-                yield self._scored(operation, (cells[late], cells[early]), unnamed + _mixes_total(pair))
+                yield self._scored(
+                    operation, (cells[late], cells[early]), unnamed + _mixes_total(pair)
+                )
             yield from self._of_two(cells[late], cells[early], unnamed, _mixes_total(pair))
         for group, unnamed in self._groups(lines):
             unnamed += _mixes_total(group)
@@ -155,26 +158,36 @@ class Calculator:
         backwards = 0.5 * (periods[0] != periods[1])
         # A change is from one period to another; a share is of something larger at the same time.
         is_timed = backwards or not any(periods[0])
-        yield self._scored(DIFFERENCE, (late, early), unnamed + 0.6 * has_total + 0.3 * (not is_timed))
+        yield self._scored(
+            DIFFERENCE, (late, early), unnamed + 0.6 * has_total + 0.3 * (not is_timed)
+        )
         for a, b, order in ((late, early, 0.0), (early, late, backwards)):
             if self._is_percent:
-                yield self._scored(GROWTH, (a, b), unnamed + order + has_total + 0.5 * (not is_timed))
-                yield self._scored(SHARE, (a, b), unnamed + backwards + 0.6 * (abs(a.value) > abs(b.value)))
+                yield self._scored(
+                    GROWTH, (a, b), unnamed + order + has_total + 0.5 * (not is_timed)
+                )
+                yield self._scored(
+                    SHARE, (a, b), unnamed + backwards + 0.6 * (abs(a.value) > abs(b.value))
+                )
             else:
                 yield self._scored(RATIO, (a, b), unnamed + order)
         if not self._is_percent and late.row is early.row and not backwards:
             yield self._scored(PRODUCT, (late, early), unnamed + 0.5)
 
     def _groups(self, lines: Sequence[Line]) -> Iterator[tuple[list[Line], float]]:
-        """Three or more lines that the words may mean together, and how many of them are unnamed."""
+        """Three or more lines that the words may mean together, and how many are unnamed."""
         naming = self._naming
         parts = sorted((it for it in lines if not it.is_total), key=lambda it: it.index)
         dated = [it for it in parts if it.period]
         named = [it for it in lines if naming.singles_out(it, lines) > 0]
         groups = [(dated if len(dated) > 1 else parts, 0.3)]
-        groups += [(named[:n], self._unnamed(named[:n], lines)) for n in range(3, len(named[:6]) + 1)]
+        groups += [
+            (named[:n], self._unnamed(named[:n], lines)) for n in range(3, len(named[:6]) + 1)
+        ]
         if len(ends := [it.period for it in named if it.period]) > 1:
-            groups.append(([it for it in dated if min(ends) <= (it.period or 0) <= max(ends)], -0.1))
+            groups.append(
+                ([it for it in dated if min(ends) <= (it.period or 0) <= max(ends)], -0.1)
+            )
         for key in sorted({key for it in named[:3] for key in naming.hits[it]}):
             groups.append(([it for it in parts if key in naming.hits[it]], 0.3))
         for headers in dict.fromkeys(it.headers[:-1] for it in lines[:2]):

@@ -51,7 +51,12 @@ class Candidate:
     def is_beside(self, other: "Candidate") -> bool:
         """Whether both are short labelled values of one page, as around a pie."""
         ours, theirs = self.sentence, other.sentence
-        return bool(ours and theirs and ours.piece == theirs.piece and all(it.is_labelled for it in (ours, theirs)))
+        return bool(
+            ours
+            and theirs
+            and ours.piece == theirs.piece
+            and all(it.is_labelled for it in (ours, theirs))
+        )
 
     def grounds(self) -> tuple[Ground, ...]:
         return (self.sentence.ground,) if self.sentence else grounds_of(self.entries)
@@ -73,7 +78,10 @@ class Candidate:
 
     def reversal(self) -> str:
         if len(self.entries) == 1:
-            return self.reason(None)[:-1] + f", which is a {'rise' if self.entries[0].arrow > 0 else 'fall'}."
+            return (
+                self.reason(None)[:-1]
+                + f", which is a {'rise' if self.entries[0].arrow > 0 else 'fall'}."
+            )
         late, early = self.entries[:2]
         found, said = ("rise", "fall") if late.value > early.value else ("fall", "rise")
         change = f"a {found} from {shown(early)} to {shown(late)}"
@@ -110,7 +118,9 @@ def from_sheet(
             fits = figure.fits(value, unit, scales, slack)
             if not fits and operation is work.DIFFERENCE and first.value * entries[1].value < 0:
                 fits = figure.fits(first.value + entries[1].value, unit, scales, slack)
-            found = Candidate("computed", score, value, fits, is_asked and comparable(said.measure, unit[0]))
+            found = Candidate(
+                "computed", score, value, fits, is_asked and comparable(said.measure, unit[0])
+            )
             found.operation, found.entries = operation, entries
             found.is_reversed = fits and _is_reversed(said, operation, entries)
             yield found
@@ -134,7 +144,9 @@ def _lookup(
         is_same = abs(figure.quantity.number - printed.number) <= entry.cell.tolerance
     fits |= is_same and not unit[0] and printed.scale == figure.quantity.scale == 1
     is_reversed = fits and figure.quantity.direction * entry.arrow < 0
-    return Candidate("lookup", score, printed.value, fits, is_comparable, is_same, is_reversed, entries=(entry,))
+    return Candidate(
+        "lookup", score, printed.value, fits, is_comparable, is_same, is_reversed, entries=(entry,)
+    )
 
 
 def _is_reversed(said: Quantity, operation: work.Operation, entries: Sequence[Entry]) -> bool:
@@ -163,8 +175,14 @@ def from_sentences(figure: Figure, weights: Weights, evidence: Evidence) -> Iter
             scales = (1.0,) if printed.scale > 1 else evidence.scales and evidence.scales | {1.0}
             scales = (1.0,) if figure.is_percent else scales
             fits = figure.fits(printed.value, unit, scales)
-            fits = (fits and not figure.is_open) or (is_same and printed.value == said.value and fits)
-            fits |= is_same and (printed.measure, printed.unit, printed.scale) == (said.measure, said.unit, said.scale)
+            fits = (fits and not figure.is_open) or (
+                is_same and printed.value == said.value and fits
+            )
+            fits |= is_same and (printed.measure, printed.unit, printed.scale) == (
+                said.measure,
+                said.unit,
+                said.scale,
+            )
             worth = sum(weight * spelled.get(key, 0) for key, weight in near.items())
             is_like = printed.measure == said.measure and (printed.scale > 1) == (said.scale > 1)
             is_like &= printed.form is Form.AMOUNT and len(sentence.keys) > 2
@@ -184,12 +202,16 @@ def from_answer(
         if is_level and operation.cues is work.CHANGE_CUES:
             cue = 0
         is_alike = operation.gives != "amount" or operands[0].is_percent == figure.is_percent
-        is_alike |= figure.quantity.measure == "points" or operation is work.DIFFERENCE and not figure.is_percent
+        is_alike |= figure.quantity.measure == "points" or (
+            operation is work.DIFFERENCE and not figure.is_percent
+        )
         if math.isfinite(value) and (is_alike or operation is work.PRODUCT):
             rounding = sum(it.quantity.step for it in operands if it.quantity.decimals) / 4
             fits = figure.fits(value, (None, 1), (), rounding * (operation.gives == "amount"))
             is_all = len(operands) == sum(it is not figure for it in stated)
-            is_likely = not (operation is work.SHARE and value > 100) and operation is not work.PRODUCT
+            is_likely = (
+                not (operation is work.SHARE and value > 100) and operation is not work.PRODUCT
+            )
             score = 1.5 * cue - 0.6 + 0.5 * (is_all and is_likely and cue > 0.5)
             found.append(Candidate("derived", score, value, fits))
             found[-1].operation, found[-1].operands = operation, [it.text for it in operands]

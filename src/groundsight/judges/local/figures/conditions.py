@@ -77,7 +77,7 @@ class Selection:
         for term in [it for it in self.statement.terms if it.start >= cue[0]][:4]:
             weights[term.key] = 1.5 * weights.get(term.key, 0)
         naming = Naming(self.sheet, weights)
-        if len(columns) > 1 and not naming.hits[self.sheet.labels] or self.sheet.noun == "chart":
+        if (len(columns) > 1 and not naming.hits[self.sheet.labels]) or self.sheet.noun == "chart":
             columns = [it for it in columns if it.index >= 0]
         named = [it for it in columns if naming.hits[it]] or columns
         best = max(map(naming.score, named), default=0.0)
@@ -139,7 +139,11 @@ class Selection:
                 yield found
 
     def _condition(self, span: Span, keys: tuple[str, ...], met: list[Entry]) -> Condition | None:
-        whole = [it for it in met if keys == it.keys or keys in it.row.header_keys and it.column.index < 0]
+        whole = [
+            it
+            for it in met
+            if keys == it.keys or (keys in it.row.header_keys and it.column.index < 0)
+        ]
         is_number = len(keys) == 1 and keys[0][0].isdigit()
         is_year = is_number and len(keys[0]) == 4
         telling = set(keys) - self._headers - _VAGUE

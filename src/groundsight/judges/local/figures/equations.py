@@ -40,21 +40,23 @@ def check_equations(statement: Statement, figures: Sequence[Figure]) -> Iterator
 
 
 def _equation(operands: Sequence[Figure], gaps: list[str], result: Figure) -> Iterator[Outcome]:
-    formula = operands[0].text + "".join(g + it.text for g, it in zip(gaps, operands[1:], strict=True))
+    formula = operands[0].text + "".join(
+        g + it.text for g, it in zip(gaps, operands[1:], strict=True)
+    )
     formula = "(" * (formula.count(")") - formula.count("(")) + formula
     formula += ")" * (formula.count("(") - formula.count(")"))
     signs = [_OPERATOR.fullmatch(gap) for gap in gaps]
     tokens = [(it[1], _SIGNS.get(it[2], it[2]), it[3]) for it in signs if it]
     is_product = any(sign in "×÷" for _, sign, _ in tokens)
-    values = [
-        it.quantity.value / (100 if it.is_percent and is_product else 1) for it in operands
-    ]
+    values = [it.quantity.value / (100 if it.is_percent and is_product else 1) for it in operands]
     value = _evaluate(values, tokens)
     if not math.isfinite(value):
         return
     readings = [value, value * 100] if result.is_percent and is_product else [value]
     # Each operand may itself have been rounded.
-    slack = 0.0 if is_product else sum(it.quantity.step for it in operands if it.quantity.decimals) / 4
+    slack = (
+        0.0 if is_product else sum(it.quantity.step for it in operands if it.quantity.decimals) / 4
+    )
     holds = any(result.fits(it, (None, 1), (), slack) for it in readings)
     true = min(readings, key=lambda it: abs(it - result.quantity.value))
     decimals = max(2, result.quantity.decimals or 0)
@@ -64,7 +66,7 @@ def _equation(operands: Sequence[Figure], gaps: list[str], result: Figure) -> It
 
 
 def _evaluate(values: Sequence[float], tokens: Sequence[tuple[str, str, str]]) -> float:
-    """Each token is the brackets that close before an operator, the operator, and those that open."""
+    """Each token is an operator between the brackets that close and those that open."""
     depth, levels = 0, []
     for closing, sign, opening in tokens:
         depth -= len(closing)
@@ -82,7 +84,12 @@ def _evaluate(values: Sequence[float], tokens: Sequence[tuple[str, str, str]]) -
 
 def derivations(figure: Figure, stated: Sequence[Figure]) -> Iterator[Derived]:
     """What can be worked out from the answer's other figures, the nearest first."""
-    operands = [it for it in stated if it is not figure and not it.is_open and not it.text.isalpha() or it.is_percent and it is not figure][:_MOST_OPERANDS]
+    operands = [
+        it
+        for it in stated
+        if (it is not figure and not it.is_open and not it.text.isalpha())
+        or (it.is_percent and it is not figure)
+    ][:_MOST_OPERANDS]
     for pair in permutations(operands, 2):
         a, b = values = [it.value for it in pair]
         is_alike = pair[0].is_percent == pair[1].is_percent
@@ -99,7 +106,9 @@ def derivations(figure: Figure, stated: Sequence[Figure]) -> Iterator[Derived]:
                 yield work.PRODUCT, pair, a * b / (1 if is_alike else 100)
     for size in range(len(operands), 2, -1):
         for group in combinations(operands, size):
-            if len({it.is_percent for it in group}) == 1 and (size == 3 or size > len(operands) - 2):
+            if len({it.is_percent for it in group}) == 1 and (
+                size == 3 or size > len(operands) - 2
+            ):
                 values = [it.value for it in group]
                 yield work.SUM, group, work.SUM(values)
                 yield work.MEAN, group, work.MEAN(values)

@@ -65,7 +65,9 @@ class Figure:
         if said.scale == 1:
             factors.add(1.0)
         if self.is_open and len(factors) > 1 and value:
-            factors = {min(factors, key=lambda it: abs(math.log(abs(value) * it / (said.value or 1))))}
+            factors = {
+                min(factors, key=lambda it: abs(math.log(abs(value) * it / (said.value or 1))))
+            }
         ratio = unit[1] / said.unit if said.measure and unit[0] else 1
         return any(
             said.admits(abs(value) * it * ratio, self._slack + slack * it * ratio) for it in factors

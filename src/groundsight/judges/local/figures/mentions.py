@@ -12,22 +12,26 @@ from groundsight.judges.local.figures.terms import Term, key_set, keys_of
 from groundsight.text import english
 from groundsight.text.quantities import Bound, Form, Quantity, agrees
 
-_CODE = re.compile(r"(?<![\w.,/-])(?=[\w/-]*\d)(?:\w*\d[A-Za-z]\w*\d\w*|[A-Z]+[/-]?\d{2,}\w*|\d+(?:[/-]\d+){2,})")
+_CODE = re.compile(
+    r"(?<![\w.,/-])(?=[\w/-]*\d)(?:\w*\d[A-Za-z]\w*\d\w*|[A-Z]+[/-]?\d{2,}\w*|\d+(?:[/-]\d+){2,})"
+)
 # What any answer may say in reporting on a document, whatever the document itself says.
 _REPORTING = (RISES | FALLS | CHANGE_CUES) | key_set(
     """chart graph table figure slide page document report receipt image picture paper source bar
-    line pie axis data value number amount total share percent rate level trend category group item
-    list show shown see give given state say said note mention describe indicate represent display
-    depict illustrate present according based compare versus against around roughly approximately
-    nearly almost just over under only not no yes all most least very slightly little well far
-    highest lowest largest smallest biggest larger smaller bigger greater best worst better worse
-    top bottom peak low high large small big next last other same different overall average half
-    point time year month period date follow come came make made go went gone get got take took
-    stand stood reach remain stay start began begin end include use per out after before since
-    until through across among here however though although still even now later earlier
-    significant steady steadily sharply gradually major majority main key detail per cent million
-    billion thousand hundred name call issue pay cost price buy bought purchase bill customer
-    whereas own every full wide order long rest part whole section answer question author reader company field vendor merchant store shop like look seem appear rank combined together respectively quite fairly rather some any those"""
+    line pie axis data value number amount total share percent rate level trend category group
+    item list show shown see give given state say said note mention describe indicate represent
+    display depict illustrate present according based compare versus against around roughly
+    approximately nearly almost just over under only not no yes all most least very slightly
+    little well far highest lowest largest smallest biggest larger smaller bigger greater best
+    worst better worse top bottom peak low high large small big next last other same different
+    overall average half point time year month period date follow come came make made go went
+    gone get got take took stand stood reach remain stay start began begin end include use per
+    out after before since until through across among here however though although still even now
+    later earlier significant steady steadily sharply gradually major majority main key detail
+    per cent million billion thousand hundred name call issue pay cost price buy bought purchase
+    bill customer whereas own every full wide order long rest part whole section answer question
+    author reader company field vendor merchant store shop like look seem appear rank combined
+    together respectively quite fairly rather some any those"""
 )
 
 
@@ -50,11 +54,15 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
     if statement.quote(span) in statement.question:
         return
     if said.is_year:
-        years = [int(key) for key in evidence.spellings.keys if re.fullmatch(r"(?:1[6-9]|20)\d\d", key)]
+        years = [
+            int(key) for key in evidence.spellings.keys if re.fullmatch(r"(?:1[6-9]|20)\d\d", key)
+        ]
         # A chart labels only some of its years, and "2002-03" prints only half of one.
         is_charted = any(it.noun == "chart" for it in evidence.sheets) and len(years) > 2
         is_inside = is_charted and min(years) - 2 <= said.value <= max(years) + 2
-        is_short = any(re.search(rf"[-–/'’]{said.value % 100:02.0f}\b", it) for it in evidence.texts)
+        is_short = any(
+            re.search(rf"[-–/'’]{said.value % 100:02.0f}\b", it) for it in evidence.texts
+        )
         if not (is_inside or is_short or f"{said.value:.0f}" in evidence.letters):
             yield _outcome("year", False, 1, span, statement)
         return
@@ -66,7 +74,9 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
         return
     elif len(texts := {it.text[q.start : q.end]: it for it, q in printed}) == 1:
         ((other, sentence),) = texts.items()
-        reason = f"The only {said.form} found in the evidence is {other}, not {statement.quote(span)}."
+        reason = (
+            f"The only {said.form} found in the evidence is {other}, not {statement.quote(span)}."
+        )
         yield Outcome("date", False, 1, span, reason, (sentence.ground,))
     else:
         yield _outcome("date", False, 1 if printed else 0.5, span, statement)
@@ -77,7 +87,9 @@ def _is_spelled_out(date: str, said: Quantity, evidence: Evidence) -> bool:
     keys = set(keys_of(date))
     if said.date and said.date.day:
         days = keys - {f"{said.date.year}"}
-        return keys <= evidence.spellings.keys and any(days <= it.keys for it in evidence.everything)
+        return keys <= evidence.spellings.keys and any(
+            days <= it.keys for it in evidence.everything
+        )
     return keys <= evidence.spellings.keys
 
 
@@ -109,23 +121,40 @@ def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
         run = list(group) if missing else []
         names = [term for term in run if _is_name(term, statement.text)]
         if names:
-            yield _outcome("name", False, min(1, 0.5 + len(names) / 4), (names[0].start, names[-1].end), statement)
+            yield _outcome(
+                "name",
+                False,
+                min(1, 0.5 + len(names) / 4),
+                (names[0].start, names[-1].end),
+                statement,
+            )
         elif run:
-            yield _outcome("words", False, min(1, len(run) / 4), (run[0].start, run[-1].end), statement)
+            yield _outcome(
+                "words", False, min(1, len(run) / 4), (run[0].start, run[-1].end), statement
+            )
 
 
 def _is_wording(word: str) -> bool:
     """Verbs and adverbs are what a true paraphrase changes most."""
-    return word.islower() and (word in english.VERBS or english.is_finite(word) or word.endswith("ly"))
+    return word.islower() and (
+        word in english.VERBS or english.is_finite(word) or word.endswith("ly")
+    )
 
 
 def _is_name(term: Term, text: str) -> bool:
     before = text[: term.start].rstrip(' "“(')
     is_label = text[term.end :].startswith(":") and not re.match(r": \W{0,3}\d", text[term.end :])
     is_adjective = text[: term.end].endswith(("ian", "ians", "can", "cans", "ish", "ese"))
-    return text[term.start].isupper() and bool(before) and before[-1] not in ".;" and not (is_label or is_adjective)
+    return (
+        text[term.start].isupper()
+        and bool(before)
+        and before[-1] not in ".;"
+        and not (is_label or is_adjective)
+    )
 
 
-def _outcome(kind: str, holds: bool, strength: float, span: tuple[int, int], statement: Statement) -> Outcome:
+def _outcome(
+    kind: str, holds: bool, strength: float, span: tuple[int, int], statement: Statement
+) -> Outcome:
     reason = None if holds else f"“{statement.quote(span)}” was not found in the evidence."
     return Outcome(kind, holds, strength, span, reason)

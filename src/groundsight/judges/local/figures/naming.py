@@ -10,7 +10,7 @@ _UNSAID_LABEL, _UNSAID_GROUP = 0.6, 0.15
 
 
 class Naming:
-    """A line earns the weight of each word that it has, and pays for those of its own left unsaid."""
+    """A line earns the weight of each word that it has, and pays for its own left unsaid."""
 
     def __init__(self, sheet: Sheet, weights: Weights) -> None:
         self.sheet = sheet
@@ -46,7 +46,11 @@ class Naming:
         lead = self.worth(ours - theirs) - self.worth(theirs - ours)
         differing = [it for it in (cell.row, cell.column) if it not in (other.row, other.column)]
         unsaid = max((self.costs[it] for it in differing), default=0.0) / _UNSAID_LABEL
-        rivalry = self.costs[other.row] + self.costs[other.column] - sum(map(self.costs.__getitem__, (cell.row, cell.column)))
+        rivalry = (
+            self.costs[other.row]
+            + self.costs[other.column]
+            - sum(map(self.costs.__getitem__, (cell.row, cell.column)))
+        )
         if lead == 0 and not unsaid:  # "Swiss" and "Non-Swiss" differ only in what is left unsaid
             return 2 * rivalry
         return lead * (1 - min(unsaid, 1) ** 2)

@@ -35,7 +35,9 @@ def agreed(outcomes: Sequence[Outcome], named: float) -> Iterator[Outcome]:
     side = holding if 2 * len(holding) >= len(outcomes) else [it for it in outcomes if not it.holds]
     if side and 3 * len(side) >= 2 * len(outcomes):
         sureness = 1 if named > 0.5 or len(outcomes) == 1 else 0.7
-        yield replace(side[0], strength=side[0].strength * sureness * (len(side) / len(outcomes)) ** 2)
+        yield replace(
+            side[0], strength=side[0].strength * sureness * (len(side) / len(outcomes)) ** 2
+        )
 
 
 def grounds_of(entries: Iterable[Entry]) -> tuple[Ground, ...]:
@@ -43,7 +45,9 @@ def grounds_of(entries: Iterable[Entry]) -> tuple[Ground, ...]:
     return tuple(
         Ground(
             entry.sheet.piece,
-            f"{entry.label}: {shown(entry)}" if entry.label and entry.column.index >= 0 else shown(entry),
+            f"{entry.label}: {shown(entry)}"
+            if entry.label and entry.column.index >= 0
+            else shown(entry),
             entry.cell.box or entry.sheet.table.box,
         )
         for entry in list(dict.fromkeys(entries))[:_MOST_GROUNDS]

@@ -18,12 +18,13 @@ _EXTREME = re.compile(
     r"|highest|largest|biggest|greatest|(?<!at )most(?! of)|maximum|longest|tallest|best|strongest"
     r"|slowest|peak(?:s|ed)?|leads|led(?! to)|leading|dominat\w+|dominant|widest|heaviest|on top"
     r"|(?<=the )top(?![- ]+(?:\d|two|three|four|five|ten))|majority)\b"
-    rf"|\b(?:ranks?|ranked|comes?|came|is|was) {_NTH.replace('nth', 'place')}\b(?![- ]+(?:\w+est|most|least))",
+    rf"|\b(?:ranks?|ranked|comes?|came|is|was) {_NTH.replace('nth', 'place')}\b"
+    r"(?![- ]+(?:\w+est|most|least))",
     re.I,
 )
 _COMPARATIVE = re.compile(
-    r"\b(?:(?P<same>(?:the )?same|equal(?:ly)?|identical)|(?P<late>after|later|newer|more recent\w*)"
-    r"|(?P<early>before|earlier|prior to)"
+    r"\b(?:(?P<same>(?:the )?same|equal(?:ly)?|identical)"
+    r"|(?P<late>after|later|newer|more recent\w*)|(?P<early>before|earlier|prior to)"
     r"|(?P<low>lower|less|fewer|smaller|shorter|worse|cheaper|faster|below|behind|trail(?:s|ed)|"
     r"underperform\w*|lag(?:s|ged))"
     r"|higher|more|greater|larger|bigger|longer|taller|better|slower|above|ahead of|beats?|"
@@ -41,10 +42,18 @@ def check_extremes(selection: Selection) -> Iterator[Outcome]:
         part = _before_rivals(selection.statement.text, cue.end(), part)
         columns, named = _measures(selection, part, cue)
         conditions = selection.within(part)
-        if cue[0].lower() == "most" and not re.search(r"\b(?:the|is|are|was|were) \Z", selection.statement.text[: cue.start()]):
+        if cue[0].lower() == "most" and not re.search(
+            r"\b(?:the|is|are|was|were) \Z", selection.statement.text[: cue.start()]
+        ):
             continue  # more than half, which is no ranking
         if selection.sheet.is_uniform:
-            conditions = [it for it in conditions if not it.is_number or not selection.sheet.noun == "chart" or it.entries and it.entries[0].column.index < 0]
+            conditions = [
+                it
+                for it in conditions
+                if not it.is_number
+                or selection.sheet.noun != "chart"
+                or (it.entries and it.entries[0].column.index < 0)
+            ]
         found = [_extreme(selection, cue, conditions, column) for column in columns if conditions]
         yield from agreed([it for it in found if it], named)
 
@@ -83,14 +92,18 @@ def _extreme(
     holds = bool(met) != selection.statement.denies((max(0, cue.start() - 25), cue.start()))
     place = f"{ORDINALS[nth]} " if 0 < nth < len(ORDINALS) else ""
     what = f" of “{column.label}”" if column.label else ""
-    reason = f"The {selection.sheet.noun}'s {place}{'highest' if sign > 0 else 'lowest'} value{what}"
+    reason = (
+        f"The {selection.sheet.noun}'s {place}{'highest' if sign > 0 else 'lowest'} value{what}"
+    )
     reason += " among the rows named" * bool(met and len(met) < len(everyone))
     reason += f" is {_with_label(winner)}" + ("." if met else f", not {_with_label(subject)}.")
     strength = 1.0 if not met or len(met) == len(everyone) else 0.6
     strength *= 1 if any(it.is_whole for it in conditions) else 0.7
     span = next((it.span for it in conditions if not it.is_number), conditions[0].span)
     # Among unlike things, such as the lines of an account, a ranking may be of only some of them.
-    strength *= 0.5 if not holds and any(len(row.headers) > 1 for row in selection.sheet.rows) else 1
+    strength *= (
+        0.5 if not holds and any(len(row.headers) > 1 for row in selection.sheet.rows) else 1
+    )
     return Outcome("extreme", holds, strength, span, reason, grounds_of([winner, subject]))
 
 
@@ -99,7 +112,9 @@ def check_comparisons(selection: Selection) -> Iterator[Outcome]:
     parts = selection.statement.parts([cue.span() for cue in cues])
     for cue, part in zip(cues, parts, strict=True):
         than = _THAN.search(selection.statement.text, cue.end(), part[1])
-        sides = _sides(selection, than.start() if than else cue.start(), part, bool(cue["same"] or than))
+        sides = _sides(
+            selection, than.start() if than else cue.start(), part, bool(cue["same"] or than)
+        )
         if not sides:
             continue
         columns, named = _measures(selection, part, cue)
@@ -114,7 +129,9 @@ def _sides(
     conditions = [it for it in selection.conditions if it.span[0] < part[1] and not it.is_bound]
     groups = [group for group in by_column(conditions) if len(group) > 1]
     for group in sorted(groups, key=lambda group: group[0].is_number):
-        before, after = ([it for it in group if (it.span[0] < split) == side] for side in (True, False))
+        before, after = (
+            [it for it in group if (it.span[0] < split) == side] for side in (True, False)
+        )
         if not (before and after) and not may_precede:
             continue
         first, second = (before[-1], after[0]) if before and after else group[:2]
@@ -122,7 +139,11 @@ def _sides(
         for one, is_first in ((first, True), (second, False)):
             rest = [it for it in conditions if it not in group]
             near = [it for it in rest if (it.span[0] < split) == is_first]
-            sides.append(selection.rows([one, *rest]) or selection.rows([one, *near]) or selection.rows([one]))
+            sides.append(
+                selection.rows([one, *rest])
+                or selection.rows([one, *near])
+                or selection.rows([one])
+            )
         return sides[0], sides[1]
     return None
 
@@ -135,15 +156,21 @@ def _comparison(
     if not pairs:
         return None
     sign = 0 if cue["same"] else _sign(cue, column)
-    orders = [0 if _is_level(a, b) else 1 if (a.size or 0) > (b.size or 0) else -1 for a, b in pairs]
+    orders = [
+        0 if _is_level(a, b) else 1 if (a.size or 0) > (b.size or 0) else -1 for a, b in pairs
+    ]
     first, second = pairs[0]
     if first is second:
         return None
     if len(set(orders)) > 1 or (sign and not orders[0] and first.cell.tolerance):
         return None
-    holds = (orders[0] == sign) != selection.statement.denies((max(0, cue.start() - 30), cue.start()))
+    holds = (orders[0] == sign) != selection.statement.denies(
+        (max(0, cue.start() - 30), cue.start())
+    )
     what = f" in “{column.label}”" if column.label else ""
-    reason = f"The {selection.sheet.noun} gives {_with_label(first)} and {_with_label(second)}{what}."
+    reason = (
+        f"The {selection.sheet.noun} gives {_with_label(first)} and {_with_label(second)}{what}."
+    )
     return Outcome("comparison", holds, 1, cue.span(), reason, grounds_of(pairs[0]))
 
 

@@ -11,7 +11,9 @@ from groundsight.judges.local.figures.terms import keys_of
 from groundsight.text.quantities import Bound, Form
 
 _COMPARES = re.compile(r"\b(?:than|before|after|same|different|while|whereas|but|compared)\b", re.I)
-_COUNTED = re.compile(r"(?: [\w/-]+){0,3}? (?:[\w-]{2,}s|people|men|women)\b| (?:of|out of|were|are)\b")
+_COUNTED = re.compile(
+    r"(?: [\w/-]+){0,3}? (?:[\w-]{2,}s|people|men|women)\b| (?:of|out of|were|are)\b"
+)
 _TIMES = re.compile(
     r"\b(?:(?P<n1>once|a single|(?:the|'s|its|his|her|their) only|only(?= [a-z]{3}))|(?P<n2>twice)"
     r"|(?P<n0>none|(?<=[ed]\s)no(?= [a-z])|^no(?= [a-z])))\b",
@@ -102,7 +104,9 @@ def check_counts(selection: Selection) -> Iterator[Outcome]:
             tallies = {len(sheet.rows) - len(rows)}
         is_only = selection.statement.quote(span).lower().endswith("only")
         holds = _is_only(selection, own) if is_only else said in tallies
-        is_sure = sheet.is_list and not any(it.is_number for it in own) or not any(e.cell.box for e in sheet.columns[0].entries.values())
+        is_sure = (sheet.is_list and not any(it.is_number for it in own)) or not any(
+            e.cell.box for e in sheet.columns[0].entries.values()
+        )
         if holds is None or not (holds or (is_sure and (own or named))):
             continue
         listed = " and ".join(f"“{selection.statement.quote(it.span)}”" for it in own[:3])
@@ -111,7 +115,9 @@ def check_counts(selection: Selection) -> Iterator[Outcome]:
         cells = [e for row in rows for e in row.entries.values() if e.column.index < 1][:24]
         is_told = not is_only and (not holds or said == len(rows))
         kind = "only" if is_only else "count"
-        yield Outcome(kind, holds, 1 if own else 0.6, span, reason if is_told else None, grounds_of(cells))
+        yield Outcome(
+            kind, holds, 1 if own else 0.6, span, reason if is_told else None, grounds_of(cells)
+        )
 
 
 def check_all(selection: Selection) -> Iterator[Outcome]:
@@ -120,7 +126,11 @@ def check_all(selection: Selection) -> Iterator[Outcome]:
     if not cue or not selection.conditions or selection.conditions[-1].span[0] < cue.end():
         return
     *scope, last = selection.conditions
-    rows = [it for it in selection.rows(it for it in scope if it.columns != last.columns) if not it.is_total]
+    rows = [
+        it
+        for it in selection.rows(it for it in scope if it.columns != last.columns)
+        if not it.is_total
+    ]
     met = [row for row in rows if row in last.rows]
     if len(rows) > 1:
         holds = 2 * len(met) > len(rows) if cue["most"] else met == rows
@@ -139,11 +149,15 @@ def _counts(selection: Selection) -> Iterator[tuple[Span, int]]:
         is_small = said.form is Form.AMOUNT and 0 <= said.value <= 2 * len(selection.sheet.rows)
         is_plain = not said.measure and said.decimals == 0 and said.bound is Bound.EXACT
         counts = _COUNTED.match(statement.text, said.end) or said.value == 1
-        counts = counts and not re.match(r"(?: calendar)? (?:month|day|year|hour|point)s", statement.text[said.end :])
+        counts = counts and not re.match(
+            r"(?: calendar)? (?:month|day|year|hour|point)s", statement.text[said.end :]
+        )
         column = selection.column_near(span)
         is_cell = column and set(keys_of(statement.text[said.end :])[:2]) & column.keys
-        is_cell = is_cell or column and not statement.quote(span).isalpha() and (
-            set(keys_of(statement.text[: said.start])[-1:]) & column.keys
+        is_cell = is_cell or (
+            column
+            and not statement.quote(span).isalpha()
+            and (set(keys_of(statement.text[: said.start])[-1:]) & column.keys)
         )
         if is_small and is_plain and counts and not is_cell:
             found.append((span, int(said.value)))

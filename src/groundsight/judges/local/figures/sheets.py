@@ -20,7 +20,9 @@ from groundsight.text.quantities import (
 from groundsight.text.quantities.dates import MONTHS
 
 _NIL = re.compile(r"[$€£ ]*[-–—]+ ?%?|nil", re.I)
-_TOTAL = re.compile(r"\b(?:(?:sub|grand )?totals?|overall)\b|^(?:sum|world|average|net)$|^all\b(?! other)", re.I)
+_TOTAL = re.compile(
+    r"\b(?:(?:sub|grand )?totals?|overall)\b|^(?:sum|world|average|net)$|^all\b(?! other)", re.I
+)
 _DURATION = re.compile(r"\+? ?(?:(\d+) ?: ?)?(\d+) ?: ?(\d\d(?:\.\d+)?)")
 _PERCENT = re.compile(r"(?<![\d.])%|percent", re.I)
 _ASIDE = re.compile(r"\(\w\)")
@@ -131,7 +133,9 @@ class Entry:
     def arrow(self) -> int:
         """1 for a cell that is marked as a rise, and -1 for a fall."""
         marks = set(self.cell.text)
-        return bool(marks & set("↑▲+")) - bool(marks & set("↓▼") or self.value < 0 and self.cell.box)
+        return bool(marks & set("↑▲+")) - bool(
+            marks & set("↓▼") or (self.value < 0 and self.cell.box)
+        )
 
     @cached_property
     def is_share(self) -> bool:
@@ -173,7 +177,9 @@ class Sheet:
     @cached_property
     def title_keys(self) -> frozenset[str]:
         table = self.table
-        return frozenset(keys_of(f"{table.title or ''} {table.row_heading or ''} {table.unit or ''}"))
+        return frozenset(
+            keys_of(f"{table.title or ''} {table.row_heading or ''} {table.unit or ''}")
+        )
 
     @cached_property
     def spellings(self) -> Spellings:

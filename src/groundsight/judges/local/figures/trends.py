@@ -14,8 +14,12 @@ from groundsight.judges.local.figures.terms import Term, key_set, keys_of
 from groundsight.text.quantities import Form
 
 _LEVEL = key_set("stable constant unchanged flat")
-_STEADILY = re.compile(r"\b(?:steadily|consistently|continuously|constantly|every|each|always)\b", re.I)
-_NO_TREND = re.compile(r"(?:made|make|makes|making|add\w*|picked|round\w*|break\w*|broke\w*|set|and) \Z")
+_STEADILY = re.compile(
+    r"\b(?:steadily|consistently|continuously|constantly|every|each|always)\b", re.I
+)
+_NO_TREND = re.compile(
+    r"(?:made|make|makes|making|add\w*|picked|round\w*|break\w*|broke\w*|set|and) \Z"
+)
 _STABLE = 0.1
 
 
@@ -25,9 +29,16 @@ def check_directions(statement: Statement) -> Iterator[Outcome]:
     amounts = [it for it in statement.quantities if it.form is Form.AMOUNT]
     for cue, part in _cues(statement):
         for first, second in pairwise(it for it in amounts if cue.end <= it.start < part[1]):
-            words = [re.findall(r"\b(?:from|to|by|and)\b", text[a:b]) for a, b in ((cue.end, first.start), (first.end, second.start))]
+            words = [
+                re.findall(r"\b(?:from|to|by|and)\b", text[a:b])
+                for a, b in ((cue.end, first.start), (first.end, second.start))
+            ]
             order = {("from", "to"): 1, ("to", "from"): -1}.get((*words[0][-1:], *words[1]))  # type: ignore[arg-type]
-            is_alike = (first.measure, first.unit, first.scale) == (second.measure, second.unit, second.scale)
+            is_alike = (first.measure, first.unit, first.scale) == (
+                second.measure,
+                second.unit,
+                second.scale,
+            )
             if order and is_alike and min(first.value, second.value) >= 0 and cue.key not in _LEVEL:
                 early, late = (text[it.start : it.end] for it in (first, second)[::order])
                 rises = order * (second.value - first.value) > 0
@@ -38,8 +49,12 @@ def check_directions(statement: Statement) -> Iterator[Outcome]:
 
 def check_trends(statement: Statement, sheet: Sheet) -> Iterator[Outcome]:
     """Follows each column down the rows."""
-    is_dated = 3 * sum(row.period is not None for row in sheet.rows) >= max(4, 2 * len(sheet.rows) - 3)
-    is_axis = sheet.noun == "chart" and 2 * sum(it.amount is not None or not it.row.label for it in sheet.labels.entries.values()) >= len(sheet.labels.entries)
+    is_dated = 3 * sum(row.period is not None for row in sheet.rows) >= max(
+        4, 2 * len(sheet.rows) - 3
+    )
+    is_axis = sheet.noun == "chart" and 2 * sum(
+        it.amount is not None or not it.row.label for it in sheet.labels.entries.values()
+    ) >= len(sheet.labels.entries)
     if not is_dated and not is_axis:
         return
     for cue, part in _cues(statement):
@@ -69,7 +84,9 @@ def _cues(statement: Statement) -> list[tuple[Term, Span]]:
         for term in statement.terms
         if term.key in RISES | FALLS | _LEVEL
         and not _NO_TREND.search(text[: term.start])
-        and not re.match(r"(?:up to|slides?\b|falls? (?:under|into|within|short))", text[term.start :], re.I)
+        and not re.match(
+            r"(?:up to|slides?\b|falls? (?:under|into|within|short))", text[term.start :], re.I
+        )
     ]
     return list(zip(cues, statement.parts([it[1:] for it in cues]), strict=True))
 
@@ -111,7 +128,9 @@ def _trend(series: Sequence[Entry], statement: Statement, cue: Term, part: Span)
     sign = 1 if cue.key in RISES else -1
     holds, strength = sign * change > 0, min(1.0, abs(change) / (spread or 1) + 0.2)
     ends = (first, last)
-    backs = [pair for pair in pairwise(series) if sign * (pair[1].value - pair[0].value) < -4 * tolerance]
+    backs = [
+        pair for pair in pairwise(series) if sign * (pair[1].value - pair[0].value) < -4 * tolerance
+    ]
     if cue.key in _LEVEL:
         holds, strength = spread <= _STABLE * max(map(abs, values)), 1.0
         ends = min(series, key=lambda it: it.value), max(series, key=lambda it: it.value)

@@ -28,12 +28,16 @@ def is_proven(outcomes: Sequence[Outcome]) -> bool:
     if any(it.kind == "elsewhere" for it in outcomes):
         return False
     left_over = sum(it.strength for it in outcomes if not it.holds)
-    return any(it.strength >= _SURE for it in proofs) and left_over <= 0.25 and not _faults(outcomes)
+    return (
+        any(it.strength >= _SURE for it in proofs) and left_over <= 0.25 and not _faults(outcomes)
+    )
 
 
 def faults_by_weight(outcomes: Sequence[Outcome], head: Head) -> list[Outcome]:
     """The failure that weighs most, and others nearly as weighty."""
-    weights = {it: -head.weights.get(it.feature, 0) * it.strength for it in outcomes if not it.holds}
+    weights = {
+        it: -head.weights.get(it.feature, 0) * it.strength for it in outcomes if not it.holds
+    }
     ranked = sorted(weights, key=weights.__getitem__, reverse=True)
     return [it for it in ranked if weights[it] > 0 and weights[it] >= 0.8 * weights[ranked[0]]]
 
