@@ -28,6 +28,7 @@ _LEVEL = re.compile(
 )
 _TIE = 0.25
 _WELL_STATED, _ASKED = 1.2, 1.0
+_WELL_NAMED = 0.6
 _MOST_LUCK = 0.25
 _SHEETS = 3
 _UNFOUND = ("absent", "rough", "small", "differs", "measured")
@@ -210,11 +211,27 @@ class _Search:
                 ):
                     return self._outcome("misplaced in text", False, min(1, gap), rival)
             elif rival.kind == "computed":
-                if self._is_alone and rival.source is match.source and not self._is_level:
+                is_total = rival.operation is work.SUM and match.kind != "computed"
+                is_total &= any("total" in it.label.lower() for it in match.entries)
+                if (
+                    self._is_alone
+                    and rival.source is match.source
+                    and not (self._is_level or is_total)
+                ):
                     kind = "miscomputed" if match.kind == "computed" else "not computed"
                     return self._outcome(kind, False, min(1, gap / 1.5), rival)
             elif not is_stated and (contrast := self._contrast(rival)) > 1.5 * _TIE:
                 return self._outcome("misplaced", False, min(1, contrast), rival)
+        best = next((it for it in rivals if it.kind == "lookup"), None)
+        if (
+            best
+            and best.score > _WELL_NAMED > 2 * match.score
+            and not best.fits
+            and not best.is_measured
+            and self._is_alone
+            and not self.figure.is_small
+        ):
+            return self._outcome("unlabelled", False, min(1, best.score), best)
         return self._outcome("elsewhere", True, min(1, max(0.2, match.score)), match)
 
     def _contrast(self, rival: Candidate) -> float:

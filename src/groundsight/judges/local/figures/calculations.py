@@ -46,8 +46,8 @@ CHANGE_CUES = key_set(
     variance range"""
 )
 RISES = key_set(
-    """increase rise rose risen grow grew grown growth gain climb jump up upward improve surge expand
-    soar spike double triple"""
+    """increase rise rose risen grow grew grown growth gain climb jump up upward improve surge
+    expand soar spike double triple"""
 )
 FALLS = key_set(
     """decrease decline fall fell fallen drop dip shrink shrank shrunk slip slid slide down downward
@@ -136,7 +136,7 @@ class Calculator:
                     operation, (cells[late], cells[early]), unnamed + _mixes_total(pair)
                 )
             yield from self._of_two(cells[late], cells[early], unnamed, _mixes_total(pair))
-        for group, unnamed in self._groups(lines):
+        for group, unnamed in self._groups(lines) if self._naming.sheet.noun != "document" else ():
             unnamed += _mixes_total(group)
             entries = tuple(cells[it] for it in group)
             yield self._scored(SUM, entries, unnamed)
@@ -164,7 +164,7 @@ class Calculator:
         for a, b, order in ((late, early, 0.0), (early, late, backwards)):
             if self._is_percent:
                 yield self._scored(
-                    GROWTH, (a, b), unnamed + order + has_total + 0.5 * (not is_timed)
+                    GROWTH, (a, b), unnamed + 2.4 * order + has_total + 0.5 * (not is_timed)
                 )
                 yield self._scored(
                     SHARE, (a, b), unnamed + backwards + 0.6 * (abs(a.value) > abs(b.value))
@@ -236,7 +236,9 @@ class Calculator:
         cells = entries[:naming_cells]
         for entry in cells:
             hits = hits | naming.hits[entry.row] | naming.hits[entry.column]
-            cost += naming.costs[entry.row] + naming.costs[entry.column]
+            costs = naming.costs[entry.row], naming.costs[entry.column]
+            # Nobody names each of the things that a total is made of.
+            cost += sum(costs) if len(entries) < 3 else costs[entries[0].row is not entries[1].row]
         cost = cost / len(cells) + _UNNAMED_OPERAND * unnamed
         if operation is not LOOKUP:
             cost += _CUED if self._cue(operation) else _UNCUED

@@ -136,7 +136,9 @@ def _lookup(
     if figure.is_percent and not unit[0] and abs(printed.value) <= 1:
         fits |= figure.fits(100 * printed.value, unit, (1.0,), 100 * entry.cell.tolerance)
     is_comparable = comparable(figure.quantity.measure, unit[0]) and printed.form is Form.AMOUNT
-    is_comparable &= len(entry.figures) == 1 and not (figure.quantity.measure and entry.is_count)
+    is_comparable &= len(entry.figures) == 1 and not (
+        (figure.quantity.measure or figure.quantity.decimals) and entry.is_count
+    )
     is_comparable &= not (figure.is_percent and abs(printed.value) > 100 and not entry.is_share)
     is_comparable &= len(entry.keys) < 4
     is_same = figure.has_digits_of(printed)

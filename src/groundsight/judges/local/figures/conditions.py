@@ -152,6 +152,8 @@ class Selection:
         if not telling and not (len(keys) > 1 and (whole or keys[0][0].isdigit())):
             return None
         near = self.column_near(span) if is_number else None
+        if is_number and re.match(r"[- ]+(?:\w+est|most|least)\b", self.statement.text[span[1] :]):
+            return None
         if is_number and not near and self.statement.quote(span).lower() in (*ORDINALS, "one"):
             return None
         met = [it for it in met if it.column is near] or (met if is_year else whole or met)

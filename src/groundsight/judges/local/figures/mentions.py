@@ -85,6 +85,8 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
 def _is_spelled_out(date: str, said: Quantity, evidence: Evidence) -> bool:
     """Whether its parts are there, as they are in "May 3-7, 2015" or in two levels of headers."""
     keys = set(keys_of(date))
+    if not any(map(str.isalpha, date)):
+        return False
     if said.date and said.date.day:
         days = keys - {f"{said.date.year}"}
         return keys <= evidence.spellings.keys and any(

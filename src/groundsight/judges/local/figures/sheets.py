@@ -26,6 +26,7 @@ _TOTAL = re.compile(
 _DURATION = re.compile(r"\+? ?(?:(\d+) ?: ?)?(\d+) ?: ?(\d\d(?:\.\d+)?)")
 _PERCENT = re.compile(r"(?<![\d.])%|percent", re.I)
 _ASIDE = re.compile(r"\(\w\)")
+_COUNTS = frozenset(keys_of("quantity items count"))
 _MONTH_KEYS = keys_of(" ".join(MONTHS))
 
 
@@ -127,7 +128,9 @@ class Entry:
 
     @property
     def is_count(self) -> bool:
-        return "quantiti" in self.column.keys
+        return bool(_COUNTS & (self.column.keys | self.row.keys)) and not (
+            self.amount and self.amount.decimals
+        )
 
     @property
     def arrow(self) -> int:

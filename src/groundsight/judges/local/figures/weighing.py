@@ -5,7 +5,18 @@ from collections.abc import Sequence
 from groundsight.judges.local.figures.outcomes import Outcome
 from groundsight.judges.local.fitted import Features, Head
 
-_UNREAD = ("words", "name", "absent", "rough", "small", "year", "code", "measured", "only")
+_UNREAD = (
+    "words",
+    "name",
+    "absent",
+    "rough",
+    "small",
+    "year",
+    "code",
+    "measured",
+    "only",
+    "unlabelled",
+)
 """Kinds whose failure may only mean that something was not read, so they contradict nothing."""
 _CALCULATED = ("computed", "derived", "equation", "count", "extreme", "comparison", "trend")
 _SURE = 0.6

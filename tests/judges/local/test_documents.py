@@ -1,0 +1,128 @@
+"""Claims about tables and charts that code settles, so that no model is loaded."""
+
+import pytest
+
+from groundsight.core.check import Check, Piece
+from groundsight.documents.parts import Cell, Chart, Document, Row, Table, TextBlock
+from groundsight.judges.local.documents import DocumentVerifier
+
+ROUTES = """| Route | Port | Fare | Cabins |
+| --- | --- | --- | --- |
+| Alder | Oban | 4 euros | 0 |
+| Birch | Oban | 7 euros | 2 |
+| Hazel | Uig | 26 euros | 20 |
+| Ivy | Mallaig | 31 euros | 22 |"""
+ACCOUNTS = """| ($ in thousands) | 2019 | 2018 | 2017 |
+| --- | --- | --- | --- |
+| Licences | 1,250 | 1,000 | 900 |
+| Services | 310 | 440 | 485 |
+| Total revenue | 1,560 | 1,440 | 1,385 |"""
+BOXES = [(10.0, 20.0 * n, 30.0, 10.0) for n in range(3)]
+
+
+def chart(labels, values, tolerance=0.0):
+    cells = [Cell(it, box, tolerance) for it, box in zip(values, BOXES, strict=True)]
+    rows = tuple(Row((it,), (cell,)) for it, cell in zip(labels, cells, strict=True))
+    return Document(charts=(Chart("bar", Table((("Tweets",),), rows)),))
+
+
+TWEETS = chart(["Germanwings", "Lufthansa", "Airbus"], ["24", "12", "5"])
+YEARS = chart(["2010", "2011", "2012"], ["60", "52", "45"], tolerance=1.5)
+SLIDE = Document((TextBlock("The flight was lost at 6,800 feet at 09:39 UTC.", BOXES[0]),))
+
+
+class Pages:
+    """Stands in for OCR: the picture is the document itself."""
+
+    def read(self, picture):
+        return picture
+
+
+class Undecided:
+    """Stands in for the entailment model, and notes what it was asked."""
+
+    entailment = contradiction = 0.0
+
+    def __init__(self):
+        self.asked = []
+
+    def infer(self, pairs):
+        self.asked += pairs
+        return dict.fromkeys(self.asked, self)
+
+
+def find(claim, evidence, lead_in=None, model=None):
+    piece = Piece("1", evidence) if isinstance(evidence, str) else Piece("1", picture=evidence)
+    check = Check(claim, (piece,), lead_in=lead_in)
+    (findings,) = DocumentVerifier(Pages(), model or Undecided()).verify([check])
+    return findings[0] if findings else None
+
+
+WRONG = [
+    (ROUTES, "The Hazel route has 22 cabins.", "22", "20", "gives 20 for “Hazel, Cabins”, not 22"),
+    (ROUTES, "The Birch route sails from Uig.", "Uig", "Oban", "gives “Oban” for “Birch”"),
+    (
+        ACCOUNTS,
+        "Licences were $1,000 thousand in 2019.",
+        "$1,000 thousand",
+        "$1.25 million",
+        "1,250",
+    ),
+    (ACCOUNTS, "Services were $310 million in 2019.", "$310 million", "$310,000", "310 thousand"),
+    (ACCOUNTS, "Licences grew by 20% from 2018 to 2019.", "20%", "25%", "÷ 1,000 = 25%"),
+    (ACCOUNTS, "Services rose by 130 from 2018 to 2019.", "rose", "fell", "a fall from 440 to 310"),
+    (ACCOUNTS, "Services averaged 462.5 in 2018 and 2019.", "462.5", "375", "(310 + 440) ÷ 2"),
+    (TWEETS, "They sent 39 tweets (24 + 12 + 5).", "39", "41", "24 + 12 + 5 = 41, not 39"),
+    (TWEETS, "In total they sent 43 tweets.", "43", "41", "gives 24 + 12 + 5 = 41, not 43"),
+    (SLIDE, "The flight was lost at 6,800 metres.", "6,800 metres", "6,800 feet", "6,800 feet"),
+    (SLIDE, "The flight was lost at 09:15 UTC.", "09:15", "09:39", "is 09:39, not 09:15"),
+]
+
+
+@pytest.mark.parametrize(("evidence", "claim", "fault", "right", "reason"), WRONG)
+def test_a_wrong_figure_is_marked_and_explained(evidence, claim, fault, right, reason):
+    wrong = find(claim, evidence)
+    assert wrong.odds < 0
+    assert wrong.contradicted
+    assert [claim[start:end] for start, end in wrong.spans] == [fault]
+    assert reason in wrong.reason
+    assert find(claim.replace(fault, right), evidence).odds > 0
+
+
+@pytest.mark.parametrize(
+    ("evidence", "claim", "true", "false"),
+    [
+        (TWEETS, "{} sent the most tweets.", "Germanwings", "Airbus"),
+        (TWEETS, "Lufthansa sent {} tweets than Airbus.", "more", "fewer"),
+        (YEARS, "Tweets {} between 2010 and 2012.", "fell", "rose"),
+        (YEARS, "There were about {} tweets in 2011.", "50", "70"),
+        (ROUTES, "{} routes sail from Oban.", "Two", "Three"),
+        (ROUTES, "{} has the second highest fare.", "Hazel", "Ivy"),
+    ],
+)
+def test_rankings_trends_and_counts(evidence, claim, true, false):
+    right, wrong = (find(claim.format(it), evidence) for it in (true, false))
+    assert right.odds > max(0, wrong.odds + 1)
+
+
+def test_a_sum_has_a_box_for_each_cell_and_needs_no_model():
+    model = Undecided()
+    found = find("In total they sent 41 tweets.", TWEETS, model=model)
+    assert found.reason == "The chart gives 24 + 12 + 5 = 41."
+    assert [ground.region for ground in found.grounds] == BOXES
+    assert not model.asked
+
+
+def test_a_figure_may_be_derived_from_the_sentence_before():
+    before = "Germanwings sent 24 tweets and Airbus sent 5."
+    assert find("That is a gap of 19.", TWEETS, before).odds > 0
+    assert "24 − 5 = 19, not 17" in find("That is a gap of 17.", TWEETS, before).reason
+
+
+def test_a_chart_that_was_not_read_contradicts_nothing():
+    labels = Document(tuple(TextBlock(it, BOXES[0]) for it in ("Sales by year", "2010", "2011")))
+    assert not find("Sales were 57 million in 2011.", labels).contradicted
+
+
+def test_prose_is_left_to_the_other_verifiers():
+    assert find("The fare is 4 euros.", "The fare is 5 euros.\nNote: it may change.") is None
