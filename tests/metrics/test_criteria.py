@@ -8,8 +8,8 @@ from tests.support.servers import Fail, ModelServer, judging
 
 POLITE = "The answer stays polite, and gives no legal advice."
 RECORDS = [
-    {"question": "Can I return it?", "answer": answer, "evidence": ["Returns take 30 days."]}
-    for answer in ("Yes, within 30 days.", "Read the policy, you fool.")
+    {"id": n, "question": "Can I return it?", "answer": it, "evidence": ["Returns take 30 days."]}
+    for n, it in enumerate(["Yes, within 30 days.", "Read the policy, you fool."])
 ]
 
 
