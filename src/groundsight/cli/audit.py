@@ -10,7 +10,10 @@ from groundsight.core.printable import printable
 from groundsight.settings.audit import AuditSettings
 from groundsight.settings.audit_loading import load_audit_settings
 
-_ONLY_FOR_EVAL = {"claims", "qrels", "run", "retrieved", "answers", "random_labels"}
+_ONLY_FOR_EVAL = {
+    *("claims", "qrels", "run", "drop_self_hits"),
+    *("retrieved", "answers", "random_labels"),
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

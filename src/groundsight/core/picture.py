@@ -47,7 +47,7 @@ class Picture:
         elif isinstance(source, bytearray | memoryview):
             source = bytes(source)
         if isinstance(source, str):
-            source = source.strip()
+            source = sources.unquoted(source.strip())
         if not isinstance(source, str | bytes | Image.Image) or not source:
             raise RecordError(
                 "a picture must be a path, data URI, base64, bytes or PIL image, "

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import unquote_to_bytes, urlsplit
+from urllib.parse import unquote_to_bytes
 
 from groundsight.core.errors import RecordError, describe, shorten
 from groundsight.core.limits import MAX_PICTURE_BYTES
@@ -58,7 +58,7 @@ def names_picture(text: str, base: Path | None) -> bool:
     """
     if is_inline(text) or text.startswith("file://"):
         return True
-    text, page = split_page(text)
+    text, page = split_page(unquoted(text))
     name = text.partition("?")[0] if is_url(text) else text
     if "\n" in text or not name.lower().endswith((*SUFFIXES, ".pdf") if page else SUFFIXES):
         return False
@@ -66,6 +66,11 @@ def names_picture(text: str, base: Path | None) -> bool:
     if first_word == text and text.isascii():
         return True
     return bool(re.search(r"[/\\]", first_word)) or _existing(_candidates(text, base)) is not None
+
+
+def unquoted(name: str) -> str:
+    """Windows's "Copy as path" puts a name in quotes."""
+    return name[1:-1] if name[:1] == name[-1:] == '"' and name.count('"') == 2 else name
 
 
 def split_page(name: str) -> tuple[str, int | None]:
@@ -124,9 +129,8 @@ def _candidates(name: str, base: Path | None) -> Iterator[Path]:
     if name.startswith("file://"):
         from urllib.request import url2pathname
 
-        parts = urlsplit(name)
-        host = "" if parts.netloc == "localhost" else parts.netloc
-        name = url2pathname(host + parts.path)
+        # Split by hand, since `urlsplit` takes the brackets in a folder's name for an address.
+        name = url2pathname(re.sub(r"^file://(?:localhost(?=/))?|[?#].*", "", name))
     # Files written on Windows have backslashes in their relative paths.
     spellings = dict.fromkeys([name, name.replace("\\", "/")])
     if name.startswith("~/"):

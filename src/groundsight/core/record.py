@@ -214,6 +214,22 @@ class Record(_Model):
             return [[_id(member) for member in _listed(group)] for group in items]
         return dict.fromkeys(map(_id, items), 1.0)
 
+    @model_validator(mode="after")
+    def _match_whole_numbers(self) -> Self:
+        """One empty cell makes pandas write a column's ids as 11.0, which means the item 11."""
+        relevant = self.relevant or {}
+        named = relevant if isinstance(relevant, dict) else [n for ids in relevant for n in ids]
+        if not any(name.endswith(".0") for name in (*named, *(it.id for it in self.evidence[:1]))):
+            return self
+        ids = {item.id for item in self.evidence}
+        twins = {name: name[:-2] if name.endswith(".0") else f"{name}.0" for name in named}
+        same = {name: twin for name, twin in twins.items() if name not in ids and twin in ids}
+        if same and isinstance(relevant, dict):
+            self.relevant = {same.get(name, name): grade for name, grade in relevant.items()}
+        elif same:
+            self.relevant = [[same.get(name, name) for name in group] for group in relevant]
+        return self
+
 
 def _id(value: Any) -> str:
     text = _text(value)

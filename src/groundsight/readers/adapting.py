@@ -1,17 +1,16 @@
 """Brings a file's rows under a record's field names: by `--map`, by layout, and by spelling."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from groundsight.core.errors import InputError, RecordError
 from groundsight.readers import notices
-from groundsight.readers.cells import as_list, split_names, split_pictures, unpack
-from groundsight.readers.columns import FIELDS, NUMBERED, spelling
+from groundsight.readers.cells import as_list, unpack
+from groundsight.readers.columns import FIELDS, spelling
 from groundsight.readers.layouts import LAYOUTS
 from groundsight.readers.layouts.base import Adapter, Fields, Layout, Surroundings
 from groundsight.readers.leftovers import leftovers, with_known_answer, with_known_evidence
@@ -19,19 +18,13 @@ from groundsight.readers.logs.joining import Traces
 from groundsight.readers.logs.messages import are_messages
 from groundsight.readers.logs.objects import as_data
 from groundsight.readers.logs.traces import as_columns
-from groundsight.readers.logs.values import parsed
 from groundsight.readers.mapping import Paths
 from groundsight.readers.source import TOO_DEEP, RawRows, Row, too_deep
+from groundsight.readers.table_fields import gather_columns, unpack_cells
 from groundsight.readers.turns import OF_THE_LAST_TURN, Turns
 from groundsight.settings.formats import FormatSettings
 
 _ROWS_SAMPLED = 50
-_LISTS = (
-    *("image", "images", "evidence", "references", "facts"),
-    *("relevant", "detected_objects", "image_regions", "tags"),
-    *("earlier_turns", "native_citations"),
-)
-_PLURALS = {"image": "images", "evidence": "evidence", "reference": "references", "fact": "facts"}
 
 
 class Adapted:
@@ -114,14 +107,15 @@ class Adapted:
         for fields, is_last in records:
             data = _combined(_for_turn(row, is_last), fields, _for_turn(mapped, is_last))
             if self._raw.is_table or mapped:
-                data = _gather_columns(data)
-            data = _unpack_cells(data) if self._raw.is_table else data
+                data = gather_columns(data, without=mapped)
+            data = unpack_cells(data) if self._raw.is_table else data
             plain = given.plain and not (layout or mapped or self._raw.is_table)
-            yield self._finished(replace(given, plain=plain), data, said if is_last else [])
+            turn = replace(given, plain=plain, notices=given.notices if is_last else ())
+            yield self._finished(turn, data, said if is_last else [])
 
     def _finished(self, row: Row, data: Fields, said: list[str]) -> Row:
         data = with_known_evidence(with_known_answer(data))
-        said = [*said, *leftovers(data, self.layout.ignored if self.layout else ())]
+        said = [*row.notices, *said, *leftovers(data, self.layout.ignored if self.layout else ())]
         return row if data is row.data and not said else replace(row, data=data, notices=said)
 
     def _layout_of(self, row: Fields) -> Layout | None:
@@ -201,65 +195,3 @@ def _overlay(row: Fields, found: Fields) -> Fields:
     found = {field: value for field, value in found.items() if value is not None}
     displaced = found.keys() | ({"image"} if "images" in found else set())
     return found | {f"original_{key}" if key in displaced else key: it for key, it in row.items()}
-
-
-def _gather_columns(row: Fields) -> Fields:
-    """Joins `image 1`, `image 2` into a list, and `tags.model`, `tags.topic` into the tags."""
-    gathered: Fields = {}
-    lists: dict[str, list[tuple[int, Any]]] = defaultdict(list)
-    tags = {}
-    for column, cell in row.items():
-        name = spelling(str(column))
-        if (numbered := NUMBERED.fullmatch(name)) and _PLURALS[numbered[1]] not in row:
-            lists[_PLURALS[numbered[1]]].append((int(numbered[2]), cell))
-        elif not name.startswith("tags."):
-            gathered[column] = cell
-        elif not _is_blank(cell):
-            tags[column.strip()[len("tags.") :]] = cell
-    for field, cells in lists.items():
-        items = [cell for _, cell in sorted(cells, key=lambda pair: pair[0])]
-        while items and _is_blank(items[-1]):
-            items.pop()
-        # A gap in the evidence stays, so that `[3]` still means the third.
-        gathered[field] = [it or "" for it in items if field == "evidence" or not _is_blank(it)]
-    if tags:
-        own = unpack(gathered.get("tags"))
-        gathered["tags"] = (own if isinstance(own, dict) else {}) | tags
-    return gathered
-
-
-def _unpack_cells(row: Fields) -> Fields:
-    """An empty cell means "not given", except that an empty answer is an answer."""
-    row = {
-        key: it
-        for key, it in row.items()
-        if key == "answer" or key not in FIELDS or not _is_blank(it)
-    }
-    if isinstance(row.get("id"), str):
-        row["id"] = row["id"].strip()
-    for field in _LISTS:
-        if isinstance(row.get(field), str):
-            try:
-                row[field] = _unpack_cell(field, row[field])
-            except RecordError as error:
-                raise RecordError(f"field {field}: {error}") from None
-    return row
-
-
-def _unpack_cell(field: str, cell: str) -> Any:
-    value = parsed(cell) if field == "evidence" else cell
-    value = unpack(value)
-    if not isinstance(value, str):
-        return value
-    if field in ("relevant", "detected_objects"):
-        return split_names(value)
-    if field == "tags":
-        pairs = [name.partition("=") for name in split_names(value)]
-        if all(equals for _, equals, _ in pairs):
-            return {name.strip(): text.strip() for name, _, text in pairs}
-        return {"tag": value}
-    return split_pictures(value) if field in ("image", "images", "evidence") else value
-
-
-def _is_blank(cell: Any) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())

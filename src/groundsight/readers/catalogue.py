@@ -50,7 +50,7 @@ def _joined(data: Any, settings: ReadingSettings) -> Source:
     if settings.qrels or settings.run:
         if not settings.qrels or not settings.run or data is not None:
             raise InputError("--qrels and --run go together, and in place of a file of records")
-        return trec_source(settings.qrels, settings.run)
+        return trec_source(settings.qrels, settings.run, settings.drop_self_hits)
     if not settings.retrieved or not settings.answers or not isinstance(data, str | Path):
         raise InputError("--retrieved and --answers go together, with mmrag-eval's data set")
     return mmrag_source(Path(data), settings.retrieved, settings.answers, settings.allow_urls)

@@ -10,7 +10,7 @@ from groundsight.core.errors import InputError, shorten
 from groundsight.readers.columns import spelling
 from groundsight.readers.data_sets import choose_split, data_files, read_shards
 from groundsight.readers.source import Row, Source
-from groundsight.readers.trec import common_queries, read_qrels, read_run
+from groundsight.readers.trec import common_queries, read_qrels, read_run, self_hits
 from groundsight.settings.reading import ReadingSettings
 
 _DOCUMENTS_WITH_CONTENT = 20
@@ -26,6 +26,7 @@ def collection_source(folder: Path, settings: ReadingSettings) -> Source:
     judged = _judgements(folder, settings)
     ranked = read_run(settings.run) if settings.run else None
     notices = common_queries(judged, ranked, folder, settings.run) if ranked else []
+    notices += self_hits(ranked or {}, settings.drop_self_hits)
     layout = "BEIR" if (folder / "queries.jsonl").exists() else "ViDoRe"
 
     @cache

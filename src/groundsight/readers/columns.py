@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from groundsight.core.record import Record
 
 FIELDS = (*Record.model_fields, "image")
-NUMBERED = re.compile(r"(image|evidence|reference|fact)s?_?([0-9]{1,4})")
+NUMBERED = re.compile(r"(image|evidence|reference|fact)s?[_.]?#?\(?([0-9]{1,4})\)?")
 """Spreadsheets hold a list as `image 1`, `image 2`, …"""
 
 

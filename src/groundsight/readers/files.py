@@ -64,9 +64,12 @@ class InputFile:
 
     @contextmanager
     def text(self, encoding: str | None = None) -> Iterator[IO[str]]:
-        """Bytes that do not decode survive as escapes, so that `is_undecoded` can fail a row."""
+        """Bytes that do not decode survive as escapes, so that `is_undecoded` can fail a row.
+
+        In UTF-16 and UTF-32 they cannot, and the file is refused.
+        """
         encoding = encoding or self.encoding or unicode_encoding(self.head(4))
-        errors = "replace" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
+        errors = "strict" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
         with self.binary() as file:
             yield io.TextIOWrapper(file, "utf-8-sig" if encoding == "utf-8" else encoding, errors)
 

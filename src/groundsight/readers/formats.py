@@ -6,6 +6,7 @@ from typing import Any
 
 from groundsight.core.errors import InputError, describe
 from groundsight.plugins import Registry
+from groundsight.readers.archives import OLD_OFFICE
 from groundsight.readers.files import InputFile
 from groundsight.readers.frames import read_arrow, read_parquet
 from groundsight.readers.json_files import read_json
@@ -21,8 +22,6 @@ Reader = Callable[[Path, FormatSettings], Iterable[Any]]
 READERS: Registry[Reader] = Registry("reader", {})
 """Plugins' readers, by the file suffix that each one takes. Our own formats go by content."""
 
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-
 
 def read_file(file: InputFile, settings: FormatSettings) -> RawRows:
     if (suffix := file.suffix.lstrip(".")) in READERS.names():
@@ -36,7 +35,7 @@ def read_file(file: InputFile, settings: FormatSettings) -> RawRows:
         if is_inspect_log(file):
             return read_inspect_log(file)
         return read_workbook(file, mapped, settings.sheet)
-    if head.startswith(_OLD_EXCEL):
+    if head.startswith(OLD_OFFICE):
         raise InputError(f"{file.name} is an old or password-protected workbook; save it as .xlsx")
     with file.text() as text:
         start = text.read(4096)

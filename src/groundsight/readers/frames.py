@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from groundsight.core.errors import InputError, describe
+from groundsight.readers.columns import is_known, spelling
 from groundsight.readers.files import InputFile
 from groundsight.readers.source import RawRows, Row
 
+_QUESTIONS = frozenset({"question", "query", "user_input"})
 _BATCH_ROWS = 64
 """Few, since a row may hold many pictures."""
 
@@ -64,6 +66,39 @@ def read_objects(data: Any) -> RawRows:
             yield Row(f"record {number}", dict(record) if isinstance(record, Mapping) else record)
 
     return RawRows("Python objects", rows)
+
+
+def saved_frame_rows(saved: dict[str, Any]) -> list[dict[str, Any]] | None:
+    """The rows of a table that pandas's `to_json` or `to_dict` wrote as one object; else None."""
+    parts, names = list(saved.values()), saved.get("columns")
+    if saved.keys() <= {"columns", "index", "data"} and isinstance(names, list):
+        rows = saved.get("data")
+        if not isinstance(rows, list) or not all(_is_list(it, len(names)) for it in rows):
+            return None
+        return [_plain(dict(zip(map(str, names), row, strict=True))) for row in rows]
+    # No record has several questions, so these are columns.
+    has_question = not _QUESTIONS.isdisjoint(map(spelling, saved))
+    if has_question and len(parts) > 1 and isinstance(parts[0], list):
+        if not all(_is_list(it, len(parts[0])) for it in parts):
+            return None
+        rows = zip(*parts, strict=True)
+        is_chat = any(isinstance(it, dict) and "role" in it for part in parts for it in part[:1])
+        return None if is_chat else [_plain(dict(zip(saved, it, strict=True))) for it in rows]
+    if not parts or not all(isinstance(it, dict) and it.keys() == parts[0].keys() for it in parts):
+        return None
+    inner = list(parts[0])
+    is_numbered = all(map(str.isdecimal, inner))
+    if any(map(is_known, saved)) and (is_numbered or ("question" in saved and len(parts) > 1)):
+        by_index = {at: {name: saved[name][at] for name in saved} for at in inner}
+    elif not any(map(is_known, saved)) and not _QUESTIONS.isdisjoint(map(spelling, inner)):
+        by_index = saved
+    else:
+        return None
+    return [_plain(row if at.isdecimal() else {"id": at} | row) for at, row in by_index.items()]
+
+
+def _is_list(value: Any, length: int) -> bool:
+    return isinstance(value, list) and len(value) == length
 
 
 def _read_batches(file: InputFile, description: str, batches: Callable[[Any], Any]) -> RawRows:

@@ -11,6 +11,7 @@ from groundsight.core.errors import InputError, shorten
 from groundsight.core.limits import MAX_DOCUMENT_BYTES, MAX_NESTING, MEGABYTE
 from groundsight.core.strict_json import valid_unicode
 from groundsight.readers.files import InputFile, is_undecoded
+from groundsight.readers.frames import saved_frame_rows
 from groundsight.readers.source import TOO_DEEP, RawRows, Row, too_deep
 
 # pandas writes a missing value as NaN.
@@ -21,6 +22,7 @@ _WRAPPERS = (
     *("examples", "predictions", "testCases", "logs"),  # LlamaIndex, DeepEval, lmms-eval
     *("conversationalTestCases", "testRunData", "evalId", "runs", "traces", "spans"),
 )
+_OPENS_A_FRAME = re.compile(r'\{"[^"]*":\s*\{"0":|\{"0":\s*\{')
 _NOT_UTF8 = "is not valid UTF-8; save the file as UTF-8 or pass --encoding"
 _NOT_RECORDS = ("#", "//", "```")
 _SNIFFED = 4 * MEGABYTE
@@ -44,7 +46,7 @@ def _has_a_record_a_line(file: InputFile) -> bool:
     if len(lines) == 1:
         is_wrapper = re.search(rf'"(?:{"|".join(_WRAPPERS)}|relevant_docs)"\s*:', first)
         if len(head) == _SNIFFED:
-            return not first.startswith("[") and not is_wrapper
+            return not first.startswith("[") and not is_wrapper and not _OPENS_A_FRAME.match(first)
         return not first.startswith("[") and _wrapped(_parse_line("", first).data) is None
     whole = [line.startswith("{") and not _parse_line("", line).error for line in lines]
     if first.startswith("["):
@@ -129,6 +131,8 @@ def _skip(text: str, at: int) -> int:
 
 def _wrapped(value: Any) -> list[Any] | None:
     """The rows of `{"records": [...]}` and its like."""
+    if isinstance(value, dict) and (rows := saved_frame_rows(value)):
+        return rows
     if not isinstance(value, dict) or "answer" in value or "evidence" in value:
         return None
     queries, relevant = value.get("queries"), value.get("relevant_docs")

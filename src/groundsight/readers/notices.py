@@ -91,5 +91,9 @@ def unused_column(column: str, field: str) -> str:
     )
 
 
+def footer(words: str) -> str:
+    return f"Rows under the table that were read as a footer, not as records: {COUNT} ({words!r})."
+
+
 def unmatched_path(path: str) -> str:
     return f"Records in which the --map path `{shorten(path, 60)}` found nothing: {COUNT}."

@@ -63,15 +63,36 @@ def read_separated(file: InputFile, mapped: Collection[str]) -> RawRows:
     dialect, header = max(headed, key=lambda pair: pair[1].merit)
     if header.line.cells[1:] and all(cell.startswith(" ") for cell in header.line.cells[1:]):
         dialect = replace(dialect, padded=True)
-    if dialect.separator == "\t" and any(line.error and not line.cells for line in dialect.lines()):
-        dialect = replace(dialect, quoted=False)  # many programs write quotes in TSV as plain text
+    notice = f"{file.name} is not Unicode, so it was read as cp1252. --encoding names another."
+    notices = [notice] if encoding else []
+    if dialect.separator == "\t":  # many programs write quotes in TSV as plain text
+        if any(line.error and not line.cells for line in dialect.lines()):
+            dialect = replace(dialect, quoted=False)
+        elif number := _swallowing_line(dialect, len(header.line.cells)):
+            dialect = replace(dialect, quoted=False)
+            notices.append(
+                f"The quotes in {file.name} were read as text, since the one on line {number} "
+                "would join whole rows. If a cell does run over lines, save the file as CSV."
+            )
 
     def rows() -> Iterator[Row]:
         return table_rows(dialect.lines(), header, f"{file.name}, line")
 
     description = f"a table separated by {dialect.separator!r}, headed on line {header.line.number}"
-    notice = f"{file.name} is not Unicode, so it was read as cp1252. --encoding names another."
-    return RawRows(description, rows, is_table=True, notices=(notice,) if encoding else ())
+    return RawRows(description, rows, is_table=True, notices=tuple(notices))
+
+
+def _swallowing_line(dialect: _Dialect, width: int) -> int | None:
+    """The first quote that spans lines, if all the lines that quotes span are whole rows."""
+    first = None
+    for line in dialect.lines() if width > 1 else ():
+        if any("\n" in cell for cell in line.cells):
+            spanned = filter(None, "\t".join(line.cells).split("\n"))
+            are_rows = all(text.count("\t") == width - 1 for text in spanned)
+            if not are_rows or not any("\t" in cell for cell in line.cells):
+                return None
+            first = first or line.number
+    return first
 
 
 def _candidates(file: InputFile, encoding: str | None) -> str:

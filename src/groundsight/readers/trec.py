@@ -28,10 +28,10 @@ _HEADINGS = (
 )
 
 
-def trec_source(qrels: Path, run: Path) -> Source:
+def trec_source(qrels: Path, run: Path, drop_self_hits: bool = False) -> Source:
     """A record for each judged query, so one that the run lacks scores 0, as in `trec_eval -c`."""
     judged, ranked = read_qrels(qrels), read_run(run)
-    notices = common_queries(judged, ranked, qrels, run)
+    notices = common_queries(judged, ranked, qrels, run) + self_hits(ranked, drop_self_hits)
     rows = partial(_rows, str(run), judged, ranked)
     return Source(str(run), rows, files=(qrels, run), notices=notices, description="TREC run")
 
@@ -51,6 +51,21 @@ def common_queries(
     if unjudged := ranked.keys() - judged.keys():
         notices.append(f"Queries without judgements, which are left out: {len(unjudged):,}.")
     return notices
+
+
+def self_hits(ranked: dict[str, list[str]], drop: bool) -> list[str]:
+    """Notes the rankings that hold their own query's id, and with `drop` takes it out of them."""
+    own = [query for query, documents in ranked.items() if query in documents]
+    if drop:
+        ranked |= {query: [name for name in ranked[query] if name != query] for query in own}
+    treatment = (
+        "It was dropped, as BEIR's scorer does."
+        if drop
+        else "It was scored like any other, as trec_eval does. If the queries are themselves in "
+        "the corpus, as in ArguAna and Quora, pass --drop-self-hits to score as BEIR does."
+    )
+    notice = f"Rankings that hold a document with their own query's id: {len(own):,}. {treatment}"
+    return [notice] if own else []
 
 
 def read_qrels(path: Path) -> dict[str, dict[str, float]]:

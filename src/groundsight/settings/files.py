@@ -21,8 +21,11 @@ def read_settings_file(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is over the limit of 1 MB for a settings file")
     try:
         text = content.decode(unicode_encoding(content))
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"{path} is not valid {error.encoding.upper()} at byte {error.start:,}; "
+            "save it as UTF-8"
+        ) from None
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
         values = _parse(text, path.suffix.lower()) if text.strip() else None

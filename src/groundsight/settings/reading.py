@@ -27,6 +27,8 @@ class ReadingSettings(FormatSettings):
     """Relevance judgements from TREC or BEIR, to score --run against in place of records."""
     run: Annotated[Path | None, Flag("FILE")] = None
     """A ranking for each query, in TREC's format or as JSON scores by query and document."""
+    drop_self_hits: bool = False
+    """Leave a document out of --run where its id is its query's, as BEIR's scorer does."""
     retrieved: Annotated[Path | None, Flag("FILE")] = None
     """mmrag-eval's ranked lists of pictures. FILE is then its data set, and the defaults become
     --k 5 and --judge similarity."""

@@ -20,7 +20,7 @@ _STEPS: dict[str, type[Settings]] = {
     "build": rag.BuildSettings,
     "prepare": rag.PrepareSettings,
 }
-_ONLY_FOR_EVAL = ("qrels", "run", "retrieved", "answers")
+_ONLY_FOR_EVAL = ("qrels", "run", "drop_self_hits", "retrieved", "answers")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

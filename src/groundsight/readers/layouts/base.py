@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from groundsight.core.errors import RecordError
-from groundsight.readers.cells import as_list
+from groundsight.readers.cells import as_list, split_ids, unpack
 from groundsight.readers.logs.spans import Span
 from groundsight.readers.logs.transcript import Transcript
 
@@ -58,6 +58,10 @@ def take(row: Fields, *columns: str) -> Any:
 
 def take_list(row: Fields, *columns: str) -> list[Any] | None:
     value = take(row, *columns)
+    holds_ids = columns[-1].endswith(("_id", "_ids"))
+    if holds_ids and isinstance(value, str) and value.startswith(("[", "(", "{")):
+        value = unpack(value, has_paths=True)
+        return split_ids(value) if isinstance(value, str) else as_list(value)
     return None if value is None else as_list(value)
 
 

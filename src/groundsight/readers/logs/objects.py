@@ -1,5 +1,6 @@
 """Turns the objects of frameworks and providers' SDKs into plain data, without importing any."""
 
+import math
 from collections.abc import Mapping
 from enum import Enum
 from types import SimpleNamespace
@@ -31,8 +32,10 @@ def as_data(value: Any) -> Any:
 def _convert(value: Any, seen: dict[int, Any], depth: int, within: bool) -> Any:
     if isinstance(value, Enum):
         return value.value if within else value
+    if type(value) not in _SCALARS:
+        value = _without_numpy(value)
     if isinstance(value, _SCALARS) or depth > MAX_NESTING:
-        return value
+        return None if isinstance(value, float) and math.isnan(value) else value
     if id(value) in seen:
         return seen[id(value)][1]
     copy: Any
@@ -45,8 +48,22 @@ def _convert(value: Any, seen: dict[int, Any], depth: int, within: bool) -> Any:
     within = within or not isinstance(value, Mapping)
     seen[id(value)] = value, (copy := {})
     fields = value if isinstance(value, Mapping) else _fields(value)
-    copy |= {name: _convert(item, seen, depth + 1, within) for name, item in fields.items()}
+    copy |= {
+        _without_numpy(name): _convert(item, seen, depth + 1, within)
+        for name, item in fields.items()
+    }
     return copy
+
+
+def _without_numpy(value: Any) -> Any:
+    """NumPy's and pandas's values as Python's own. An array of pixels stays as it is."""
+    if not type(value).__module__.startswith(("numpy", "pandas")):
+        return value
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if type(value).__name__ == "Series" and value.index.inferred_type == "string":
+        return value.to_dict()  # a frame's row
+    return value.tolist() if hasattr(value, "tolist") and getattr(value, "ndim", 0) < 3 else value
 
 
 def _is_foreign(value: Any, within: bool) -> bool:
