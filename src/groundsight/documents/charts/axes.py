@@ -111,7 +111,7 @@ def _fitted(figures: Sequence[Figure], is_logarithmic: bool) -> Axis | None:
     if not best or len(best) < 0.6 * (best[-1] - best[0] + 1):
         return None
     slope, intercept = np.polyfit(ys[best], values[best], 1)
-    error = 1.5 + 0.08 * figures[best[0]].phrase.size
+    error = max(1.5 + 0.08 * figures[best[0]].phrase.size, np.ptp(ys[best]) / 150)
     return Axis(tuple(figures[n] for n in best), slope, intercept, is_logarithmic, error)
 
 
@@ -144,6 +144,9 @@ def _snapped(axis: Axis, canvas: Canvas) -> Axis:
         if len(points) >= max(3, 0.6 * len(axis.ticks)):
             ys, values = np.array(points).T
             slope, intercept = np.polyfit(ys, values, 1)
-            if abs((values - intercept) / slope - ys).max() < 1.1:
-                return replace(axis, slope=slope, intercept=intercept, error=1.8)
+            shift = (
+                abs(slope * area.y + intercept - axis.slope * area.y - axis.intercept) / -axis.slope
+            )
+            if abs((values - intercept) / slope - ys).max() < 1.1 and shift < 0.7 + area.size / 8:
+                return replace(axis, slope=slope, intercept=intercept, error=max(2.2, np.ptp(ys) / 170))
     return axis

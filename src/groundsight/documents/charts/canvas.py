@@ -15,6 +15,8 @@ from groundsight.documents.layout.phrases import Phrase
 Colour = tuple[float, ...]
 """Red, green and blue."""
 
+GREY = 25
+"""The most that red, green and blue differ in what is black, grey or white."""
 _EDGE = 11
 """The least step between neighbouring pixels that is an edge and not shading or noise."""
 
@@ -111,14 +113,21 @@ class Canvas:
             every = max(1, min(width, height) // 12)
             sample = np.s_[y : y + height : every, x : x + width : every]
             if len(colours := self.ungridded[sample][numbers[sample] == n]):
+                if area > 0.6 * width * height:  # a rectangle's ends, without what sticks out
+                    widths = (numbers[y : y + height, x : x + width] == n).sum(axis=1)
+                    full = np.flatnonzero(widths >= 0.45 * width).tolist()
+                    y, height = y + full[0], full[-1] - full[0] + 1
                 edges = (x - 1.5, y - 1.5, x + width + 0.5, y + height + 0.5)
                 regions[int(n)] = Region(*edges, typical(colours), area / (width * height))
         return numbers, regions
 
 
 def _has_dark_ink(pixels: np.ndarray) -> bool:
-    grey = pixels[len(pixels) // 3 : len(pixels) - len(pixels) // 3].sum(axis=2)
-    return bool(grey.mean() <= np.median(grey))
+    """Against the ground just before and after the writing, or else most of its box."""
+    grey = pixels.sum(axis=2)
+    middle = grey[len(grey) // 3 : len(grey) - len(grey) // 3]
+    before, after = np.median(middle[:, 0]), np.median(middle[:, -1])
+    return bool(middle.mean() <= (before if abs(before - after) < 60 else np.median(grey)))
 
 
 def _erased(pixels: np.ndarray, is_dark_ink: bool, size: float) -> np.ndarray:
@@ -135,6 +144,14 @@ def window(part: Phrase | Region, across: float = 0, down: float = 0) -> tuple[s
         slice(max(0, round(part.top - down)), max(0, round(part.bottom + down))),
         slice(max(0, round(part.left - across)), max(0, round(part.right + across))),
     )
+
+
+def ink_colour(phrase: Phrase, canvas: Canvas) -> Colour:
+    pixels = canvas.pixels[window(phrase)].reshape(-1, 3).astype(int)
+    if not len(pixels):
+        return (0, 0, 0)
+    contrast = abs(pixels - typical(pixels)).sum(axis=1)
+    return typical(pixels[contrast >= np.percentile(contrast, 95)])
 
 
 def strongest(channels: np.ndarray) -> np.ndarray:

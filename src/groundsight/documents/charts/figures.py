@@ -14,7 +14,7 @@ _FIGURE = re.compile(
     rf"(?P<sign>[-−–+]?) ?(?P<prefix>{CURRENCY} ?)?(?P<inner>[-−–]?)"
     r"(?P<digits>\d(?:[\d.,']*\d| \d{3})*|\.\d+)"
     r"(?P<suffix> ?(?:%|[€$£]|°[CF]?|(?!st|nd|rd|th\b)[A-Za-z]{1,8}\b))?"
-    r"(?: ?[-–—*,.+|]| ?\(.{1,12}\))?"
+    r"(?P<unit>(?<=illion) [a-zA-Z]{1,6})?(?: ?[-–—*,.+|]| ?\(.{1,12}\))?"
 )
 _SCALES = {
     **dict.fromkeys(("k", "K", "thousand"), 1e3),
@@ -62,6 +62,8 @@ def figures_in(phrases: Iterable[Phrase]) -> list[Figure]:
             digits = digits.translate(str.maketrans(".,", ",."))
         elif is_continental and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits):
             digits = digits.replace(".", ",")
+        elif re.fullmatch(r"\d{4,6}(?:,\d{3})+", digits):  # a comma was lost
+            digits = f"{int(digits.replace(',', '')):,}"
         if digits.count(".") > 1 or len(digits) > 20:
             continue
         prefix, suffix = match["prefix"] or "", match["suffix"] or ""
@@ -69,8 +71,9 @@ def figures_in(phrases: Iterable[Phrase]) -> list[Figure]:
         sign = "-" if (match["sign"] + match["inner"]).strip("+") else ""
         value = float(sign + digits.replace(",", "")) * scale
         step = scale / 10 ** len(digits.partition(".")[2])
-        text = f"{sign}{prefix}{digits}{suffix}"
-        figures.append(Figure(phrase, value, text, prefix, suffix if scale == 1 else "", step))
+        unit = match["unit"] or ""
+        text = f"{sign}{prefix}{digits}{suffix}{unit}"
+        figures.append(Figure(phrase, value, text, prefix, suffix if scale == 1 else unit, step))
     return figures
 
 

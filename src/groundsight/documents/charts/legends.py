@@ -10,10 +10,12 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from groundsight.documents.charts.canvas import (
+    GREY,
     Canvas,
     Colour,
     Region,
     difference,
+    ink_colour,
     strongest,
     typical,
     window,
@@ -49,15 +51,8 @@ def legend_keys(canvas: Canvas) -> list[Key]:
 
 def coloured_labels(phrases: Sequence[Phrase], canvas: Canvas) -> list[Key]:
     """Words that are printed in a colour, as a series is named where there is no legend."""
-    keys = []
-    for phrase in phrases:
-        pixels = canvas.pixels[window(phrase)].reshape(-1, 3).astype(int)
-        if len(pixels) and re.search(r"[^\W\d]{2}", phrase.text):
-            contrast = abs(pixels - typical(pixels)).sum(axis=1)
-            colour = typical(pixels[contrast >= np.percentile(contrast, 95)])
-            if max(colour) - min(colour) > 25:
-                keys.append(Key(phrase, colour))
-    return keys
+    keys = (Key(p, ink_colour(p, canvas)) for p in phrases if re.search(r"[^\W\d]{2}", p.text))
+    return [key for key in keys if np.ptp(key.colour) > GREY]
 
 
 def named(colours: Sequence[Colour], keys: Sequence[Key]) -> list[Key | None]:
@@ -124,8 +119,10 @@ def _swatch(canvas: Canvas, word: Phrase, first: float, last: float, least: int)
         if is_patch and is_even and (area > 0.68 * width * height or is_framed):
             colour = typical(inner)
         elif width > 0.8 * size and width > 1.8 * height:
-            ends = np.s_[y : y + height, x : x + max(2, width // 4)]
-            colour = typical(strip[ends][contrast[ends] >= 0.8 * contrast[ends].max()])
+            part = np.s_[y : y + height, x : x + width]
+            cores = strip[part][contrast[part].argmax(axis=0), np.arange(width)]
+            strengths = contrast[part].max(axis=0)
+            colour = typical(cores[strengths >= strengths.max() / 2])
         else:
             continue
         return Region(left, top, left + width, top + height, colour, area / (width * height))

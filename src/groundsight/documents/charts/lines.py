@@ -106,10 +106,7 @@ def _read(
     ]
     legend = [key.swatch for key in keys if key.swatch and key.swatch.width > key.label.size / 4]
     traces, is_tangled = traces_in(canvas, plot, [*canvas.phrases, *legend])
-    colours = [trace.colour for trace in traces]
-    names = named(colours, keys)
-    if not any(names) and len(traces) > 1:
-        names = named(colours, coloured_labels([as_one(t) for t in paragraphs_of(near)], canvas))
+    names = _names(traces, keys, near, canvas)
     if len(traces) > 1 or is_tangled:  # a line that nothing names could be taken for another
         traces = [trace for trace, name in zip(traces, names, strict=True) if name]
         names = [name for name in names if name]
@@ -140,6 +137,27 @@ def _read(
     edges = (plot.left, plot.top + canvas.size, plot.right, plot.bottom)
     series = [key.label.text if key else "" for key in names]
     return Reading("line", series, rows, used, plot_of(canvas, edges, [*ticks, *labels]))
+
+
+def _names(
+    traces: Sequence[Trace], keys: Sequence[Key], near: Sequence[Phrase], canvas: Canvas
+) -> list[Key | None]:
+    """From the legend; else from words in the line's colour, or from those at its right end."""
+    colours = [trace.colour for trace in traces]
+    names = named(colours, keys)
+    if any(names):
+        return names
+    texts = [as_one(lines) for lines in paragraphs_of(near)]
+    names = named(colours, coloured_labels(texts, canvas)) if len(traces) > 1 else names
+    for n, trace in enumerate(traces):
+        x, y = trace.xs[-1], trace.ys[-1]
+        ends = [p for p in near if -p.size < p.left - x < 2 * p.size and abs(p.y - y) < p.size]
+        is_alone = all(
+            abs(other.ys[-1] - y) > canvas.size for other in traces if other is not trace
+        )
+        if not names[n] and is_alone and len(ends) == 1 and ends[0].text[0].isalpha():
+            names[n] = Key(ends[0], trace.colour)
+    return names
 
 
 def _stops(

@@ -36,7 +36,7 @@ class Reading:
             if re.search(r"[^\W\d]{2}|%|\d{4}", (text := as_one(lines)).text)
         ]
         level = [p for p in texts if p.is_level and p.overlap(plot) > min(p.width, plot.width) / 3]
-        title = _title([p for p in level if p.y < plot.top + size], plot)
+        title = _title([p for p in level if p.y < plot.top + size and p.left < plot.x], plot)
         upright = [
             p
             for p in texts
@@ -81,10 +81,10 @@ def plot_of(canvas: Canvas, edges: tuple[float, ...], labels: Sequence[Phrase]) 
 def _title(above: Sequence[Phrase], plot: Phrase) -> str:
     texts: list[str] = []
     edge = plot.top
-    for phrase in sorted(above, key=lambda phrase: -phrase.bottom)[:3]:
+    for phrase in sorted(above, key=lambda phrase: -phrase.bottom)[:4]:
         reach = 1.5 * phrase.size if texts else max(5 * phrase.size, (plot.bottom - plot.top) / 2)
-        if edge - phrase.bottom > reach or len(phrase.text) > 200:
+        if edge - phrase.bottom > reach:
             break
-        texts.insert(0, phrase.text)
+        texts[:0] = [phrase.text] if len(phrase.text) <= 200 else []
         edge = phrase.top
     return " ".join(texts)

@@ -73,7 +73,7 @@ def _vary(stacks: Sequence[Stack]) -> bool:
 def _rectangles(canvas: Canvas) -> list[Region]:
     regions = list(canvas.segments[1].values())
     area = canvas.pixels.shape[0] * canvas.pixels.shape[1]
-    grounds = [r for r in regions if r.width * r.height > 0.15 * area and r.fill < 0.97]
+    grounds = [r for r in regions if r.width * r.height > 0.15 * area and r.fill < 0.9]
     grounds += sorted(regions, key=lambda r: r.width * r.height)[-1:]
     words = [phrase for phrase in canvas.phrases if not phrase.is_figure]
     rectangles = [

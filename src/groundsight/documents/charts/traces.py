@@ -6,7 +6,16 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from groundsight.documents.charts.canvas import Canvas, Colour, Region, strongest, typical, window
+from groundsight.documents.charts.canvas import (
+    GREY,
+    Canvas,
+    Colour,
+    Region,
+    ink_colour,
+    strongest,
+    typical,
+    window,
+)
 from groundsight.documents.layout.phrases import Phrase
 
 _INK = 40
@@ -60,7 +69,9 @@ def traces_in(
     ink = pixels.astype(np.float32) - ground
     shown = np.ones(canvas.pixels.shape[:2], dtype=bool)
     for part in hidden:
-        shown[window(part, 1, 0)] = False
+        area = canvas.pixels[window(part, 1, 0)]
+        is_black = isinstance(part, Phrase) and np.ptp(ink_colour(part, canvas)) <= GREY
+        shown[window(part, 1, 0)] &= is_black and np.ptp(area, axis=2) > 60  # a line under it
     is_ink = (strongest(abs(ink)) > _INK) & shown[rows, columns]
     _remove_grid(is_ink, ink)
     _remove_grid(is_ink.T, ink.transpose(1, 0, 2))

@@ -7,6 +7,8 @@ import matplotlib as mpl
 import matplotlib.style
 from matplotlib.figure import Figure
 
+from groundsight.text.quantities import read_cell
+
 KINDS = ("bar", "sideways", "grouped", "stacked", "line", "lines", "pie")
 _CATEGORIES = (
     ["North", "South", "East", "West", "Central", "Coast", "Islands", "Highlands"],
@@ -42,7 +44,7 @@ def draw(seed, kind=None, file_format=None, is_printed=None):
             series = {"": _pie(axes, rng, categories, series[""], is_printed)}
         else:
             (_lines if "line" in kind else _bars)(axes, rng, kind, categories, series, is_printed)
-            _decorate(axes, rng, kind, len(series))
+            _decorate(axes, rng, len(series))
         file = io.BytesIO()
         figure.savefig(file, format=file_format or drawn_format, dpi=rng.choice([80, 100, 120]))
     truth = {
@@ -51,6 +53,29 @@ def draw(seed, kind=None, file_format=None, is_printed=None):
         for category, value in zip(categories, values, strict=True)
     }
     return file.getvalue(), kind, truth
+
+
+def outcomes(document, truth):
+    """`right`, `wrong` or `unread` for each value. Right is within the cell's own tolerance."""
+    tables = [*document.tables, *(chart.data for chart in document.charts)]
+    for (category, series), value in truth.items():
+        cells = [
+            cell
+            for table in tables
+            for row in table.rows
+            for column, cell in zip(table.columns, row.cells, strict=True)
+            if cell.text
+            and _names(row.headers, category)
+            and (not series or _names(column, series))
+        ]
+        errors = [abs(q.value - value) - c.tolerance for c in cells if (q := read_cell(c.text))]
+        yield "unread" if not errors else "right" if max(errors) <= 1e-6 else "wrong"
+
+
+def _names(headers, name):
+    return any(
+        header.replace(" ", "").lower() == name.replace(" ", "").lower() for header in headers
+    )
 
 
 def _content(rng, kind):
@@ -123,7 +148,7 @@ def _pie(axes, rng, categories, values, is_printed):
     return [round(100 * value / sum(values), 1) for value in values]
 
 
-def _decorate(axes, rng, _kind, series_count):
+def _decorate(axes, rng, series_count):
     if rng.random() < 0.4:
         axes.grid(axis="y", linestyle=rng.choice(["-", "--", ":"]))
         axes.set_axisbelow(True)

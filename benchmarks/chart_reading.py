@@ -1,6 +1,6 @@
 """How well charts are read, on drawn charts whose values are known.
 
-    python benchmarks/charts/drawn.py CACHE [--first 1000] [--count 140]
+    python -m benchmarks.chart_reading CACHE [--first 1000] [--count 140]
 
 The reader was developed on the seeds below 1000.
 """
@@ -9,36 +9,11 @@ import argparse
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from drawing import KINDS, draw
-
 from groundsight.cache import Cache
 from groundsight.core.picture import Picture
 from groundsight.documents.pictures import read_picture
 from groundsight.models.ocr import Ocr
-from groundsight.text.quantities import read_cell
-
-
-def outcomes(document, truth):
-    """`right`, `wrong` or `unread` for each value. Right is within the cell's own tolerance."""
-    tables = [*document.tables, *(chart.data for chart in document.charts)]
-    for (category, series), value in truth.items():
-        cells = [
-            cell
-            for table in tables
-            for row in table.rows
-            for column, cell in zip(table.columns, row.cells, strict=True)
-            if cell.text
-            and _names(row.headers, category)
-            and (not series or _names(column, series))
-        ]
-        errors = [abs(q.value - value) - c.tolerance for c in cells if (q := read_cell(c.text))]
-        yield "unread" if not errors else "right" if max(errors) <= 1e-6 else "wrong"
-
-
-def _names(headers, name):
-    return any(
-        header.replace(" ", "").lower() == name.replace(" ", "").lower() for header in headers
-    )
+from tests.support.drawn_charts import KINDS, draw, outcomes
 
 
 def main():

@@ -1,0 +1,85 @@
+import io
+
+import pytest
+from matplotlib.figure import Figure
+
+from groundsight.cache import Cache
+from groundsight.core.picture import Picture
+from groundsight.documents.pictures import read_picture
+from groundsight.models.ocr import Ocr
+from tests.support.drawn_charts import KINDS, draw, outcomes
+
+YEARS = ["2019", "2020", "2021", "2022"]
+
+
+def read(file):
+    return read_picture(Picture(file), Ocr(Cache()))
+
+
+def plotted(plot):
+    figure = Figure((7, 4))
+    plot(figure.subplots())
+    figure.savefig(file := io.BytesIO(), format="pdf")
+    return read(file.getvalue())
+
+
+@pytest.mark.parametrize("is_printed", [False, True])
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_value_of_a_drawn_chart_is_read(kind, is_printed):
+    file, _, truth = draw(2, kind, "pdf", is_printed)
+    assert set(outcomes(read(file), truth)) == {"right"}
+
+
+@pytest.mark.models
+def test_a_chart_is_read_through_ocr():
+    file, _, truth = draw(2, "grouped", "png", is_printed=False)
+    assert set(outcomes(read(file), truth)) == {"right"}
+
+
+def test_printed_values_are_exact_and_measured_ones_have_a_small_tolerance():
+    def plot(axes):
+        axes.bar_label(axes.bar(YEARS, [42, 57.5, 31, 12]), ["", "57.5", "", ""])
+        axes.set(title="Bicycles sold", ylabel="Units (in thousands)", xlabel="Year")
+
+    (chart,) = plotted(plot).charts
+    table = chart.data
+    assert (chart.kind, table.title, table.row_heading) == ("bar", "Bicycles sold", "Year")
+    assert table.scale == 1000
+    measured, printed = (row.cells[0] for row in table.rows[:2])
+    assert (printed.text, printed.tolerance) == ("57.5", 0)
+    assert abs(float(measured.text) - 42) <= measured.tolerance < 0.5
+
+
+def test_a_logarithmic_axis_and_a_line_between_its_labels():
+    values = [3, 8, 20, 700, 90, 40, 150, 300, 500]
+
+    def plot(axes):
+        axes.semilogy(range(2000, 2009), values)
+        axes.set_xticks([2000, 2004, 2008])
+        axes.set_yticks([1, 10, 100, 1000], ["1", "10", "100", "1000"])
+
+    truth = {(str(2000 + n), ""): value for n, value in enumerate(values)}
+    assert set(outcomes(plotted(plot), truth)) == {"right"}
+
+
+def two_axes(axes):
+    axes.bar(YEARS, [40, 50, 30, 20])
+    axes.twinx().plot(YEARS, [900, 300, 500, 700], color="red")
+
+
+def no_legend(axes):
+    axes.plot(YEARS, [40, 50, 30, 20])
+    axes.plot(YEARS, [10, 15, 45, 35])
+
+
+def no_scale(axes):
+    axes.bar(YEARS, [40, 50, 30, 20])
+    axes.set_yticks([])
+
+
+@pytest.mark.parametrize("plot", [two_axes, no_legend, no_scale])
+def test_a_chart_that_would_need_a_guess_gives_its_words_and_no_values(plot):
+    document = plotted(plot)
+    assert not document.charts
+    assert not document.tables
+    assert set(YEARS) <= {block.text for block in document.blocks}
