@@ -148,5 +148,7 @@ def _snapped(axis: Axis, canvas: Canvas) -> Axis:
                 abs(slope * area.y + intercept - axis.slope * area.y - axis.intercept) / -axis.slope
             )
             if abs((values - intercept) / slope - ys).max() < 1.1 and shift < 0.7 + area.size / 8:
-                return replace(axis, slope=slope, intercept=intercept, error=max(2.2, np.ptp(ys) / 170))
+                return replace(
+                    axis, slope=slope, intercept=intercept, error=max(2.2, np.ptp(ys) / 170)
+                )
     return axis

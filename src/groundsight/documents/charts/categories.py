@@ -37,7 +37,7 @@ def categories_below(
     if not near:
         return []
     highest = sorted(phrase.top for phrase in near)[min(1, len(near) - 1)]
-    first = [phrase for phrase in near if phrase.top < highest + 0.65 * phrase.size]
+    first = [phrase for phrase in near if abs(phrase.top - highest) < 0.65 * phrase.size]
     if 2 * sum(not phrase.is_level for phrase in first) > len(first):
         return _slanting([p for p in near if p in first or not p.is_level], places)
     labels = [[part] for phrase in first for part in _parted(phrase, places)]
@@ -142,10 +142,11 @@ def _slanting(labels: Sequence[Phrase], places: Sequence[float]) -> list[Categor
     ]
 
     def misfit(anchors: Sequence[float]) -> float:
-        ends = abs(min(anchors) - places[0]) + abs(max(anchors) - places[-1])
-        return float(np.std(np.diff(sorted(anchors)))) + ends / 2
+        offsets = abs(min(anchors) - places[0]), abs(max(anchors) - places[-1])
+        return float(np.std(np.diff(sorted(anchors))) + min(offsets) + max(offsets) / 20)
 
-    anchors = min(ends, [label.x for label in labels], key=misfit) if len(labels) > 1 else ends
+    middles = [label.x for label in labels]
+    anchors = middles if len(labels) > 1 and misfit(middles) + size / 4 < misfit(ends) else ends
     return sorted(map(Category, labels, anchors), key=lambda category: category.place)
 
 
@@ -162,4 +163,6 @@ def _parted(phrase: Phrase, places: Sequence[float]) -> list[Phrase]:
     is_parted = len(parts) == len(covered) > 1 and all(
         abs(joined(part).x - place) < 0.6 * phrase.size for place, part in parts.items()
     )
-    return [joined(part) for part in parts.values()] if is_parted else [phrase]
+    labels = [joined(part) for part in parts.values()]
+    is_spaced = all(b.left - a.right > 0.22 * phrase.size for a, b in pairwise(labels))
+    return labels if is_parted and (is_spaced or len(labels) > 2) else [phrase]

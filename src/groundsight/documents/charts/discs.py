@@ -35,7 +35,7 @@ class Disc:
     """Its radius from left to right."""
     down: float
     is_true: bool
-    """Whether it is a whole circle seen from the front, so that its angles are its shares."""
+    """Whether it is a whole, flat disc, so that its angles are its shares."""
     slices: tuple[Slice, ...] = ()
 
     def polar(self, x: float, y: float) -> tuple[float, float]:
@@ -64,7 +64,8 @@ def discs_on(canvas: Canvas) -> Iterator[Disc]:
         if min(region.width, region.height) > 5 * canvas.size:
             xs = np.clip([region.left + 6, region.right - 6], 0, numbers.shape[1] - 1).astype(int)
             ys = np.clip([region.top + 6, region.bottom - 6], 0, len(numbers) - 1).astype(int)
-            is_ground[n] = (numbers[np.ix_(ys, xs)] == n).sum() >= 3
+            is_large = region.width * region.height > numbers.size / 2  # a quarter slice has three
+            is_ground[n] = (numbers[np.ix_(ys, xs)] == n).sum() >= 4 - is_large
     marks = (~is_ground[numbers]).astype(np.uint8)
     thickness = max(7, round(0.6 * canvas.size)) | 1
     solid = cv2.morphologyEx(marks, cv2.MORPH_OPEN, _round(thickness), borderValue=0)
@@ -101,10 +102,12 @@ def _disc(outline: np.ndarray, size: float) -> Disc | None:
             return Disc(a - 0.5, b - 0.5, radius - 1, radius - 1, is_true=True)
     disc = Disc(x + width / 2, y + height / 2, width / 2, height / 2, is_true=False)
     radii = np.array([disc.polar(*point)[1] for point in points[::5]])
+    if np.percentile(abs(radii - 1), 85) < 0.006 + 1.2 / disc.down:
+        return replace(disc, is_true=True)  # stretching a circle keeps its slices' shares
     if np.percentile(abs(radii - 1), 70) > 0.11:
         return None
     # In perspective, the top face is centred where the outline first reaches its full width.
-    widest = points[abs(points[:, 0] - disc.x) > 0.985 * disc.across, 1]
+    widest = points[abs(points[:, 0] - disc.x) > 0.985 * disc.across - 1, 1]
     depth = min(max(0, np.ptp(widest) - 0.35 * disc.down), 0.6 * disc.down)
     depth = depth if width > 1.15 * height else 0
     return Disc(disc.x, disc.y - depth / 2, disc.across, disc.down - depth / 2, is_true=False)
@@ -130,7 +133,7 @@ def _slices(canvas: Canvas, disc: Disc, solid: np.ndarray) -> tuple[Slice, ...]:
     lab = cv2.cvtColor(ring[None] / 255, cv2.COLOR_RGB2Lab)[0]
     change = np.linalg.norm(np.roll(lab, -2, axis=0) - np.roll(lab, 2, axis=0), axis=1)
     is_flat = change < _BOUNDARY
-    starts = np.flatnonzero(is_flat & ~np.roll(is_flat, 1))
+    starts = np.flatnonzero(is_flat & ~np.roll(is_flat, 1)).tolist()
     runs = []
     for start in starts:
         steps = (start + np.arange(np.argmin(np.roll(is_flat, -start)))) % _STEPS

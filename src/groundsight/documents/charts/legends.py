@@ -82,7 +82,7 @@ def _keys(phrase: Phrase, canvas: Canvas) -> Iterator[Key]:
     starts = []
     for n, word in enumerate(words):
         first = words[n - 1].right - 0.1 * phrase.size if n else word.left - 4 * phrase.size
-        last = word.left + (1.2 if _SWATCH_AS_TEXT.match(word.text) else 0.35) * phrase.size
+        last = word.left + (1.5 if _SWATCH_AS_TEXT.match(word.text) else 0.35) * phrase.size
         swatches = (_swatch(canvas, word, first, last, least) for least in _CONTRASTS)
         if last - first > 0.7 * phrase.size and (swatch := next(filter(None, swatches), None)):
             starts.append((n, swatch))
@@ -103,7 +103,7 @@ def _swatch(canvas: Canvas, word: Phrase, first: float, last: float, least: int)
         return None
     contrast = strongest(abs(strip.astype(int) - np.array(typical(around), dtype=int)))
     _, numbers, stats, _ = cv2.connectedComponentsWithStats((contrast > least).astype(np.uint8))
-    for n in sorted(range(1, len(stats)), key=lambda n: -stats[n, 0]):
+    for n in sorted(range(1, len(stats)), key=lambda n: -stats[n, cv2.CC_STAT_WIDTH]):
         x, y, width, height, area = stats[n].tolist()
         left, top = columns.start + x, rows.start + y
         is_level = abs(top + height / 2 - word.y) < 0.3 * size and height < len(strip) - 1
@@ -115,7 +115,9 @@ def _swatch(canvas: Canvas, word: Phrase, first: float, last: float, least: int)
         is_patch = min(width, height) >= max(4, 0.22 * size) and 0.75 < width / height < 5
         is_even = np.median(abs(inner - np.array(typical(inner))).max(axis=2)) < 14
         corners = numbers[y : y + height, x : x + width] == n
-        is_framed = min(corners[0].mean(), corners[-1].mean(), corners[:, 0].mean()) > 0.8
+        is_framed = (
+            min(corners[0].mean(), corners[-1].mean(), *corners[:, [0, -1]].mean(axis=0)) > 0.8
+        )
         if is_patch and is_even and (area > 0.68 * width * height or is_framed):
             colour = typical(inner)
         elif width > 0.8 * size and width > 1.8 * height:

@@ -99,11 +99,9 @@ def _read(
         p
         for p in without(canvas.phrases, [*ticks, *labels])
         if plot.left - reach < p.x < plot.right + reach
-        and plot.top - 4 * p.size < p.y < plot.bottom + 8 * p.size
+        and plot.top - 6 * p.size < p.y < plot.bottom + 8 * p.size
     ]
-    keys = [
-        key for key in keys if len(without(near, [key.label])) < len(near) or key.label.y < plot.top
-    ]
+    keys = [key for key in keys if len(without(near, [key.label])) < len(near)]
     legend = [key.swatch for key in keys if key.swatch and key.swatch.width > key.label.size / 4]
     traces, is_tangled = traces_in(canvas, plot, [*canvas.phrases, *legend])
     names = _names(traces, keys, near, canvas)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -58,6 +59,8 @@ def _read(
     if keys and len(keys) < len(disc.slices):
         disc = _unshaded(disc, keys)
         by_legend = named([part.colour for part in disc.slices], keys)
+    if not _is_in_order(by_legend):
+        by_legend = [None] * len(disc.slices)
     near = [
         label
         for lines in _stacked(without(phrases, [key.label for key in keys]))
@@ -80,13 +83,17 @@ def _read(
             part,
             [
                 found
-                for found in (placed.get(part), key and _label(key.label), beside.get(part))
+                for found in (key and _label(key.label), placed.get(part), beside.get(part))
                 if found
             ],
         )
         for part, key in zip(disc.slices, by_legend, strict=True)
     ]
-    rest = [label for label in with_figures if label.share and label not in placed.values()]
+    rest = [
+        label
+        for label in with_figures
+        if label.share and label.share.value < 100 and label not in placed.values()
+    ]
     rest += [_label(key.label) for key in keys if key not in by_legend]
     entries += [(None, [label]) for label in rest if label.name]
     has_amounts = sum(any(label.amount for label in labels) for _, labels in entries) > 1
@@ -101,7 +108,8 @@ def _read(
         name = next((label.name for label in labels if label.name), None)
         if name or share.text or amount.text:
             rows.append(Row((name,) if name else (), (share, amount) if has_amounts else (share,)))
-    if sum(bool(row.headers) and any(cell.text for cell in row.cells) for row in rows) < 2:
+    valued = [row for row in rows if any(cell.text for cell in row.cells)]
+    if 2 * sum(bool(row.headers) for row in valued) <= len(valued):
         return None
     used = [label.phrase for _, labels in entries for label in labels]
     edges = (disc.x - disc.across, disc.y - disc.down, disc.x + disc.across, disc.y + disc.down)
@@ -111,6 +119,18 @@ def _read(
         plot, **{side: getattr(joined([plot, *legend]), side) for side in ("left", "right")}
     )
     return Reading("pie", ["Share", "Amount"] if has_amounts else [""], rows, used, plot)
+
+
+def _is_in_order(matched: Sequence[Key | None]) -> bool:
+    """A long legend has colours that are alike, so it must also follow the slices round."""
+    found = [key.label for key in matched if key]
+    if len(found) < 7:
+        return True
+    rising = sum(b.y > a.y for a, b in pairwise(found))
+    is_one_column = (
+        max(label.left for label in found) - min(label.left for label in found) < 2 * found[0].size
+    )
+    return not is_one_column or min(rising, len(found) - 1 - rising) <= 1 + len(found) // 10
 
 
 def _unshaded(disc: Disc, keys: Sequence[Key]) -> Disc:
@@ -146,6 +166,7 @@ def _stacked(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
             is_over = last.text.endswith(("%", "%)")) and (
                 len(lines) > 1 or not last.is_figure or "%" in line.text
             )
+            is_over |= line.is_figure and sum(len(above.text) for above in lines) > 45  # a title
             if is_next and last.misalignment(line) < 0.7 * line.size and not is_over:
                 lines.append(line)
                 break

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 import numpy as np
@@ -33,7 +34,9 @@ class Found:
 def find_charts(
     pixels: np.ndarray, phrases: Sequence[Phrase], prose: set[Phrase], scale: float
 ) -> Found:
-    labels = [p for p in phrases if p not in prose and re.search(r"[0-~]|\w\w", p.text)]
+    labels = [
+        p for p in phrases if (p not in prose or _has_gaps(p)) and re.search(r"[0-~]|\w\w", p.text)
+    ]
     size = median(phrase.size for phrase in phrases)
     labels = [p for p in labels if p.size < 1.5 * size or p.text.strip("1Il|_")]  # bars, misread
     if not labels:
@@ -56,6 +59,11 @@ def find_charts(
     rest = without(phrases, used)
     unread = without(rest, without(rest, ticks))
     return Found([reading.chart(rest) for reading in sound], used, loose, unread)
+
+
+def _has_gaps(line: Phrase) -> bool:
+    """Whether it may be several wrapped labels side by side, which read like running text."""
+    return any(b.left - a.right > 0.55 * line.size for a, b in pairwise(line.words))
 
 
 def _as_text(reading: Reading, phrases: Sequence[Phrase]) -> Iterator[Phrase]:
