@@ -93,6 +93,12 @@ def test_trust_starts_with_the_checks_behind_the_verdicts():
     ]
     subjects = [it.subject.split()[1] for it in trust.statements({"trust": entries})]
     assert subjects == ["photographs", "charts", "relevance"]
+    rates = {"right_failed": 0.08, "wrong_passed": 0.2, "decided": 0.7}
+    accuracy["answers"] = rates | {"rows": 50, "source": "twins"}
+    assert trust.sentences({"trust": entries})[0].startswith(
+        "On photographs (18 checks), it failed 8% of right answers and passed 20% of wrong ones. "
+        "It left 30% for review. From 50 answers of twins."
+    )
 
 
 def test_progress_is_logged_though_nothing_finishes(monkeypatch, caplog):

@@ -70,13 +70,14 @@ def own_check(claim: ClaimResult) -> CheckResult | None:
 def other_checks(claim: ClaimResult) -> list[CheckResult]:
     """Less those that say nothing new: a step that agrees with another, a citation named twice."""
     alone = [it["evidence"] for it in claim["checks"] if it["purpose"] == "citation_precision"]
-    own = own_check(claim)
+    own, told = own_check(claim), [[it.id] for it in sources_of(claim) if it.role == "cited"]
     return [
         it
         for it in claim["checks"]
         if it is not own
         and (it["purpose"], it["verdict"]) != ("chain_consistency", "supported")
         and not (it["purpose"] == "citation_recall" and it["evidence"] in alone)
+        and not (it["purpose"] == "citation_precision" and it["evidence"] in told)
     ]
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from groundsight.core.results import Summary, Trust
+from groundsight.core.strict_json import Json
 from groundsight.report.wording import counted, interval, share
 
 _UNKNOWN = "its agreement with people is unknown."
@@ -33,11 +34,13 @@ def statements(summary: Summary) -> list[Statement]:
     measured = agreement and agreement["figures"]["balanced_accuracy"]
     if not agreement or not measured or measured["value"] is None:
         return [_statement(entry, len(entries)) for entry in entries]
+    rates = {name: it["value"] for name, it in (agreement.get("rates") or {}).items()}
+    finding, advice = _on_answers(rates) or _on_claims(measured["value"])
     own = Statement(
         f"On your {agreement['rows']:,} labelled {agreement['unit']}",
-        _agreed(measured["value"]),
-        _advice(measured["value"]),
-        f"Balanced accuracy; 95% interval {interval(measured)}.",
+        finding,
+        advice,
+        f"Balanced accuracy {measured['value']:.2f}; 95% interval {interval(measured)}.",
     )
     return [own, *(_statement(entry, len(entries)) for entry in entries if entry["accuracy"])]
 
@@ -61,19 +64,26 @@ def _statement(entry: Trust, among: int) -> Statement:
         f"Balanced accuracy {by_claim:.2f} and AUC {accuracy['auc']:.2f} on "
         f"{accuracy['rows']:,} rows of {accuracy['source']}."
     )
-    if whole := accuracy.get("answers"):
-        finding = (
-            f"it failed {share(whole['right_failed'])} of right answers and passed "
-            f"{share(whole['wrong_passed'])} of wrong ones."
-        )
-        advice = f"It left {share(1 - whole['decided'])} for review."
-        basis = f"On {whole['rows']:,} answers of {whole['source']}. By claim: {basis}"
-        return Statement(subject, finding, advice, basis, whole["source"])
-    return Statement(subject, _agreed(by_claim), _advice(by_claim), basis, accuracy["source"])
+    whole = accuracy.get("answers") or {}
+    if found := _on_answers(whole):
+        basis = f"From {whole['rows']:,} answers of {whole['source']}. By claim: {basis}"
+        return Statement(subject, *found, basis, whole["source"])
+    return Statement(subject, *_on_claims(by_claim), basis, accuracy["source"])
 
 
-def _agreed(balanced_accuracy: float) -> str:
-    return f"it matched {share(balanced_accuracy)} of labels; guessing gets 50%."
+def _on_answers(rates: Json) -> tuple[str, str] | None:
+    if None in map(rates.get, ("right_failed", "wrong_passed", "decided")):
+        return None
+    return (
+        f"it failed {share(rates['right_failed'])} of right answers and passed "
+        f"{share(rates['wrong_passed'])} of wrong ones.",
+        f"It left {share(1 - rates['decided'])} for review.",
+    )
+
+
+def _on_claims(balanced_accuracy: float) -> tuple[str, str]:
+    matched = f"it matched {share(balanced_accuracy)} of labels; guessing gets 50%."
+    return matched, _advice(balanced_accuracy)
 
 
 def _advice(balanced_accuracy: float) -> str:

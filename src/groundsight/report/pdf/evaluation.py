@@ -4,11 +4,13 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
+from markupsafe import Markup
 from PIL import Image, ImageDraw
 from reportlab.platypus import Flowable, Spacer
 
 from groundsight.core.errors import shorten
 from groundsight.report import wording
+from groundsight.report.answers import Piece
 from groundsight.report.cards import Card
 from groundsight.report.checks import claim_grounds, miscites
 from groundsight.report.pdf import layout
@@ -47,14 +49,14 @@ def _account(card: Card) -> Iterator[Flowable]:
     content = card.content
     said = {
         "Question": content.question,
-        "Answer": content.answer,
+        "Answer": "".join(map(_plain, card.answer)),
         "Reference": "; ".join(content.references),
     }
     if retrieval := card.retrieval:
         said["Retrieval"] = retrieval.sentence
         said["Missed"] = ", ".join(name for name, _ in retrieval.missed[:40])
     for name, words in said.items():
-        if words:
+        if words.strip():
             yield layout.said(name, shorten(words, 420 if name == "Answer" else 200))
     wrong = [it for it in card.result["claims"] if it["verdict"] in wording.FAILING or miscites(it)]
     for claim in wrong[:_CLAIMS_SHOWN]:
@@ -70,6 +72,10 @@ def _account(card: Card) -> Iterator[Flowable]:
                 yield layout.text(f"{source} says: {shorten(ground['quote'], 200)}", "small")
     if more := len(wrong[_CLAIMS_SHOWN:]):
         yield layout.text(f"and {wording.counted(more, 'more claim')}", "small")
+
+
+def _plain(part: Markup | Piece) -> str:
+    return "".join(words.text for words in part.words) if isinstance(part, Piece) else " "
 
 
 def _passages(card: Card) -> Iterator[Flowable]:
@@ -98,8 +104,9 @@ def _with_boxes(jpeg: bytes, item: Item, boxes: list[list[float]]) -> bytes:
     image = Image.open(io.BytesIO(jpeg)).convert("RGB")
     scale, pen = image.width / item.size[0], ImageDraw.Draw(image)
     for x, y, width, height in boxes:
-        corners = [side * scale for side in (x, y, x + max(width, 0), y + max(height, 0))]
-        pen.rectangle(corners, outline="black", width=6)
-        pen.rectangle(corners, outline="white", width=3)
+        left, top = x * scale - 4, y * scale - 4  # the line lies outside, to hide no cell
+        corners = left, top, left + max(width, 0) * scale + 8, top + max(height, 0) * scale + 8
+        pen.rectangle(corners, outline="white", width=5)
+        pen.rectangle(corners, outline="#d92d20", width=3)
     image.save(marked := io.BytesIO(), "JPEG", quality=80)
     return marked.getvalue()

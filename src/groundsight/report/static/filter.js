@@ -16,7 +16,8 @@
     if (source !== "data:,") sources.set(image.dataset.picture, source);
   }
   const loadPictures = (shown) => {
-    for (const image of shown.flatMap((card) => all('img[src="data:,"]', card))) {
+    for (const image of shown.flatMap((card) => all("img[loading]", card))) {
+      image.removeAttribute("loading");
       image.src = sources.get(image.dataset.picture) ?? "data:,";
     }
   };

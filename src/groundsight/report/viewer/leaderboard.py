@@ -41,6 +41,7 @@ def metric_names(runs: Sequence[Listed]) -> list[str]:
     leading: Counter[str] = Counter()
     for listed in runs:
         leading.update({name: 3 - at for at, name in enumerate(presenter_of(listed.run).leading)})
+    leading["pass_rate"] = leading["faithfulness"] - 1
     scored = [
         n for it in summaries for n, score in it["metrics"].items() if score["mean"] is not None
     ]
