@@ -1,4 +1,4 @@
-"""Makes report.png from a run of the demo: its headline and worst answers, with a claim chosen.
+"""Makes report.png from a run of the demo: its verdicts, its causes and the wrong sum.
 
 groundsight demo --out DIR && python docs/images/screenshot.py DIR [FILE]
 """
@@ -21,10 +21,11 @@ def main(run_folder, out=None):
         )
         page = browser.new_page(viewport={"width": WIDTH, "height": 1600})
         page.goto(Path(run_folder, "report.html").absolute().as_uri())
-        page.add_style_tag(content="#scores, #causes, #groups { display: none }")
-        page.locator(".claim.unsupported, .claim.contradicted").first.click()
+        page.add_style_tag(content="#scores, #groups { display: none }")
+        page.fill("#search", "ferry")
+        page.locator(".claim", has_text="141,600").click()
         page.mouse.move(0, 0)
-        last = page.locator(".card").nth(1).bounding_box()
+        last = page.locator(".card:visible").last.bounding_box()
         clip = {"x": 0, "y": 0, "width": WIDTH, "height": last["y"] + last["height"] + 14}
         shot = Image.open(io.BytesIO(page.screenshot(clip=clip)))
     shot.convert("RGB").save(out or Path(__file__).with_name("report.png"), optimize=True)
