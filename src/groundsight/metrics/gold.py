@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from groundsight.metrics.case import Case
 from groundsight.text import questions, split_claims
 from groundsight.text.answers import list_items, means_unanswerable
+from groundsight.text.bare_answers import bare_answer
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ def gold_facts(case: Case) -> list[list[Fact]]:
 
 def _facts_of(reference: str, question: str | None) -> list[Fact]:
     items = list_items(reference)
-    if bare := questions.bare_answer(reference.strip()) if items is None else ", ".join(items):
+    if bare := bare_answer(reference.strip()) if items is None else ", ".join(items):
         return [Fact((question and questions.join(question, bare)) or bare, reference)]
     claims = split_claims(reference, question)
     return [Fact(claim.statement) for claim in claims if not claim.unchecked]

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 
 from groundsight.text.fences import outside_code
 from groundsight.text.sentences import Span, trim, wraps
@@ -66,6 +67,8 @@ _TITLE = re.compile(
     r"(\*\*|__)[^*_]{1,120}+(?<![.!。])\1:?(?: ?\[[\d, ]+\])*$|<(b"
     r"|strong)>[^<>]{1,120}+(?<![.!。])</\2>:?$"
 )
+_PLAIN_TITLE = re.compile(r"(?:[^\s:：,;]++ ){0,3}[^\s:：,;]++(?<![.!?。！？])")
+_FIELD = re.compile(r"[^:\n]{1,40}: \S")
 _CELL = re.compile(r"(?:\\\||[^|])+")
 _MATH_OPENERS = {"\\[": "\\]", "$$": "$$"}
 
@@ -74,7 +77,7 @@ def read_blocks(answer: str) -> Iterator[Block]:
     """The blocks in order. Code, rules and footnote definitions are left out."""
     pending: Block | None = None
     previous = ""
-    for block in _line_blocks(answer):
+    for block in _with_plain_titles(answer, list(_line_blocks(answer))):
         line = answer[block.start : block.end]
         if pending and _continues(answer, pending, block) and line and wraps(previous, line):
             pending.end = block.end
@@ -89,6 +92,24 @@ def read_blocks(answer: str) -> Iterator[Block]:
 
 def cells(answer: str, row: Block) -> list[Span]:
     return [trim(answer, *cell.span()) for cell in _CELL.finditer(answer, row.start, row.end)]
+
+
+def _with_plain_titles(answer: str, blocks: list[Block]) -> list[Block]:
+    """Makes headings of short lines that each stand over a list. One alone may be the answer."""
+    titles = [
+        block
+        for block, following in pairwise(blocks)
+        if block.form is Form.PARAGRAPH
+        and not block.label
+        and _PLAIN_TITLE.fullmatch(answer, block.start, block.end)
+        and (
+            following.form in (Form.ITEM, Form.TABLE_HEADER)
+            or _FIELD.match(answer, following.start, following.end)
+        )
+    ]
+    for block in titles if len(titles) > 1 else ():
+        block.form = Form.HEADING
+    return blocks
 
 
 def _continues(answer: str, block: Block, following: Block) -> bool:
@@ -133,7 +154,9 @@ def _line_blocks(answer: str) -> Iterator[Block]:
             line.form, line.end = Form.FORMULA, lines[resume - 1].end
             yield line
         else:
-            if following.startswith("===") and not following.strip("="):
+            is_ruled = following.startswith("---") and _PLAIN_TITLE.fullmatch(text)
+            is_ruled = is_ruled and answer.count("\n", line.end, lines[index + 1].start) == 1
+            if (is_ruled or following.startswith("===")) and not following.strip("=-"):
                 line.form = Form.HEADING
             yield from _steps_of_line(answer, line)
 

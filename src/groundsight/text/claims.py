@@ -11,6 +11,7 @@ from groundsight.core.errors import RecordError
 from groundsight.core.limits import MAX_CLAIMS
 from groundsight.core.record import Evidence
 from groundsight.text import english, inline, questions, referents, unchecked
+from groundsight.text.bare_answers import bare_answer, is_announced
 from groundsight.text.blocks import Block, Form, cells, read_blocks
 from groundsight.text.citations import Marker, find_markers
 from groundsight.text.frames import without_frame
@@ -265,7 +266,7 @@ class _Splitter:
         last = self.drafts[-1]
         span = last.start, last.end
         if last.text.endswith((":", "：")):
-            announces = questions.is_announced(f"{last.text} ")
+            announces = is_announced(f"{last.text} ")
             self.expects_answer |= announces
             informs = last.unchecked in (None, unchecked.LEAD_IN) and not announces
             own = (
@@ -324,6 +325,8 @@ class _Splitter:
         """Why there is nothing to check, if so, and what there is to check otherwise."""
         if self.drafts and self.drafts[-1].unchecked == REFUSAL and describes_evidence(text):
             return REFUSAL, text
+        if self.question and not self.drafts and questions.assents(self.question, text):
+            return None, "Yes"
         reason, statement = unchecked.screen(text)
         if not reason and (unframed := without_frame(statement)) != statement:
             reason, statement = unchecked.screen(unframed)
@@ -362,8 +365,8 @@ class _Splitter:
             return self.outline.labelled(referents.resolve(text, before, None))
         is_reasoning = block.label == "step" or block.section not in (None, *_ANSWER_SECTIONS)
         expected = is_final or (self.expects_answer and not is_reasoning)
-        if self.question and (expected or questions.is_announced(text)):
-            answer = questions.bare_answer(text)
+        if self.question and (expected or is_announced(text)):
+            answer = bare_answer(text)
             if answer and (joined := questions.join(self.question, answer, is_item=is_item)):
                 self.lists_answers = is_item
                 return joined

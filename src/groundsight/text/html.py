@@ -54,8 +54,10 @@ class _Writer:
             ending, opening = self._in_table(tags)
         elif self.in_cell or (set(tags) == {"br"} and _in_markdown_row(run)):
             return " " * size
-        elif "li" in tags:
+        elif "li" in tags or "dd" in tags:
             ending, opening = "", "\n" + " " * min(self.lists - 1, size - 3) + "- "
+        elif "dt" in tags:
+            ending, opening = "", "\n### "
         elif heading := next((tag for tag in tags if re.fullmatch(r"h\d", tag)), None):
             ending, opening = "", "\n" + "#" * min(int(heading[1]), 3) + " "
         else:

@@ -81,6 +81,9 @@ def resolve(text: str, previous: str | None, question: str | None) -> str:
     if asked and pronoun in ("it", "they") and _IDENTITY.match(rest):
         return text
     referent = _referent(pronoun, previous or asked, is_question=not previous)
+    # "It's a bus" names its own subject, which is often not the last thing mentioned.
+    if pronoun == "it" and _IDENTITY.match(rest) and referent and referent.islower():
+        return text
     # "They wear" of one person would become "The person wear".
     if not referent or (pronoun == "they" and referent.rpartition(" ")[2] in _SINGULAR_THEY):
         return text
@@ -91,7 +94,7 @@ def resolve(text: str, previous: str | None, question: str | None) -> str:
 
 def _as_answer(asked: str, rest: str) -> str | None:
     """After "What is on the table?", "It is a mug" speaks of no table."""
-    identity = re.fullmatch(r"(?:is|are) ((?:an?|the|\d\S*|[A-Z]\w*)\b.{0,80}?)\.?", rest)
+    identity = re.fullmatch(r"(?:is|are) ((?:an?|the|\d\S*|[A-Z]\w*)\b[^:]{0,80}?)\.?", rest)
     if identity and re.match(r"wh(?:at|ich|o)\b(?! (?:colou?r|kind|sort|type))", asked, re.I):
         return questions.declarative(asked, identity[1])
     return None
@@ -113,9 +116,7 @@ def _referent(pronoun: str, text: str, is_question: bool) -> str | None:
     before, found, after = text.partition(" ".join(phrase.words))
     if not found or re.match(r" (?:of|and|or|&)\b|['’]", after):
         return None
-    # A question's predicate follows its subject directly, as in "Is the banana ready?".
-    is_polar = is_question and text.partition(" ")[0].lower() in english.AUXILIARIES
-    if is_polar and len(phrase.words) > 1 and not phrase.is_name:
+    if is_question and _takes_in_predicate(phrase, text):
         return None
     is_short = len(text.split()) <= _SHORT_SENTENCE
     is_subject = bool(_BEFORE_SUBJECT.fullmatch(before))
@@ -134,6 +135,14 @@ def _referent(pronoun: str, text: str, is_question: bool) -> str | None:
     while len(words) > 1 and _only_describes(words[0]):
         del words[0]
     return " ".join(words if phrase.is_name else ["the", *words])
+
+
+def _takes_in_predicate(phrase: NounPhrase, question: str) -> bool:
+    """A question's predicate follows its subject directly, as in "Is the banana ready?"."""
+    is_polar = question.partition(" ")[0].lower() in english.AUXILIARIES
+    if is_polar and len(phrase.words) > 1 and not phrase.is_name:
+        return True
+    return phrase.head in english.VERBS and bool(re.search(r"\b(?:do|does|did) ", question))
 
 
 def _is_clean(phrase: NounPhrase) -> bool:

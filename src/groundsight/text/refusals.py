@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from groundsight.core.claim import REFUSAL, Claim
+from groundsight.text.negation import NOT
 
 _PICTURE = r"(?:image|picture|photo|photograph|attachment|file|screenshot)s?"
 _SOURCE = (
@@ -11,7 +12,7 @@ _SOURCE = (
     r"|snippet|chart|table|figure|page|report|article|result|material|graph|data|content)s?)"
 )
 _GIVEN = r"(?:provided|given|attached|supplied|retrieved|available|uploaded|shared|included)"
-_NOT = r"(?: not|n't|not)"
+_NOT = rf" ?{NOT}"
 _KNOWLEDGE = r"(?:information|info|details?|data|context|evidence|mention|indication|answer)"
 _ASKED = (
     r"(?:that|this|it|so)(?: \w+ly| information| detail)?$|that (?:the|it|there)\b"
@@ -79,7 +80,13 @@ _ENGLISH = (
     rf"|about) (?:\w+ ){{1,2}}{_SOURCE}\b(?<!image)(?<!picture)(?<!photo)|\bi(?:'d"
     rf"| would)? need (?:more|additional|further|to see) (?:\w+ )?(?:{_KNOWLEDGE}|{_PICTURE})",
     rf"\bi (?:can't|cannot|do{_NOT}) (?:see|find) (?:that|this|it) (?:in|from)\b",
-    r"^(?:idk|dunno|no clue|don't know|no (?:\w+ ){0,2}(?:documents?|results?|sources?|passages?"
+    r"^(?:(?:\w+ )?(?:data|information|answer) (?:not (?:available|found|provided)|unavailable)"
+    r"|nothing (?:\w+ )?found|not listed|no (?:matching|relevant) (?:records?|documents?|results?)"
+    rf"|unable to find (?:that|this|it|an answer)|not in the (?:{_GIVEN} )?(?:docs|documents?"
+    r"|context"
+    r"|passages?|sources?))$",
+    r"^(?:idk|(?:i )?dunno|no clue|don't know|no (?:\w+ ){0,2}(?:documents?|results?|sources?"
+    r"|passages?"
     r"|matches|answers?|data) (?:\w+ ){0,2}(?:found|retrieved|available))$",
     r"\b(?:outside|beyond|not (?:in|within|part of)|out of) (?:of )?(?:the scope of )?(?:my"
     r" (?:\w+ )?"

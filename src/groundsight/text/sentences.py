@@ -25,7 +25,7 @@ _WHOLE_WORD = re.compile(
 )
 _NO_BOUNDARY = re.compile(
     r"(?:\b[Aa]m|\b[Vv]om|\b[Zz]um|\bde[mnr]|\b[Ii]m|\b[Ss]eit) \d{1,2}\.\Z"
-    r"|\b(?:vs?|e\.g|i\.e|cf)\.\Z"
+    r"|\b(?:vs?|e\.g|i\.e|cf|Sdn|SDN|Pvt|Pty|Pte)\.\Z"
 )
 _ABBREVIATION = re.compile(r"\b(?:[A-Za-z]\.){2,}\Z|\b(?:al|etc)\.\Z|[!?][\"”’)]\Z")
 

@@ -8,7 +8,7 @@ from enum import StrEnum
 from itertools import groupby
 
 from groundsight.core.claim import THINKING, Claim
-from groundsight.text import questions
+from groundsight.text.bare_answers import bare_answer
 from groundsight.text.blocks import Block, Form, read_blocks
 from groundsight.text.claims import split_claims
 from groundsight.text.thinking import find_thinking
@@ -114,7 +114,7 @@ def split_steps(answer: str, claims: Sequence[Claim]) -> list[Step]:
 
 def _gives_bare_answer(answer: str, blocks: Sequence[Block]) -> bool:
     last = blocks[-1]
-    is_short = questions.bare_answer(answer[last.start : last.end]) is not None
+    is_short = bare_answer(answer[last.start : last.end]) is not None
     return is_short and _answer_blocks(blocks)[-1]
 
 

@@ -42,7 +42,8 @@ _COURTESY = re.compile(
     r"|good luck|(?:i'm |i am )?(?:\w+ )?(?:sorry|afraid)(?: for .{1,40}| about that)?"
     r"|unfortunately|however|i apologi[sz]e(?: for .{1,40})?|(?:my )?apologies|you're welcome"
     r"|enjoy(?: your \w+)?|have a \w+ day|(?:thanks|thank you)(?: \w+ much)?(?: for(?: \w+){1,6})?"
-    r"|(?:i )?hope (?:this|that|it) (?:\w+ )?(?:helps|helped|answers|is helpful"
+    r"|glad (?:i could|that|it) help(?:s|ed)?|safe travels|(?:best|kind|warm) (?:regards|wishes)"
+    r"|(?:i )?hope (?:this|that|it) (?:\w+ )?(?:helps|helped|answers|is (?:help|use)ful|clears"
     r"|clarifies)(?: \w+){0,3}|(?:i(?:'d| would|'m| am|'ll| will) )?(?:be )?(?:happy"
     r"|glad) to (?:help|assist|describe|answer).{0,60}|i(?: can|'ll| will| could) (?:\w+ )?(?:help"
     r"|assist|try|do my best|describe(?= (?:\w+ ){1,2}(?:if|for you|instead))).{0,80}|(?:please "
@@ -57,7 +58,7 @@ _COURTESY = re.compile(
     r"|gracias|obrigad[oa]|спасибо|مرحبا|عذرا|آسف|नमस्ते)"
 )
 _FRAME = re.compile(
-    r"therefore|thus|hence|also|still|(?:however,? |but )?(?:based (?:solely |only )?on"
+    r"note|therefore|thus|hence|also|still|(?:however,? |but )?(?:based (?:solely |only )?on"
     r"|according to|from|given|looking at|in|with|without) (?:\w+ ){0,3}(?:images?|pictures?"
     r"|photos?|context|information|documents?|evidence|passages?|text|sources?|quotes|data"
     r"|details)(?: \w+){0,2}|根据.{1,12}"
@@ -75,7 +76,8 @@ _OPINION = re.compile(
     rf"{_SUBJECTIVE}(?:what|how|(?:it|this|that|they|(?:the|this|that|these) \w+)"
     rf"(?: is| are| looks?| seems?|'s)?) {_PRAISE}(?:(?:,| and) {_PRAISE})*"
     r"(?: (?:image|picture|photo|photograph|scene|shot|view|sight|one|composition|moment))?"
-    rf"|{_PRAISE} (?:image|picture|photo|shot)|in my (?:opinion|view)|personally|overall"
+    rf"|(?:looks|sounds) {_PRAISE}|{_PRAISE} (?:image|picture|photo|shot)|in my (?:opinion|view)"
+    r"|personally|overall"
     rf"|{_SUBJECTIVE}i (?:really )?(?:love|like|adore|enjoy|prefer|hate) "
     r"(?:(?:this|that|the) )?\w+(?: (?:in|of) (?:this|the) (?:image|picture|photo))?"
 )
@@ -111,6 +113,9 @@ _CAVEAT = re.compile(
     r"|(?:for [^,]{1,60}, )?(?:please|i(?:'d| would)? (?:recommend|suggest)) (?:contact|consult"
     r"|reach(?:ing)? out"
     r"|ask|rephras|seek)[^\d@/]*"
+    r"|check (?:\w+ ){1,3}(?:itself|yourself|to be sure)|i(?:'d| would) check (?:that|this|it)\b\D*"
+    r"|(?:see|refer to) (?:pages?|slides?|pp?\.) ?[\d–, -]+(?:for (?:\w+ )?(?:details|information"
+    r"|more))?"
     # The assistant's own limits.
     r"|i (?:may|might|could|can) (?:be (?:wrong|mistaken|off|misreading)|have (?:misread|missed)"
     r"|make mistakes)\b\D*|my (?:knowledge|training)(?: data)? (?:cut-?off|only|ends|is limited"
@@ -119,6 +124,9 @@ _CAVEAT = re.compile(
     r"|going by) (?:to )?(?:what|the"
     r" (?:\w+ )?(?:pages?|excerpts?|passages?|documents?|text)|(?:this|these|one"
     r"|a few) pages?)\b\D*"
+    r"|(?:keep in mind |note )?(?:that )?i (?:can't|cannot) browse\b\D*|(?:this"
+    r"|my \w+(?: of the \w+)?)"
+    r" (?:may|might|could) be (?:out of date|outdated|imperfect|inaccurate)"
     r"|i(?:'m| am) not an? (?:doctor|lawyer|\w+ (?:advis[eo]r|professional|expert))"
     r"|this is(?: not|n't) (?:\w+ ){1,3}advice|(?:so )?(?:treat|take) (?:\w+ ){1,3}(?:as (?:an? )?"
     r"(?:approximat|rough|estimat)|with (?:caution|a grain|a pinch))\D*"
@@ -133,7 +141,7 @@ _PRESENTATION = re.compile(
     r"|(?:just )?(?:tell me|say the word|shout|ask) if\b.*|i can (?:also )?\w+ .{1,80} if"
     r" (?:you(?:'d| would)?"
     r" (?:like|want|need)|that helps|needed|it helps)|if you(?:'d| would)? (?:like|want), i\b.*"
-    r"|happy (?:\w+ing|to \w+ .{1,80})|that's (?:it|all)"
+    r"|happy (?:\w+ing|to \w+ .{1,80})|that's (?:it|all|everything)(?: i (?:could|can) \w+)?"
 )
 _SUPPOSITION = re.compile(
     r"(?:if there (?:were|was|had been)|(?:suppose|imagine)(?: that)? there (?:is|was|were)) an? "
@@ -198,7 +206,7 @@ def only_introduces(text: str) -> bool:
     words = _normal(text)
     if _PRESENTING.match(words):
         return not _PRESENTING_A_THING.match(words)
-    if is_unfinished(text):
+    if is_unfinished(text) or _VAGUE.fullmatch(words):
         return True
     if not english.has_verb(words):
         return len(words.split()) <= 8
