@@ -3,9 +3,7 @@
 python benchmarks/judge/accuracy.py ../shared/data CACHE [--write]
 """
 
-import json
 from dataclasses import asdict
-from importlib.resources import files
 
 import baselines
 import numpy as np
@@ -112,12 +110,6 @@ def measure_fast(data, folder, rows, heads_by_fold):
     return head, {name: models.held_out(rows[name], fast) for name in seen}
 
 
-def write(name, value):
-    lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(each)}" for key, each in value.items())
-    path = files("groundsight.judges.local") / f"{name}.json"
-    path.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
-
-
 def main():
     parser = sets.arguments(__doc__)
     parser.add_argument("--write", action="store_true", help="replace the shipped numbers")
@@ -129,19 +121,19 @@ def main():
         name: sets.pages(options.data, text_layer=name == LAYERED, unseen=True)
         for name in (SCANS, LAYERED)
     }
-    rows[DETAILS] = sets.added_details()
+    rows[DETAILS] = sets.edits("added-details.txt")
     odds = {name: models.held_out(each, by_fold) for name, each in rows.items()}
     heads[FAST], fast = measure_fast(options.data, options.cache, rows, by_fold)
     on_topic, paired, paired_odds = relevance.measure(models, options.data, by_fold)
     heads |= on_topic
     if options.write:
-        write("heads", {name: asdict(head) for name, head in heads.items()})
+        sets.write("heads", {name: asdict(head) for name, head in heads.items()})
         figures = {
             judge: {domain: summary(rows, each, *about) for domain, about in _DOMAINS.items()}
             for judge, each in (("local", odds), ("local:fast", odds | fast))
         }
         figures["local"][RELEVANCE] = summary(paired, paired_odds, paired, relevance.SOURCE)
-        write("accuracy", figures)
+        sets.write("accuracy", figures)
     relevance.report(paired, paired_odds)
     report_pages(rows, odds)
     print(f"Added details: {balanced_accuracy(rows[DETAILS], odds[DETAILS]):.0%} right\n")

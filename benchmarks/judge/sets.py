@@ -7,6 +7,7 @@ import re
 import zlib
 from dataclasses import dataclass, replace
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -122,11 +123,11 @@ def pages(data, *, text_layer=False, unseen=False):
     return rows
 
 
-def added_details():
-    """Claims that a short passage supports, and the same with a detail that it does not give."""
+def edits(name):
+    """Claims that a short passage supports, and the same with one detail changed or added."""
     return [
         Row(claim, (claim,), (Piece("1", passage),), label, passage)
-        for passage, claim, label in _altered("added-details.txt")
+        for passage, claim, label in _altered(name)
     ]
 
 
@@ -163,6 +164,13 @@ def auc_with_interval(rows, odds):
     groups = [row.group for row in rows]
     found = cluster_bootstrap(lambda some: agreement.auc(rated[some]), groups, draws=1000)
     return f"{agreement.auc(rated):.3f} ({found.low:.2f}–{found.high:.2f})"
+
+
+def write(name, value):
+    """Replaces one of the files of numbers that the package ships."""
+    lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(each)}" for key, each in value.items())
+    path = files("groundsight.judges.local") / f"{name}.json"
+    path.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
 
 
 def table(header, lines):

@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sets import FOLDS, PHOTO_SETS, TEXT_SETS, added_details, drawn, labelled, pages
+from sets import FOLDS, PHOTO_SETS, TEXT_SETS, drawn, edits, labelled, pages
 from sklearn.linear_model import LogisticRegression
 
 from groundsight.judges.local.findings import CHARTS, PAGES, PASSAGES, PHOTOGRAPHS
@@ -79,7 +79,7 @@ def material(data):
         PASSAGES: [
             *((labelled(data, name), 200) for name in TEXT_SETS),
             (layers, 100),
-            (added_details(), 60),
+            (edits("added-details.txt"), 60),
         ],
     }
 

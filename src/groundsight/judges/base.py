@@ -32,6 +32,8 @@ class Accuracy:
     rows: int
     source: str
     """The data, and who labelled it, in a few words."""
+    answers: dict[str, Any] | None = None
+    """The rates on whole answers, as `stats.answer_rates` names them, with `rows` and `source`."""
 
 
 class Judge(ABC):

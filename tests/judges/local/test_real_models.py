@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 
+import numpy as np
 import pytest
 import torch
 from PIL import Image
@@ -11,9 +12,10 @@ from groundsight.core.check import Check, Kind, Piece, Status
 from groundsight.core.picture import Picture
 from groundsight.judges.local import build
 from groundsight.judges.local.recipes import recipe_for
-from groundsight.models.local.hub import VISION_MODEL
+from groundsight.models.local.hub import VISION_MODEL, WORD_MODEL
 from groundsight.models.local.questions import SHOWS, Question
 from groundsight.models.local.vision import VisionModel
+from groundsight.models.local.word_reader import WordReader
 from groundsight.settings.judging import JudgeSettings
 from tests.support.drawings import shape
 
@@ -62,6 +64,9 @@ CASES = [
     ("The square is red and was painted by Anna Berg.", PAINTER, True),
     ("The square is blue and was painted by Anna Berg.", PAINTER, False),
     ("The square is red and was painted by Tom Hill.", PAINTER, False),
+    ("The path is 2,500 metres long.", text("The path is 2.5 km long."), True),
+    ("The path is 250 metres long.", text("The path is 2.5 km long."), False),
+    ("The ferry is not called Odile.", LONG, False),
     ("The ferry is called Odile.", LONG, True),
     ("The ferry is called Greta.", LONG, False),
 ]
@@ -132,6 +137,26 @@ def test_a_passage_that_says_otherwise_differs_from_one_that_is_silent(judge):
 )
 def test_the_other_kinds_of_check(judge, kind, claim, evidence, question, holds):
     assert verdict(judge, claim, evidence, question, kind).credit == holds
+
+
+def test_a_flagged_claim_names_its_words_and_the_reason(judge):
+    claim = "The Harbour Bridge is 305 metres long."
+    found = verdict(judge, claim, BRIDGE)
+    assert [claim[start:end] for start, end in found.spans] == ["305 metres"]
+    assert "503 metres" in found.reason
+
+
+def test_claims_that_share_a_reading_of_the_evidence_do_not_sway_each_other():
+    reader = WordReader(WORD_MODEL, "cpu", Cache())
+    ours = ("The bridge is long.", ("The bridge opened in 1932.", "It is 503 metres long."))
+    other = ("Lemons opened the bridge.", ("Lemons are sour.", ours[1][1]))
+    # Probes of another scale have another key, so the second reading is not from the cache.
+    probes = np.eye(1680, dtype=np.float32)[::40]
+    alone, together = (
+        reader.read([ours], probes)[ours],
+        reader.read([other, ours], 2 * probes)[ours],
+    )
+    assert together.tokens / 2 == pytest.approx(alone.tokens, abs=0.1)
 
 
 def test_the_packed_path_equals_stock_calls_one_by_one():

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from groundsight.cache import Cache
-from groundsight.core.check import Check, Ground, Kind, Status, Verdict
+from groundsight.core.check import Assessment, Check, Ground, Judged, Kind, Status, Verdict
 from groundsight.core.errors import Failure, InputError, RunStopped, describe
 from groundsight.core.strict_json import digest
 from groundsight.judges.base import Accuracy, ReadingJudge
-from groundsight.judges.local import comparisons
+from groundsight.judges.local import answers, comparisons
 from groundsight.judges.local.context import weigh_context
 from groundsight.judges.local.findings import (
     CHARTS,
@@ -39,7 +39,6 @@ The models' cached answers stay valid.
 """
 CLOSE = 0.15
 _CHECKS_A_STEP = 24
-_OTHER_LANGUAGE = "claims not in English"
 
 
 class LocalJudge(ReadingJudge):
@@ -56,7 +55,7 @@ class LocalJudge(ReadingJudge):
         self._met_other_language = False
 
     def signature(self) -> dict[str, Any]:
-        return self._signature | self._topics
+        return self._signature | self._topics | {"answers": digest(shipped("answers"))}
 
     def identity(self, check: Check) -> Any:
         topics = self._topics if check.kind in (Kind.RELEVANCE, Kind.CONTEXT) else None
@@ -90,8 +89,11 @@ class LocalJudge(ReadingJudge):
                 Ground(each["piece"], each["quote"], each["region"] and tuple(each["region"]))
                 for each in reading["grounds"]
             ),
-            domain=reading["domain"] if in_english else _OTHER_LANGUAGE,
+            domain=reading["domain"] if in_english else answers.OTHER_LANGUAGE,
         )
+
+    def assess(self, judged: Judged) -> Assessment:
+        return answers.assess([verdict for _, verdict in judged])
 
     def accuracy(self) -> Mapping[str, Accuracy]:
         figures = shipped("accuracy").get(self._recipe.name, shipped("accuracy")["local"])
@@ -107,7 +109,8 @@ class LocalJudge(ReadingJudge):
         if self._met_other_language:
             notices.append(
                 "Some claims are not in English. The local judge's models were trained and "
-                "measured on English, so those verdicts are marked as close calls."
+                "measured on English, so those verdicts are close calls "
+                "and their answers need review."
             )
         return notices
 
@@ -120,7 +123,7 @@ class LocalJudge(ReadingJudge):
 
     @cached_property
     def _signature(self) -> dict[str, Any]:
-        """All but the topic model, on which only relevance depends."""
+        """What every reading depends on: not the topic model, nor the heads for whole answers."""
         return {
             "name": self._recipe.name,
             "vision_model": asdict(self._models.vision.model),

@@ -8,7 +8,7 @@ from groundsight.core.check import Check, Ground, Piece
 from groundsight.core.strict_json import Json, digest
 from groundsight.judges.local.excerpts import Excerpt, Source, excerpt, units_of
 from groundsight.judges.local.findings import PASSAGES, Finding
-from groundsight.judges.local.fitted import Head
+from groundsight.judges.local.fitted import Features, Head
 from groundsight.judges.local.words import words
 from groundsight.models.local.entailment import EntailmentModel, Inference
 
@@ -50,13 +50,15 @@ def weigh_passages(
     for claim, found in excerpts:
         inference = inferences[found.premise, claim]
         features = _entailment(inference) | overlap(claim, found)
-        # Entailment models also call a claim about something else a contradiction.
-        contradicted = (
-            features["contradiction"] > _SURE_CONTRADICTION and features["covered"] >= 0.4
-        )
-        odds, grounds = head(features, inference.state), _grounds(claim, found)
+        contradicted = is_contradicted(features)
+        odds, grounds = head(features, inference.state), grounds_in(claim, found)
         findings.append(Finding(odds, PASSAGES, grounds, contradicted, features, inference.state))
     return findings
+
+
+def is_contradicted(features: Features) -> bool:
+    """Entailment models also call a claim about something else a contradiction."""
+    return features.get("contradiction", 0) > _SURE_CONTRADICTION and features["covered"] >= 0.4
 
 
 def overlap(claim: str, found: Excerpt) -> dict[str, float]:
@@ -92,7 +94,7 @@ def _entailment(inference: Inference) -> dict[str, float]:
     }
 
 
-def _grounds(claim: str, found: Excerpt) -> tuple[Ground, ...]:
+def grounds_in(claim: str, found: Excerpt) -> tuple[Ground, ...]:
     """The weightiest unit, and up to two more that supply something the others lack."""
     lacking = set(words(claim).terms)
     grounds: list[Ground] = []

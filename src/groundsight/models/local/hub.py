@@ -15,10 +15,12 @@ from groundsight.core.strict_json import digest
 
 VISION_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
 TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+WORD_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 # Fitted numbers and published figures hold for these commits, whatever is pushed later.
 PINNED = {
     VISION_MODEL: "753c1752602b5e739af7a7fa6947a635051897a3",
     TEXT_MODEL: "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+    WORD_MODEL: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     "intfloat/e5-small-v2": "ffb93f3bd4047442299a41ebb6fa998a38507c52",
     "google/siglip-base-patch16-224": "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",

@@ -1,0 +1,1 @@
+"""Weighs claims against passages, word by word."""
