@@ -40,6 +40,14 @@ def test_a_short_claim_finds_its_evidence_through_its_lead_in():
     assert "Odile" in " ".join(claimed("Early.", passage, lead_in="Odile's sailings").asked[1])
 
 
+@pytest.mark.parametrize(
+    ("claim", "differs"),
+    [("The ferry is not red.", True), ("The ferry is red.", False), ("No cat sleeps.", False)],
+)
+def test_a_denial_of_what_a_sentence_says_is_noticed(claim, differs):
+    assert claimed(claim, "It does not rain. The ferry is red.").match.differs_in_sign == differs
+
+
 def test_the_question_is_no_evidence():
     assert (
         claimed("It is red.", "The bridge is long.", context="Is it red?").match.of_claim["covered"]

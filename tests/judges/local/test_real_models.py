@@ -64,7 +64,7 @@ CASES = [
     ("The square is red and was painted by Anna Berg.", PAINTER, True),
     ("The square is blue and was painted by Anna Berg.", PAINTER, False),
     ("The square is red and was painted by Tom Hill.", PAINTER, False),
-    ("The path is 2,500 metres long.", text("The path is 2.5 km long."), True),
+    ("The Velm path is 2,500 metres long.", text("The Velm path is 2.5 km long."), True),
     ("The path is 250 metres long.", text("The path is 2.5 km long."), False),
     ("The ferry is not called Odile.", LONG, False),
     ("The ferry is called Odile.", LONG, True),

@@ -9,11 +9,12 @@ from groundsight.judges.local.excerpts import Unit
 from groundsight.judges.local.prose.chunks import Chunk
 from groundsight.judges.local.words import words
 from groundsight.text.analysis import Word, analyse
-from groundsight.text.quantities import Form, Quantity, agrees
+from groundsight.text.quantities import Bound, Form, Quantity, agrees
 
 _SWITCH = re.compile(r"(.{2,60}): (yes|no|unknown)\.?", re.I)
 _SWITCHES = ("switch_agrees", "switch_differs", "switch_unknown")
 _NEIGHBOURS = 2
+_MOST = 0.6
 
 
 class Match:
@@ -49,6 +50,13 @@ class Match:
             "length": math.log(size),
             "negated": float(bool(self.claim.negations)),
         }
+
+    @property
+    def differs_in_sign(self) -> bool:
+        """Whether one sentence has most of the claim's words, and just one of the two is denied."""
+        _, closest = self.units[self._shared.index(self._closest)]
+        differs = bool(self.claim.negations) != bool(analyse(closest.text).negations)
+        return differs and len(self._closest) >= _MOST * len(self.terms)
 
     def of_word(self, word: Word) -> dict[str, float]:
         terms = words(word.text).terms
@@ -124,6 +132,23 @@ class Match:
         best = max(len(shared - own) for shared in self._shared)
         beside = max((len(shared - own) for shared in self._giving(quantity)), default=best)
         return 1 - beside / best if best else 0.0
+
+
+def with_conversions(evidence: str, claim: str) -> str:
+    """Models cannot convert units, so "2.5 km" becomes "2.5 km (2,500 metres)" for such a claim."""
+    measured = [quantity for quantity in analyse(claim).quantities if quantity.measure]
+    for given in reversed(analyse(evidence).quantities if measured else ()):
+        for said in measured:
+            if (
+                said.measure == given.measure
+                and said.unit != given.unit
+                and said.bound is Bound.EXACT
+                and agrees(said, given)
+            ):
+                restated = claim[said.start : said.end]
+                evidence = f"{evidence[: given.end]} ({restated}){evidence[given.end :]}"
+                break
+    return evidence
 
 
 def _union(sets: Iterable[frozenset[str]]) -> frozenset[str]:

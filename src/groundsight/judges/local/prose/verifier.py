@@ -12,7 +12,7 @@ from groundsight.judges.local.passages import grounds_in, is_contradicted
 from groundsight.judges.local.prose.chunks import choose_chunks, chunks_of
 from groundsight.judges.local.prose.faults import explain
 from groundsight.judges.local.prose.heads import ProseHeads, pooled_risks, weighed
-from groundsight.judges.local.prose.matching import Match
+from groundsight.judges.local.prose.matching import Match, with_conversions
 from groundsight.judges.local.words import words
 from groundsight.models.local.arrays import Numbers
 from groundsight.models.local.entailment import EntailmentModel, Inference, Pair
@@ -34,7 +34,8 @@ class Claimed:
 
     @property
     def pair(self) -> Pair:
-        return self.excerpt.premise, self.match.claim.text
+        claim = self.match.claim.text
+        return with_conversions(self.excerpt.premise, claim), claim
 
     def matched(self) -> list[dict[str, float]]:
         return [self.match.of_word(word) | self.match.of_claim for word in self.words]
@@ -58,7 +59,7 @@ def prepare(check: Check) -> Claimed | None:
     return Claimed(
         Match(claim, given, read, chunks),
         analyse(claim).words or (Word(claim, 0, len(claim)),),
-        (claim, tuple(chunk.text for chunk in read)),
+        (claim, tuple(with_conversions(chunk.text, claim) for chunk in read)),
         excerpt(claim, sources),
     )
 
@@ -93,12 +94,13 @@ class ProseVerifier:
             for it in claims
         }
         risks = {it: weighed(heads.first_look, pooled_risks(by_word[it])) for it in claims}
-        # The first look is weak on who did what to whom, and short evidence is cheap to read again.
+        # The first look often misses a denial or a swap, and short evidence is cheap to read again.
         doubtful = [
             it
             for it in claims
             if risks[it] > heads.doubtful
             or scores[it.asked].contradiction > 0
+            or it.match.differs_in_sign
             or len(it.asked[1]) == 1
         ]
         inferences = self.entailment.infer(each.pair for each in doubtful)
