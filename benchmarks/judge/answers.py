@@ -17,8 +17,9 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 
 import groundsight
-from groundsight.stats.answer_rates import answer_shares, rates
-from groundsight.stats.intervals import cluster_bootstrap
+from groundsight.stats import agreement
+from groundsight.stats.answer_rates import FLAGGED, answer_shares, rates
+from groundsight.stats.intervals import Interval, cluster_bootstrap
 
 
 def judged(records, options):
@@ -27,7 +28,7 @@ def judged(records, options):
         ["faithfulness"],
         options.judge,
         cache_dir=options.cache,
-    ).results
+    )
 
 
 def chance(result):
@@ -54,7 +55,18 @@ def measures(records, results):
         for record, result in zip(records, results, strict=True)
     ]
     groups = [labelled.group_of(record) for record in records]
-    return {"auc": auc(records, [chance(result) for result in results])} | rates(shares, groups)
+    return {
+        "auc": auc(records, [chance(result) for result in results]),
+        "balanced_accuracy": Interval(balanced_accuracy(records, results)),
+        **rates(shares, groups),
+    }
+
+
+def balanced_accuracy(records, results):
+    """With an answer taken for right if none of its claims is flagged."""
+    labels = np.array([record["label"] for record in records])
+    clean = np.array([all(c["verdict"] not in FLAGGED for c in it["claims"]) for it in results])
+    return agreement.balanced_accuracy(agreement.Ratings(labels, clean, clean))
 
 
 def wording_alone(records, dev):
@@ -79,17 +91,19 @@ def load(options, names, part, limit=None):
 
 def measure(names, options):
     records, started = load(options, names, options.part, options.limit), time.process_time()
-    results = judged(records, options)
+    run = judged(records, options)
+    results = run.results
     seconds = (time.process_time() - started) / len(records)
     saved = options.cache / "answers" / f"{names}.{options.part}.jsonl"
     saved.parent.mkdir(parents=True, exist_ok=True)
     pairs = zip(records, results, strict=True)
     saved.write_text("".join(json.dumps({"record": a, "result": b}) + "\n" for a, b in pairs))
+    saved.with_suffix(".signature.json").write_text(json.dumps(run.summary["signature"]))
     found = measures(records, results)
     if options.controls:
         found["auc_without_evidence"] = wording_alone(records, load(options, names, labelled.DEV))
         misled = labelled.with_wrong_evidence(records)[: options.controls]
-        passed = measures(misled, judged(misled, options))["wrong_passed"]
+        passed = measures(misled, judged(misled, options).results)["wrong_passed"]
         found["passed_on_wrong_evidence"] = passed
     print(f"\n{names}, {options.part}: {len(records)} answers, {seconds:.1f} processor s each")
     for name, each in found.items():

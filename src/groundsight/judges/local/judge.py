@@ -55,7 +55,7 @@ class LocalJudge(ReadingJudge):
         self._met_other_language = False
 
     def signature(self) -> dict[str, Any]:
-        return self._signature | self._topics | {"answers": digest(shipped("answers"))}
+        return self._signature | self._topics | {"answers": shipped("answers")}
 
     def identity(self, check: Check) -> Any:
         topics = self._topics if check.kind in (Kind.RELEVANCE, Kind.CONTEXT) else None
