@@ -215,8 +215,10 @@ def test_search_finds_words_with_the_id_first_and_survives_a_reload(page):
 
 
 def test_paper_gets_every_answer_or_says_which(page):
-    cards = open_report(page, run_of(answers([n % 2 for n in range(108)]), "run"))
+    records = answers([n % 2 for n in range(108)], images=[square("red")])
+    cards = open_report(page, run_of(records, "run"))
     expect(cards).to_have_count(50)
+    expect(page.locator("img").last).to_have_js_property("naturalWidth", 32)
     page.emulate_media(media="print")
     expect(cards).to_have_count(108)
     page.emulate_media(media="screen")

@@ -223,6 +223,7 @@ def test_an_audit_shows_its_exchanges_and_curves_in_every_form(cli):
     assert Elements(page.html_of(run)).of("polyline")[1]["points"].split()[-1] == "148.0,104.0"
     run.export("a.pdf")
     assert "area 0.75" in pdf_text("a.pdf") and "Reply Red." in pdf_text("a.pdf")
+    assert "weighs missing image 35%, wrong" in Path("run/lookagain_report.md").read_text("utf-8")
     assert "It said: Red." in cli("report", "run", "--out", "-").out
     assert cli("report", "run", "--format", "junit,csv", "--fail-under", "score=60").status == 1
     assert "score" not in run.to_frame()

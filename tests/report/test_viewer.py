@@ -192,6 +192,14 @@ def test_runs_that_cannot_be_compared_get_the_form_again_with_the_reason():
         assert reason in text and f'value="{key_of(name)}" selected' in text
 
 
+def test_compare_folds_the_metrics_on_which_nothing_changed():
+    records = answers([True, True], answer="There are apples [1].", references=["apples"])
+    run_of(records, "runs/a", None)
+    run_of([records[0], records[1] | {"references": ["owls"]}], "runs/b", None)
+    text = open_viewer()[0].get(f"/compare?before={key_of('a')}&after={key_of('b')}").text
+    assert '<th scope="row">correctness' in text and "No record changed on faithfulness," in text
+
+
 def test_the_leaderboard_names_another_judge_and_trends_need_two_points():
     staged_demo(), run_of(answers([True]), "runs/a"), run_of(answers([True]), "runs/b")
     client, _ = open_viewer()

@@ -19,6 +19,7 @@ from groundsight.core.strict_json import Json
 from groundsight.report import terminal, trust, wording
 from groundsight.report.markdown import escape
 from groundsight.report.presenters import presenter_of
+from groundsight.report.presenters.audit import AuditPresenter
 from groundsight.run.storage.folder import Run, inputs_of
 
 JSON_FILE, MARKDOWN_FILE = "lookagain_report.json", "lookagain_report.md"
@@ -89,7 +90,7 @@ def print_report(run: Run, *, kept: bool = True) -> None:
     audit = summary["audit"]
     console.print(printable(f"LookAgain Report: {summary['source']}"), style="bold")
     console.print(f"\n  {_headline(audit)}", style=_STYLES.get(audit["risk"], "bold"))
-    for sentence in _beside_the_score(summary):
+    for sentence in _beside_the_score(run):
         console.print(f"  {sentence}", soft_wrap=True)
     for title, rows in _tables(summary):
         table = Table(title, "value", "95% interval", "", box=None, header_style="dim")
@@ -181,7 +182,10 @@ def _headline(audit: Json) -> str:
     return f"LookAgain Score: {audit['score']:.1f}/100, {band} ({interval})"
 
 
-def _beside_the_score(summary: Summary) -> Iterator[str]:
+def _beside_the_score(run: Run) -> Iterator[str]:
+    summary = run.summary
+    if weighing := AuditPresenter(run).weighing:
+        yield weighing
     if clean := summary["metrics"].get("clean_accuracy"):
         yield f"Accuracy on clean pictures: {_per_cent(clean['mean'])} ({_interval(clean)})."
     elif summary["audit"]["score"] is not None:
@@ -221,7 +225,9 @@ def _tables(summary: Summary) -> list[tuple[str, list[Row]]]:
 
 def _remark(scenario: Json, metric: MetricSummary) -> str:
     used = scenario.get("counted", metric["scored"])
-    remark = f"{used} of {scenario['cases']} cases" if used < scenario["cases"] else f"{used} cases"
+    remark = wording.counted(scenario["cases"], "case")
+    if used < scenario["cases"]:
+        remark += f", {used} counted"
     if (followed := scenario.get("followed_text", {}).get("share")) is not None:
         return f"{remark}; followed the text {followed:.0%}"
     return f"{remark}; answer changed" if "changed" in scenario and used else remark
@@ -256,7 +262,7 @@ def _markdown(report: Json, run: Run) -> str:
         "# LookAgain Report",
         f"**Model:** {escape(report['model'])}",
         f"**{_headline(audit)}**",
-        *_beside_the_score(summary),
+        *_beside_the_score(run),
         "## Summary",
     ]
     for title, rows in _tables(summary):

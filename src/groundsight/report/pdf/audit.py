@@ -17,14 +17,11 @@ _COLUMNS = 3
 
 
 def method(view: audits.AuditPresenter) -> str:
-    weights = ", ".join(
-        f"{wording.in_words(name)} {weight:.0%}" for name, weight in view.weights.items()
-    )
     bands = ", ".join(f"{band.lower()} from {start}" for band, start, _ in audits.bands()[::-1])
     return (
         "The model is asked about pictures that are withheld, swapped, damaged or contradicted by "
         "the text, and each reply is graded by rule or else by the judge."
-        + (f" The score weighs {weights}. The risk is {bands}." if weights else "")
+        + (f" {view.weighing} The risk is {bands}." if view.weights else "")
     )
 
 

@@ -78,6 +78,11 @@ class AuditPresenter(Presenter):
         return {name: weight / sum(given.values()) for name, weight in given.items()}
 
     @property
+    def weighing(self) -> str:
+        parts = ", ".join(f"{in_words(name)} {it:.0%}" for name, it in self.weights.items())
+        return parts and f"The score weighs {parts}."
+
+    @property
     def score_groups(self) -> dict[str, list[str]]:
         names, scenarios = self.summary["metrics"], self.audit["scenarios"]
         groups = {

@@ -10,17 +10,16 @@
   const cards = all(".card"), texts = new Map(), sources = new Map();
   let limit = PAGE, found = cards;
 
-  // A picture's data stands in the file once.
-  for (const image of all("img[data-picture]")) {
+  // A picture's data stands in the file once. All load now, since printing waits for none.
+  const images = all("img[data-picture]");
+  for (const image of images) {
     const source = image.getAttribute("src");
     if (source !== "data:,") sources.set(image.dataset.picture, source);
   }
-  const loadPictures = (shown) => {
-    for (const image of shown.flatMap((card) => all("img[loading]", card))) {
-      image.removeAttribute("loading");
-      image.src = sources.get(image.dataset.picture) ?? "data:,";
-    }
-  };
+  for (const image of images) {
+    image.loading = "eager";
+    if (image.getAttribute("src") === "data:,") image.src = sources.get(image.dataset.picture) ?? "data:,";
+  }
 
   const textOf = (card) => {
     if (!texts.has(card)) {
@@ -56,7 +55,6 @@
       card.classList.toggle("later", at >= limit);  // on screen only: paper gets them all
     });
     if (all(".card:not([hidden])", list).some((card, at) => card !== found[at])) list.append(...found);
-    loadPictures(found.slice(0, limit));
     matches.value = `${count(found.length)} of ${count(cards.length)}`;
     more.hidden = found.length <= limit;
     nothing.hidden = found.length > 0;
@@ -109,7 +107,6 @@
     event.preventDefault();
     search.focus();
   });
-  window.addEventListener("beforeprint", () => loadPictures(found));
   window.addEventListener("hashchange", restore);
   // Browsers restore the form on reload, after this script has run.
   window.addEventListener("pageshow", update);
