@@ -21,11 +21,11 @@ from groundsight.documents.parts import Document
 from groundsight.documents.text_layer import layer_lines, without_lines
 from groundsight.models.ocr import Line, Ocr
 
-READER_VERSION = 1
+READER_VERSION = 2
 """For the judge's signature. Raise it with any change that reads a page differently."""
 
 _FEWEST_LINES = 3
-_FLAT = 0.3
+_FLAT, _PAPER = 0.3, 0.2
 _WRITTEN_AREA = 0.1
 _MOST_SIDE = 1250
 """Larger pictures are shrunk until their short side is this, to bound the time."""
@@ -82,20 +82,22 @@ def _writing(picture: Picture, pixels: np.ndarray, ocr: Ocr) -> list[Line]:
             if not layer.is_complete:
                 lines += ocr.lines(Picture(Image.fromarray(without_lines(pixels, lines))))
             return lines
-    is_drawn = _flatness(pixels) >= _FLAT
-    if not is_drawn and ocr.glimpse(picture) < _FEWEST_LINES:
+    sample = _sample(pixels)
+    # The commonest colour covers much of a sheet of paper or a screen.
+    is_drawn = np.bincount(sample // 4 @ [4096, 64, 1]).max() >= _FLAT * len(sample)
+    has_paper = (sample.min(axis=1) > 225).mean() >= _PAPER  # as a brochure has, beside its photo
+    if not is_drawn and not has_paper and ocr.glimpse(picture) < _FEWEST_LINES:
         return []
     lines = ocr.lines(picture)
     area = sum(line.box[2] * line.box[3] for line in lines) / (picture.size[0] * picture.size[1])
     words = sum(len(line.words or line.text.split()) for line in lines)
-    return lines if (words >= 5 if is_drawn else words >= 8 and area >= _WRITTEN_AREA) else []
+    least = 5 if is_drawn else 8 if area >= _WRITTEN_AREA else 40
+    return lines if words >= least else []
 
 
-def _flatness(pixels: np.ndarray) -> float:
-    """The share of the commonest colour, which is large on paper and screens."""
+def _sample(pixels: np.ndarray) -> np.ndarray:
     rows, columns = ((np.arange(96) + 0.5) * side // 96 for side in pixels.shape[:2])
-    coarse = pixels[np.ix_(rows.astype(int), columns.astype(int))].astype(np.int32) // 4
-    return float(np.bincount((coarse @ [4096, 64, 1]).ravel()).max() / 96**2)
+    return pixels[np.ix_(rows.astype(int), columns.astype(int))].reshape(-1, 3).astype(np.int32)
 
 
 @cache

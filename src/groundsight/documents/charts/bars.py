@@ -78,6 +78,8 @@ def _read(
     placed = []
     for group, label in zip(groups, labels, strict=True):
         cells = _cells(group, values, colours if has_series else [])
+        if not axis and not all(cell.text for cell in cells):  # the stack was found only in part
+            cells = [Cell("") if cell.tolerance else cell for cell in cells]
         cells += [
             next((by_stack[s] for s in group if s in by_stack), Cell(""))
             for by_stack in sums.values()

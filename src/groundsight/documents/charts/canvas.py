@@ -61,10 +61,16 @@ class Canvas:
         erased = pixels.copy()
         for phrase in phrases:
             inner, outer = (window(phrase, m * phrase.size, 0) for m in (0.2, 1.2))
-            if phrase.is_level and pixels[inner].size:
-                plain = _erased(pixels[outer], _has_dark_ink(pixels[inner]), phrase.size)
-                start = inner[1].start - outer[1].start
-                erased[inner] = plain[:, start : start + erased[inner].shape[1]]
+            # The top and bottom of its box hold no ink, but may hold the gap between two bars.
+            inked = window(phrase, 0.2 * phrase.size, -0.13 * phrase.size)
+            if phrase.is_level and pixels[inked].size:
+                plain = pixels[outer[0]].copy()
+                plain[:, outer[1]] = _erased(
+                    pixels[outer], _has_dark_ink(pixels[inner]), phrase.size
+                )
+                erased[inked] = plain[inked[0].start - outer[0].start :, inked[1]][
+                    : len(erased[inked])
+                ]
         return cls(pixels, erased, phrases, scale)
 
     @cached_property

@@ -124,6 +124,7 @@ def _ruled_depth(lines: Sequence[Sequence[Phrase]], rules: Sequence[Rule]) -> in
     across = [rule for rule in rules if rule.left < stub]
     parted = (any(r.parts(a[0], b[-1]) for r in across) for a, b in pairwise(lines[:6]))
     is_form = max(map(len, lines)) == 2 and any(map(is_value, lines[0]))
+    is_form |= all(p.is_figure and not is_period(p) for p in lines[0][1:]) and len(lines[0]) > 2
     return 0 if is_form else next((n for n, is_parted in enumerate(parted, 1) if is_parted), 1)
 
 

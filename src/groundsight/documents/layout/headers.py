@@ -79,6 +79,8 @@ def header_paths(head: Lines, columns: Sequence[Phrase], rules: Sequence[Rule]) 
     for n in range(1, len(paths) - 1):
         if not paths[n] and re.search(r"(?:19|20)\d\d", " ".join(paths[n + 1])):
             paths[n] = paths[n + 1]
+        elif not paths[n] and n > 1 and " " in "".join(paths[n - 1]) and len(head) == 1:
+            paths[n - 1] = []  # two headers were read as one, and neither column is sure of its own
     return paths
 
 
