@@ -44,14 +44,14 @@ def test_a_folder_gives_pages_passages_and_pictures(cli, search, written_on):
     Path("docs/sub/long.md").write_text("Gulls nest here. " * 300 + "Puffins arrive in May.")
     Path("docs/short.txt").write_text("Größe des Turms", encoding="utf-16")
     Path("docs/.hidden.txt").write_text("secret")
-    Path("docs/table.xlsx").write_bytes(b"PK")
+    Path("docs/talk.mp4").write_bytes(b"PK")
     square("red", "docs/sub/a photo.png")
     for encoded in (6, 0):  # the index inside the folder is no part of the corpus
         done = cli("rag", "index", "docs", "--index", "docs/index")
         assert done.status == 0
         assert "6 documents, 1 of them read by OCR" in done.out
         assert f"Encoded this time: {encoded}." in done.out
-    assert "table.xlsx: is not a picture" in done.out
+    assert "talk.mp4: is not a picture" in done.out
     Path("docs/index").rename("index")
     assert search("When was the harbour dredged?")[0] == "report.pdf#page=1"
     assert search("puffin")[0] == "sub/long.md#part=2"

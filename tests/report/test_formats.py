@@ -12,6 +12,7 @@ from pyarrow import parquet
 from pypdf import PdfReader
 
 import groundsight
+from groundsight import evaluate
 from groundsight.report import html as page
 from groundsight.report.cards import Card
 from groundsight.report.findings import Findings
@@ -170,6 +171,15 @@ def test_no_cell_of_a_csv_is_a_formula(rows):
     assert table[1][0].startswith("'=<img")
     assert not [cell for row in table for cell in row if cell.lstrip()[:1] in tuple("=+-@")]
     assert len({len(row) for row in table}) == 1
+
+
+@pytest.mark.parametrize("separator", ";\t")
+def test_no_formula_appears_where_a_spreadsheet_splits_a_csv_elsewhere(separator):
+    record = {"id": "a;=1+1;b", "question": 'Q;"@x\t+1\n- 2', "evidence": [{"id": "d"}]}
+    evaluate([record | {"relevant": ["d"]}], metrics=["mrr"]).export("t.csv")
+    with Path("t.csv").open(encoding="utf-8", newline="") as file:
+        cells = [cell for row in csv.reader(file, delimiter=separator) for cell in row]
+    assert not [cell for cell in cells if cell.lstrip('" ')[:1] in tuple("=+-@")]
 
 
 def test_parquet_and_frames_keep_values_as_they_are():

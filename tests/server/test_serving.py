@@ -69,8 +69,10 @@ def test_no_request_makes_it_read_a_file_or_a_url(server):
             assert (reply.status_code, "inline" in reply.json()["error"]) == (422, True), record
     as_prose = post(server, {"answer": "It is red.", "evidence": ["my secret.png"]})
     assert as_prose.json()["pictures"] == []
-    document = post(server, {"answer": "The lid is red.", "evidence": [{"file": "secret.md"}]})
-    assert document.json().get("verdict") is None
+    (server.folder / "secret.md").write_text("The lid is red.")
+    for name in ("secret.md", str(server.folder / "secret.md"), "absent.md"):
+        reply = post(server, {"answer": "The lid is red.", "evidence": [{"file": name}]})
+        assert (reply.status_code, "no file or URL is read" in reply.json()["error"]) == (422, True)
 
 
 @pytest.mark.parametrize(

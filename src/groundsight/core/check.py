@@ -1,13 +1,13 @@
 """The check, which is the one question that judges answer, and the verdict."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
 from groundsight.core.claim import Span
 from groundsight.core.picture import Picture
-from groundsight.core.record import Box, Region
+from groundsight.core.record import Box, Evidence, Region
 from groundsight.core.strict_json import digest
 
 
@@ -50,6 +50,17 @@ class Piece:
     title: str | None = None
     objects: tuple[str, ...] = ()
     regions: tuple[Region, ...] = field(default=(), hash=False)
+    more_pictures: tuple[Picture, ...] = ()
+    """Empty in a check, where each of them has become a piece with the same id."""
+
+    @classmethod
+    def of(cls, item: Evidence) -> "Piece":
+        more = tuple(item.more_images or ())
+        return cls(item.id, item.text, item.image, item.title, more_pictures=more)
+
+    def apart(self) -> list["Piece"]:
+        first = replace(self, more_pictures=()) if self.more_pictures else self
+        return [first, *(Piece(self.id, picture=it, title=self.title) for it in self.more_pictures)]
 
     @cached_property
     def modalities(self) -> frozenset[Modality]:
@@ -65,7 +76,8 @@ class Piece:
         """A hash of the content. The id is left out, so renaming costs nothing."""
         regions = [(region.label, region.bbox) for region in self.regions]
         pixels = self.picture and self.picture.digest
-        return digest(self.text, pixels, self.title, self.objects, regions)
+        more = (picture.digest for picture in self.more_pictures)
+        return digest(self.text, pixels, self.title, self.objects, regions, *more)
 
 
 @dataclass(frozen=True)
@@ -85,6 +97,11 @@ class Check:
     """Whether it is asked again, because the judge's `doubts` named it."""
     earlier_turns: str | None = None
     """The conversation before the question. It is neither judged nor evidence."""
+
+    def __post_init__(self) -> None:
+        if any(piece.more_pictures for piece in self.evidence):
+            pieces = tuple(part for piece in self.evidence for part in piece.apart())
+            object.__setattr__(self, "evidence", pieces)
 
     @property
     def dialogue(self) -> str | None:

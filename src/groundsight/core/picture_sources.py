@@ -92,18 +92,20 @@ def decode_inline(text: str) -> bytes:
         raise RecordError(f"the inline picture is not valid base64 ({error})") from error
 
 
-def locate(name: str, base: Path | None) -> Path:
+def locate(name: str, base: Path | None, kind: str = "picture") -> Path:
     """The file that `name` means: from `base`, then from the working directory."""
     refuse_if_inline_only()
     if found := _existing(_candidates(name, base)):
         return found
     folders = dict.fromkeys(shorten(str(path.parent), 200) for path in _candidates(name, base))
-    raise RecordError(f"picture {shorten(name, 200)!r} not found in {' or '.join(folders)}")
+    raise RecordError(f"{kind} {shorten(name, 200)!r} not found in {' or '.join(folders)}")
 
 
 def refuse_if_inline_only() -> None:
     if _inline_only:
-        raise RecordError("no file or URL is read here; send the picture inline, as a data URI")
+        raise RecordError(
+            "no file or URL is read here; send text as `text`, and a picture inline, as a data URI"
+        )
 
 
 def fetch(url: str) -> bytes:

@@ -45,6 +45,15 @@ def decode(
         raise RecordError(f"{name} could not be read: {describe(error)}") from error
 
 
+def stated_size(source: Path | bytes) -> tuple[int, int] | None:
+    """The size in its header, which costs no decoding; None if it is in no known format."""
+    try:
+        with _open(source) as image:
+            return image.size
+    except Exception:  # as in `decode`
+        return None
+
+
 def pixel_digest(image: Image.Image) -> str:
     content = hashlib.sha256(b"%dx%d" % image.size)
     content.update(image.tobytes())

@@ -67,6 +67,8 @@ class Evidence(_Model):
     id: Text = ""
     text: Text | None = None
     image: AnyPicture | None = None
+    more_images: list[AnyPicture] | None = None
+    """The pictures after the first, of an item that has several."""
     title: Text | None = None
     marker: Text | None = None
 
@@ -154,6 +156,8 @@ class Record(_Model):
         for index, item in enumerate(self.evidence):
             if item.image:
                 yield f"evidence[{index}].image", item.image
+            for further, picture in enumerate(item.more_images or ()):
+                yield f"evidence[{index}].more_images[{further}]", picture
 
     @model_validator(mode="before")
     @classmethod

@@ -92,7 +92,7 @@ class Case:
     @cached_property
     def evidence(self) -> tuple[Piece, ...]:
         """What was retrieved, one for one with the record's `evidence`."""
-        return tuple(Piece(it.id, it.text, it.image, it.title) for it in self.record.evidence)
+        return tuple(map(Piece.of, self.record.evidence))
 
     @cached_property
     def all_evidence(self) -> tuple[Piece, ...]:
@@ -125,7 +125,7 @@ class Case:
 
 
 def _without_caption(piece: Piece) -> Piece:
-    return Piece(piece.id, picture=piece.picture) if piece.picture else piece
+    return replace(piece, text=None, title=None) if piece.picture else piece
 
 
 def _unanswered(record: Record) -> Record:

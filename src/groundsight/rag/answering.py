@@ -99,10 +99,7 @@ class _Writer:
             except RecordError as error:
                 item.fail(str(error))
                 continue
-            shown = {
-                int(it.marker or 0): Piece(it.id, it.text, it.image, it.title)
-                for it in parsed.evidence
-            }
+            shown = {int(it.marker or 0): Piece.of(it) for it in parsed.evidence}
             tasks.append(_Task(item, dict(sorted(shown.items()))))
         return tasks
 

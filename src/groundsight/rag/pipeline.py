@@ -143,8 +143,9 @@ def _questions(settings: PipelineSettings) -> Questions:
         raise InputError("--questions is required")
     step = _narrowed(settings, StepSettings, data=data, out=settings.out / _QUESTIONS)
     questions = Questions(step, "queries")
+    inputs = (*questions.source.files, *questions.source.documents, settings.corpus)
     for name in _FILES:
-        records.refuse_overwriting(settings.out / name, (*questions.source.files, settings.corpus))
+        records.refuse_overwriting(settings.out / name, inputs)
     tags = {tag for item in questions for tag in item.record.tags}
     for tag in filter(None, (*(settings.by or ()), settings.cluster_by)):
         if tag not in tags:

@@ -88,6 +88,7 @@ def _document(piece: Piece) -> list[Part]:
     parts = (
         piece.title and fenced("title", piece.title),
         piece.picture,
+        *piece.more_pictures,
         piece.text and fenced("source", piece.text),
     )
     return [part for part in parts if part]

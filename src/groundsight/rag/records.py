@@ -73,9 +73,9 @@ class Questions:
             raise InputError("name a file of questions")
         self.source, self._step = open_source(None, settings), step
         self._pictures_do = pictures_do
-        refuse_overwriting(settings.out, self.source.files)
         self._sample = self.source.sample(settings.limit, settings.seed)
         self.count = sum(1 for _ in self.source.numbered_rows(self._sample))
+        refuse_overwriting(settings.out, (*self.source.files, *self.source.documents))
         if not self.count:
             raise InputError(f"{self.source.name} holds no records")
         if not any("read" not in item.errors for item in self):
@@ -186,6 +186,8 @@ def remove_checkpoint(folder: Path) -> None:
 
 def evidence_fields(item: Evidence, base: Path | None) -> Json:
     fields = {name: value for name, value in item if value is not None}
+    if item.more_images:
+        fields["more_images"] = [_location(picture, base) for picture in item.more_images]
     return fields | ({"image": _location(item.image, base)} if item.image else {})
 
 
@@ -217,8 +219,11 @@ def _location(picture: Picture, base: Path | None) -> str | Picture:
 
 
 def _with_named_picture(item: Any, folder: Path) -> Any:
-    has_picture = isinstance(item, dict) and item.get("image")
-    return item | {"image": _name(item["image"], folder)} if has_picture else item
+    if not isinstance(item, dict) or not item.get("image"):
+        return item
+    if isinstance(more := item.get("more_images"), list):
+        item = item | {"more_images": [_name(picture, folder) for picture in more]}
+    return item | {"image": _name(item["image"], folder)}
 
 
 def _name(picture: Any, folder: Path) -> Any:

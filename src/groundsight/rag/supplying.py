@@ -45,7 +45,7 @@ class Supplier:
             raise RecordError("has no `evidence`")
         found: list[Json] = item.fields["evidence"]
         if documents == "text":
-            return [_without(it, "image") for it in found]
+            return [_without(it, "image", "more_images") for it in found]
         if documents == "picture":
             pictures = [_without(it, "text", "text_is_ocr") for it in found if it.get("image")]
             passages = enumerate((it for it in found if not it.get("image")), 1)

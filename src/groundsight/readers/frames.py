@@ -7,7 +7,7 @@ from typing import Any
 from groundsight.core.errors import InputError, describe
 from groundsight.readers.columns import is_known, spelling
 from groundsight.readers.files import InputFile
-from groundsight.readers.source import RawRows, Row
+from groundsight.readers.source import RawRows, Row, size_of
 
 _QUESTIONS = frozenset({"question", "query", "user_input"})
 _BATCH_ROWS = 64
@@ -126,7 +126,7 @@ def _table(
     def rows() -> Iterator[Row]:
         for number, record in enumerate(records(), 1):
             data = {column: _plain(value) for column, value in record.items()}
-            yield Row(f"{place} {number}", data, size=_size(data))
+            yield Row(f"{place} {number}", data, size=size_of(data))
 
     return RawRows(description, rows, is_table=True)
 
@@ -143,9 +143,3 @@ def _plain(value: Any) -> Any:
         # A column of objects gives each of them every key that any has.
         return {key: _plain(item) for key, item in value.items() if item is not None}
     return value
-
-
-def _size(value: Any) -> int:
-    if isinstance(value, dict | list):
-        return sum(map(_size, value.values() if isinstance(value, dict) else value))
-    return len(value) if isinstance(value, str | bytes) else 8

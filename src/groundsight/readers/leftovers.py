@@ -20,7 +20,11 @@ _PASSAGES = re.compile(
     r"|source_text|tool_outputs?|ctxs?|hits)(?:_(?:texts?|used|list|str|\d+))?"
 )
 _PICTURES = re.compile(r"(?:.*_)?(?:im(?:a?ge?)|photo|picture|screenshot)s?(?:_\w+)?|file_?name")
-_FILE_NAME = re.compile(r"\S+(?: \S+){0,3}\.(?:txt|md|pdf|html?|docx?|pptx?|xlsx?|csv|json)", re.I)
+_FILE_NAME = re.compile(
+    r"\S+(?: \S+){0,6}\.(?:txt|md|markdown|rst|html?|(?:doc|ppt|xls)[xm]?|[ct]sv|json)"
+    r"(?:#page=\d+)?\"?|\S+(?: \S+){0,6}\.pdf\"?",
+    re.I,
+)
 _NOT_SHOWN = re.compile(r"(?:original|reference|gold|expected|relevant|num|n|has|use)_.*")
 
 

@@ -44,8 +44,13 @@ NO_CONTENT = (
 )
 FILE_NAME = (
     "Items of evidence that are only a file's name, and were read as that text: {count}. Give "
-    'a passage as {"text": "…"}, and a page of a PDF as {"image": "report.pdf", "page": 3}.'
+    'a file as {"file": "report.docx"}, or one page of it as {"file": "deck.pptx", "page": 3}.'
 )
+NO_FIXED_PAGES = (
+    "Items of evidence with a `page` in a file that has no fixed pages, and was read whole: "
+    "{count}. To judge against one page of a Word or HTML file, save it as a PDF."
+)
+UNREAD_FILE = "Ranked items whose `file` could not be read, and which keep only their id: {count}."
 JOINED_CONTEXTS = (
     "Cells of contexts in which a `|` may or may not part two passages: {count}. One in a table, "
     "or with a space on both sides, was read as text. Save as JSON, where DeepEval keeps the list."
@@ -89,6 +94,10 @@ def unused_column(column: str, field: str) -> str:
         f"Records in which `{name}` looks like evidence but was not used: {COUNT}. To judge "
         f"against it, pass --map {flag}."
     )
+
+
+def left_out_of_file(kind: str) -> str:
+    return f"Parts of the evidence's files that were not read: {COUNT} {kind}."
 
 
 def footer(words: str) -> str:

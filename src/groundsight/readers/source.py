@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 from groundsight.core.errors import RecordError
 from groundsight.core.limits import MAX_NESTING
 from groundsight.core.record import Record
+from groundsight.readers.document_files.evidence import EvidenceFiles
 from groundsight.readers.notices import counted
 
 TOO_DEEP = f"is nested too deeply (over {MAX_NESTING} levels)"
@@ -29,6 +30,12 @@ def too_deep(value: Any) -> bool:
             for child in (holder.values() if isinstance(holder, dict) else holder)
         ]
     return True
+
+
+def size_of(value: Any) -> int:
+    if isinstance(value, dict | list):
+        return sum(map(size_of, value.values() if isinstance(value, dict) else value))
+    return len(value) if isinstance(value, str | bytes) else 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +85,8 @@ class Source:
     """Other rows are passed over, and still count towards row numbers."""
     left_out: Callable[[], Counter[str]] = Counter
     """Notices about what gave no row."""
+    documents: set[Path] = field(default_factory=set)
+    """The files that its rows name as evidence, as far as they have been read."""
     _counted: list[str] = field(default_factory=list)
 
     def numbered_rows(self, only: frozenset[int] | None = None) -> Iterator[tuple[int, Row]]:
@@ -85,10 +94,11 @@ class Source:
         met = Counter[str]()
         for number, row in enumerate(self.rows(), 1):
             if (only is None or number in only) and (self.wanted is None or self.wanted(row)):
+                is_safe = row.plain or not too_deep(row.data)
+                row = self._with_files(row) if is_safe else Row(row.place, None, TOO_DEEP)
                 if row.notices:
                     met.update(row.notices)
-                is_safe = row.plain or not too_deep(row.data)
-                yield number, row if is_safe else Row(row.place, None, TOO_DEEP)
+                yield number, row
         standing = [notice for notice in self.notices if notice not in self._counted]
         self._counted[:] = counted(met + self.left_out())
         self.notices[:] = standing + self._counted
@@ -120,6 +130,19 @@ class Source:
             else:
                 return Entry(number, row, record.id or str(number), record)
         return Entry(number, row, row_id(number, row), None, f"{row.place}: {error}")
+
+    def _with_files(self, row: Row) -> Row:
+        if row.error or not isinstance(row.data, dict):
+            return row
+        files = EvidenceFiles(self.base, self.documents)
+        try:
+            data = files.filled(row.data)
+        except RecordError as error:
+            return replace(row, error=str(error))
+        if data is row.data:
+            return row
+        said, size = [*row.notices, *files.notices], row.size + size_of(data["evidence"])
+        return replace(row, data=data, size=size, plain=False, notices=said)
 
 
 def row_id(number: int, row: Row) -> str:

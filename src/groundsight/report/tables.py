@@ -19,6 +19,8 @@ Rows = Literal["records", "claims"]
 _MOST_TAGS = 200
 _BATCH = 5_000
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|\t")
+_FORMULA_ONCE_SPLIT = re.compile(r'[;\t\n](?=[" ]*+[=+\-@＝＋－＠])')
+"""Where a spreadsheet splits at semicolons or tabs, our quotes no longer hold a cell together."""
 _CLAIM_COLUMNS = {
     "id": str,
     "claim": str,
@@ -97,7 +99,8 @@ def _inert(cell: Any) -> Any:
     if not isinstance(cell, str):
         return cell
     text = printable(cell.replace("\r\n", "\n").replace("\r", "\n"))
-    return f"'{text}" if _FORMULA.match(text) else text
+    guarded = _FORMULA_ONCE_SPLIT.sub(r"\g<0>'", text)
+    return f"'{guarded}" if _FORMULA.match(text) else guarded
 
 
 def _tags(run: Run) -> list[str]:

@@ -97,7 +97,7 @@ def run_evaluation(
         identity = digest(identity, system.name) if system else identity
         path = settings.out or default_folder(source.name, identity, is_repeatable=not system)
         baseline = open_baseline(settings, path, list(plan.metrics))
-        inputs = [*source.files, *filter(None, [settings.calibration])]
+        inputs = [*source.files, *sorted(source.documents), *filter(None, [settings.calibration])]
         spare_inputs([settings.junit, settings.markdown], inputs)
         writer = RunWriter(
             path, identity, scorer.cache, overwrite=settings.overwrite, inputs=inputs
@@ -107,6 +107,7 @@ def run_evaluation(
                 summary = _ask_and_score(system, evaluation, writer, workers)
             else:
                 summary = _score(evaluation, writer, workers, {})
+            spare_inputs([settings.junit, settings.markdown], source.documents)  # a system's own
             run = writer.finish(summary)
             run = conclude(run, settings, baseline, record_labels=settings.random_labels)
             if publish:

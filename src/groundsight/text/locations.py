@@ -15,7 +15,8 @@ PAGES = re.compile(
 )
 FILE = re.compile(r"[^,;()]*\.(?:pdf|docx?|pptx?|xlsx?|csv|txt|md|html?|json|png|jpe?g)", re.I)
 _PAGE_IN_ID = re.compile(
-    r"(?P<file>.*?)(?:^|[#_:/ -])(?:page|slide|p)[=_ -]?(?P<page>\d{1,5})(?:\.\w+)?", re.I
+    r"(?P<file>.*?)(?:^|[#_:/ -])(?:page|slide|p)[=_ -]?(?P<page>\d{1,5})(?:\.\w+|&\w+=\d+)?",
+    re.I,
 )
 _MOST_PAGES = 100
 

@@ -68,4 +68,4 @@ class Skipped:
     place: str
     reason: str
     is_error: bool = True
-    """False for a file that was never meant as one, such as a spreadsheet in the folder."""
+    """False for a file that was never meant as one, such as a video in the folder."""

@@ -14,6 +14,7 @@ from groundsight.rag.corpus.documents import Document, Skipped
 from groundsight.rag.locations import absolute, is_file_name
 from groundsight.readers.collections import is_collection
 from groundsight.readers.data_sets import data_files
+from groundsight.readers.document_files.reading import WORKBOOKS
 from groundsight.readers.files import InputFile
 from groundsight.readers.formats import read_file
 from groundsight.settings.formats import FormatSettings
@@ -47,11 +48,19 @@ def _items(path: Path, without: Path | None) -> Iterator[Document | Skipped]:
     if not path.exists():
         raise InputError(f"cannot read the corpus {path}: no such file or folder")
     if not path.is_dir():
-        is_document = folders.is_document_file(path)
+        is_document = folders.is_document_file(path) and not _lists_documents(path)
         return folders.read_file(path.absolute(), path.name) if is_document else _rows(path)
     if files := _listings(path):
         return (item for file in files for item in _rows(file))
     return folders.read_folder(path.resolve(), without)
+
+
+def _lists_documents(path: Path) -> bool:
+    """A workbook with a column of texts or pictures has a document a row."""
+    if path.suffix.lower() not in WORKBOOKS:
+        return False
+    first = next(read_file(InputFile(path), FormatSettings()).rows(), None)
+    return first is not None and not {*_TEXTS, "image", "caption", "title"}.isdisjoint(first.data)
 
 
 def _listings(folder: Path) -> list[Path]:

@@ -87,7 +87,7 @@ class Library:
 
 def _spaced(text: str) -> str:
     """Scripts that are written without spaces are matched by their pairs of characters."""
-    return _UNSPACED.sub(_pairs, unicodedata.normalize("NFKC", text))
+    return _UNSPACED.sub(_pairs, unicodedata.normalize("NFKC", text).replace("\xad", ""))
 
 
 def _pairs(run: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any, Final
 
 from groundsight.core.check import Check, Ground, Status, Verdict
@@ -99,7 +100,7 @@ def check_line(check: Check, verdict: Verdict) -> CheckResult:
     line: CheckResult = {
         "purpose": check.purpose or check.kind,
         "claim": check.claim,
-        "evidence": [piece.id for piece in check.evidence],
+        "evidence": [name for name, _ in groupby(piece.id for piece in check.evidence)],
         "verdict": verdict.status,
         "probability": verdict.probability,
         "close_call": verdict.close_call,
@@ -143,7 +144,7 @@ def _pictures(case: Case) -> list[PictureResult]:
         picture_line(field, at, piece.id, picture.digest, picture.size)
         for field, pieces in (("images", case.images), ("evidence", case.evidence))
         for at, piece in enumerate(pieces)
-        if (picture := piece.picture)
+        for picture in filter(None, (piece.picture, *piece.more_pictures))
     ]
 
 

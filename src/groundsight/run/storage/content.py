@@ -36,7 +36,8 @@ class Content:
 
 def content_of(line: Line, most_items: int | None = None) -> Content:
     record = line.record
-    read = {(it["field"], it["position"]): it for it in line.result.get("pictures", ())}
+    pictures = line.result.get("pictures", [])[::-1]  # so that an item's first one stands for it
+    read = {(it["field"], it["position"]): it for it in pictures}
     images = listed(record.get("images") or record.get("image"))
     return Content(
         as_text(record.get("question")),

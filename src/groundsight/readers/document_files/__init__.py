@@ -1,0 +1,1 @@
+"""Reads Word, PowerPoint, Excel, HTML, Markdown and text files as Markdown and pictures."""
