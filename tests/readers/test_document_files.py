@@ -98,7 +98,7 @@ def test_a_sheet_parts_its_tables_and_spreads_its_merged_cells():
     book.active["XFD1048576"].number_format = "0.0"
     book.save("a.xlsx")
     ships, fees = read_passage(item_of("a.xlsx").text).tables
-    assert ([row.label for row in ships.rows], fees.title) == ([("Norway",)] * 2, "Fees")
+    assert ([row.headers for row in ships.rows], fees.title) == ([("Norway",)] * 2, "Fees")
 
 
 def test_citations_and_ranks_keep_their_items_when_a_file_has_several_pictures(word_judge):

@@ -19,7 +19,7 @@ from groundsight.readers.document_files.sections import Section, markdown_table
 _UNSEEN = "head, script, style, template, nav, [hidden]"
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _DATA_URI = re.compile(r"data:image/[\w.+-]+;base64,[\w+/=]+")
-_OPTIONS = {
+_OPTIONS: dict[str, Any] = {
     "heading_style": "atx",
     "bullets": "-",
     "escape_asterisks": False,
