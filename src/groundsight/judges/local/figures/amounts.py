@@ -219,7 +219,7 @@ class _Search:
                     and not (self._is_level or is_total)
                 ):
                     kind = "miscomputed" if match.kind == "computed" else "not computed"
-                    return self._outcome(kind, False, min(1, gap / 1.5), rival)
+                    return self._outcome(kind, False, min(1, gap), rival)
             elif not is_stated and (contrast := self._contrast(rival)) > 1.5 * _TIE:
                 return self._outcome("misplaced", False, min(1, contrast), rival)
         best = next((it for it in rivals if it.kind == "lookup"), None)

@@ -124,7 +124,7 @@ class Calculator:
             yield from self._blocks(rows, columns)
 
     def _along(self, line: Line, crossing: Sequence[Line]) -> Iterator[Calculation]:
-        cells = {it: e for it in crossing if (e := line.entries.get(it.index)) and e.amount}
+        cells = {it: e for it in crossing if (e := line.entries.get(it.index)) and e.amount and not e.amount.is_year}
         lines = list(cells)
         near = lines[:_CROSSING] + [it for it in lines[_CROSSING:] if it.is_total][:2]
         for pair in combinations(near, 2):
@@ -180,7 +180,9 @@ class Calculator:
         parts = sorted((it for it in lines if not it.is_total), key=lambda it: it.index)
         dated = [it for it in parts if it.period]
         named = [it for it in lines if naming.singles_out(it, lines) > 0]
-        groups = [(dated if len(dated) > 1 else parts, 0.3)]
+        everything = dated if len(dated) > 1 else parts
+        is_mixed = len({it.headers[:-1] for it in everything}) > 1
+        groups = [(everything, 0.3 + is_mixed + any(it in named for it in everything))]
         groups += [
             (named[:n], self._unnamed(named[:n], lines)) for n in range(3, len(named[:6]) + 1)
         ]
@@ -189,9 +191,10 @@ class Calculator:
                 ([it for it in dated if min(ends) <= (it.period or 0) <= max(ends)], -0.1)
             )
         for key in sorted({key for it in named[:3] for key in naming.hits[it]}):
-            groups.append(([it for it in parts if key in naming.hits[it]], 0.3))
+            sharing = [it for it in parts if key in naming.hits[it]]
+            groups.append((sharing, 0.3 + 0.3 * len(sharing) * (len(sharing) > 3)))
         for headers in dict.fromkeys(it.headers[:-1] for it in lines[:2]):
-            groups.append(([it for it in parts if it.headers[:-1] == headers], 0.5))
+            groups.append(([it for it in parts if it.headers[:-1] == headers], 0.5 + (not headers)))
         return ((group, unnamed) for group, unnamed in groups if len(group) > 2)
 
     def _blocks(self, rows: Sequence[Line], columns: Sequence[Line]) -> Iterator[Calculation]:
@@ -238,14 +241,18 @@ class Calculator:
             hits = hits | naming.hits[entry.row] | naming.hits[entry.column]
             costs = naming.costs[entry.row], naming.costs[entry.column]
             # Nobody names each of the things that a total is made of.
-            cost += sum(costs) if len(entries) < 3 else costs[entries[0].row is not entries[1].row]
+            is_many = len(entries) > 2 and not naming.hits[entry.row] and entries[0].row is not entries[1].row
+            cost += costs[1] if is_many else sum(costs)
         cost = cost / len(cells) + _UNNAMED_OPERAND * unnamed
         if operation is not LOOKUP:
             cost += _CUED if self._cue(operation) else _UNCUED
+        if operation is SUM and naming.worth(self._cue(MEAN)) >= 1:  # "the average total"
+            cost += 1
         is_share = self._is_share(entries[0])
         if operation.gives == "percent" or (self._is_percent and is_share):
             hits |= {"percent"}
-            cost += operation.gives == "percent" and is_share
+            is_relative = operation is GROWTH and "percent chang" in naming.weights
+            cost += operation.gives == "percent" and is_share and not is_relative
         elif self._is_percent != is_share and operation.gives == "amount":
             cost += 1.0 if abs(entries[0].value) > 100 or entries[0].unit[0] else 0.3
         cost += len({entry.is_share for entry in entries}) - 1

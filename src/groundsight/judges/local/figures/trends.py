@@ -20,6 +20,7 @@ _STEADILY = re.compile(
 _NO_TREND = re.compile(
     r"(?:made|make|makes|making|add\w*|picked|round\w*|break\w*|broke\w*|set|and) \Z"
 )
+_EITHER_WAY = re.compile(r"crease ?(?:/|or) ?\(?(?:in|de)crease", re.I)
 _STABLE = 0.1
 
 
@@ -79,6 +80,8 @@ def check_trends(statement: Statement, sheet: Sheet) -> Iterator[Outcome]:
 
 def _cues(statement: Statement) -> list[tuple[Term, Span]]:
     text = statement.text
+    if _EITHER_WAY.search(text):
+        return []
     cues = [
         term
         for term in statement.terms
