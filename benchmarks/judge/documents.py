@@ -43,7 +43,7 @@ DOMAINS = (PASSAGES, PAGES, CHARTS)
 FLAGGED = 0.1
 """The share of true, realistic claims that fall below odds of 0."""
 # Where the fit starts, and what it is pulled back to where the data say little.
-_FINAL_PRIOR = {"code": 1.0, "entailment": 0.2, "contradiction": -0.3}
+_FINAL_PRIOR = {"code": 1.0, "entailment": 0.7, "contradiction": -0.3}
 
 
 @dataclass(frozen=True)
@@ -141,6 +141,7 @@ def final_inputs(example, code):
 def fit(learned):
     counts = Counter(name for each in learned for name in each.features)
     prior = {name: -1.0 if name.endswith("fails") else 0.3 for name in counts}
+    prior |= dict.fromkeys(("miscomputed fails", "not computed fails", "item fails"), -2.5)
     prior |= dict.fromkeys(("equation fails", "direction fails", "unit fails", "code fails"), -3.5)
     code = regress(learned, [each.features for each in learned], prior, 1.5)
     is_read = {each.set for each in learned if each.inference}
@@ -148,7 +149,7 @@ def fit(learned):
     usable = [
         (it, found) for it, found in inputs if found and (it.inference or it.family == REALISTIC)
     ]
-    final = regress(*zip(*usable, strict=True), _FINAL_PRIOR, 8)
+    final = regress(*zip(*usable, strict=True), _FINAL_PRIOR, 3)
     true = [
         final[it.domain](found, None) for it, found in usable if it.label and it.family == REALISTIC
     ]

@@ -27,7 +27,8 @@ _METHOD = 1
 _DISPROVEN = -0.5
 _PREMISE = 280
 """Characters. Code has read the whole document, so the model needs only the closest lines."""
-_SURE_CONTRADICTION = 2.0
+_FURTHEST = 6.0
+_SURE_CONTRADICTION = 3.5
 _MOST_CHART_WORDS = 150
 
 
@@ -78,7 +79,7 @@ class Computed:
 
     @cached_property
     def overlap(self) -> Features:
-        return overlap(self.claim, self.excerpt)
+        return {**overlap(self.claim, self.excerpt), "unsaid": self.features.get("words fails", 0)}
 
     @property
     def pair(self) -> Pair:
@@ -96,11 +97,19 @@ def is_settled(odds: float, is_proven: bool) -> bool:
 
 def final_features(odds: float, shared: Features, inference: Inference | None) -> Features:
     """The odds from code, the wording in common, and the model's odds if it was asked."""
-    features = {"code": odds, "covered": shared["covered"], "pairs": shared["pairs"]}
+    features = {"code": odds, "covered": shared["covered"]}
     if inference is None:
         return features | {"disproven" if odds < _DISPROVEN else "proven": 1.0}
-    contradiction = max(inference.contradiction or 0.0, 0.0)
-    return features | {"entailment": inference.entailment, "contradiction": contradiction}
+    entailment = max(-_FURTHEST, min(inference.entailment, _FURTHEST)) / _FURTHEST
+    contradiction = max((inference.contradiction or -_FURTHEST) + 2, 0.0)
+    # A remark in the answer's own words is seldom entailed. One that quotes the page should be.
+    doubt = max(-entailment, 0)
+    return features | {
+        "entailment": entailment,
+        "contradiction": contradiction,
+        "quoting fails": doubt * shared["pairs"],
+        "adding fails": doubt * shared["unsaid"],
+    }
 
 
 class DocumentVerifier:
@@ -228,5 +237,6 @@ def _is_chart(document: Document) -> bool:
     """Also one that could not be read, of which only scattered labels and numbers are left."""
     texts = [block.text for block in document.blocks]
     count = sum(len(text.split()) for text in texts)
-    is_scattered = not document.tables and count < 4 * len(texts)
+    numbers = sum(not any(map(str.isalpha, text)) for text in texts)
+    is_scattered = not document.tables and 4 * numbers >= len(texts)
     return count <= _MOST_CHART_WORDS and (bool(document.charts) or is_scattered)

@@ -29,7 +29,7 @@ _LEVEL = re.compile(
 _TIE = 0.25
 _WELL_STATED, _ASKED = 1.2, 1.0
 _WELL_NAMED = 0.6
-_MOST_LUCK = 0.25
+_MOST_LUCK = 0.12
 _SHEETS = 3
 _UNFOUND = ("absent", "rough", "small", "differs", "measured")
 
@@ -83,7 +83,7 @@ def _is_name(figure: Figure, statement: Statement, evidence: Evidence, has_other
     """Whether it only says what is meant, as in "Scope 1" and "ages 18–29"."""
     text, said = statement.text, figure.quantity
     if re.match(r"[^\W\d_]|[:/]\d", text[said.end :]) or re.search(
-        r"\w[/:#]\Z|[a-z]-\Z", text[: said.start]
+        r"\w[/:#]\Z|(?:[a-z]|\b(?:19|20)\d\d)[-–]\Z", text[: said.start]
     ):
         return True
     if re.search(
@@ -170,7 +170,7 @@ class _Search:
         luck = 0.0
         for it in candidates:
             is_first = it.score >= candidates[0].score - _TIE
-            is_first &= it.is_comparable or not it.is_measured
+            is_first &= it.is_comparable or (not it.is_measured and it.score > _WELL_STATED)
             luck += self.figure.looseness + 0.1 * it.is_measured
             if it.fits and (is_first or self._is_printed(it) or luck < _MOST_LUCK):
                 return it
@@ -179,7 +179,7 @@ class _Search:
     def _in_other_unit(self) -> Candidate | None:
         """A well named value with the figure's digits, such as 6,800 feet for "6,800 metres"."""
         said = self.figure.quantity
-        if not said.measure and said.scale == 1:
+        if (not said.measure and said.scale == 1) or any(it.is_same and it.score > 0.3 for it in self._printed):
             return None
         stated = [it.score for it in self._printed if it.is_same or it.kind == "lookup"]
         least = (
@@ -228,8 +228,8 @@ class _Search:
             and best.score > _WELL_NAMED > 2 * match.score
             and not best.fits
             and not best.is_measured
-            and self._is_alone
             and not self.figure.is_small
+            and not self.figure.is_open
         ):
             return self._outcome("unlabelled", False, min(1, best.score), best)
         return self._outcome("elsewhere", True, min(1, max(0.2, match.score)), match)
@@ -238,6 +238,8 @@ class _Search:
         """How much better the words name this cell than any in its sheet that has the figure."""
         cell = rival.entries[0]
         naming = self._namings[cell.sheet]
+        if self.figure.is_small and self.figure.text.isalpha() and not cell.is_count:
+            return 0.0
         others = [it.entries[0] for it in self._printed if it.source is cell.sheet]
         # Another table or a sentence may give the figure rightly, where this one has it by chance.
         if (

@@ -124,7 +124,11 @@ class Calculator:
             yield from self._blocks(rows, columns)
 
     def _along(self, line: Line, crossing: Sequence[Line]) -> Iterator[Calculation]:
-        cells = {it: e for it in crossing if (e := line.entries.get(it.index)) and e.amount and not e.amount.is_year}
+        cells = {
+            it: e
+            for it in crossing
+            if (e := line.entries.get(it.index)) and e.amount and not e.amount.is_year
+        }
         lines = list(cells)
         near = lines[:_CROSSING] + [it for it in lines[_CROSSING:] if it.is_total][:2]
         for pair in combinations(near, 2):
@@ -241,7 +245,11 @@ class Calculator:
             hits = hits | naming.hits[entry.row] | naming.hits[entry.column]
             costs = naming.costs[entry.row], naming.costs[entry.column]
             # Nobody names each of the things that a total is made of.
-            is_many = len(entries) > 2 and not naming.hits[entry.row] and entries[0].row is not entries[1].row
+            is_many = (
+                len(entries) > 2
+                and not naming.hits[entry.row]
+                and entries[0].row is not entries[1].row
+            )
             cost += costs[1] if is_many else sum(costs)
         cost = cost / len(cells) + _UNNAMED_OPERAND * unnamed
         if operation is not LOOKUP:
@@ -259,6 +267,7 @@ class Calculator:
         value = operation([entry.value for entry in entries])
         is_cued = naming.worth(self._cue(operation)) >= 1
         is_plotted = operation in (SHARE, SHARE_OF_ALL) and self._is_share(entries[0])
+        is_plotted |= self._is_level and operation is not SUM and bool(entries[0].cell.tolerance)
         is_asked = operation is LOOKUP or (is_cued and unnamed < 1 and not is_plotted)
         return Calculation(operation, entries, value, naming.worth(hits) - cost, is_asked)
 

@@ -1,7 +1,7 @@
 """Looks for a claim's dates, times, codes, names and other words anywhere in the evidence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from groundsight.judges.local.figures.calculations import CHANGE_CUES, FALLS, RISES
@@ -64,7 +64,7 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
             re.search(rf"[-–/'’]{said.value % 100:02.0f}\b", it) for it in evidence.texts
         )
         if not (is_inside or is_short or f"{said.value:.0f}" in evidence.letters):
-            yield _outcome("year", False, 1, span, statement)
+            yield _outcome("year", False, 1 if years else 0.2, span, statement)
         return
     printed = [(it, q) for it in evidence.everything for q in it.figures if q.form is said.form]
     same = [it for it, q in printed if _is_same_moment(said, q)]
@@ -79,7 +79,7 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
         )
         yield Outcome("date", False, 1, span, reason, (sentence.ground,))
     else:
-        yield _outcome("date", False, 1 if printed else 0.5, span, statement)
+        yield _outcome("date", False, 1 if printed else 0.2, span, statement)
 
 
 def _is_spelled_out(date: str, said: Quantity, evidence: Evidence) -> bool:
@@ -119,10 +119,13 @@ def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
         is_printed = evidence.spellings.of(term.key) in evidence.spellings.keys
         return not (is_printed or term.key in asked or (len(word) > 3 and word in evidence.letters))
 
+    found = [term for term in terms if not is_missing(term)]
     for missing, group in groupby(terms, is_missing):
         run = list(group) if missing else []
         names = [term for term in run if _is_name(term, statement.text)]
-        if names:
+        if run and _is_item((run[0].start, run[-1].end), statement.text, found):
+            yield _outcome("item", False, 1, (run[0].start, run[-1].end), statement)
+        elif names:
             yield _outcome(
                 "name",
                 False,
@@ -134,6 +137,18 @@ def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
             yield _outcome(
                 "words", False, min(1, len(run) / 4), (run[0].start, run[-1].end), statement
             )
+
+
+def _is_item(span: tuple[int, int], text: str, found: Sequence[Term]) -> bool:
+    """Whether it labels a figure, or is listed among things that the evidence does have."""
+    before, after = text[: span[0]], text[span[1] :]
+    if " " in text[span[0] : span[1]] and not text[span[0] : span[1]].istitle():
+        return False
+    if re.match(r"(?::| \() ?\W?\d", after) and text[span[0]].isupper():
+        return ": " in before or "(" in after[:2]
+    is_name = text[span[0]].isupper()
+    follows = any(re.fullmatch(r",? (?:and|or) |, ", before[it.end :]) and text[it.start].isupper() == is_name for it in found if it.end < span[0])
+    return follows and (is_name or bool(re.match(r"[.,]|$", after)))
 
 
 def _is_wording(word: str) -> bool:

@@ -32,6 +32,7 @@ _COMPARATIVE = re.compile(
     re.I,
 )
 _THAN = re.compile(r"\b(?:than|compared)\b")
+_NO_RIVAL = re.compile(r" than (?:doubl|tripl|half|twice)| (?:at|with)\b")
 _PLACES = key_set("rank position pos place seed finish")
 
 
@@ -111,6 +112,8 @@ def check_comparisons(selection: Selection) -> Iterator[Outcome]:
     cues = _cues(_COMPARATIVE, selection)
     parts = selection.statement.parts([cue.span() for cue in cues])
     for cue, part in zip(cues, parts, strict=True):
+        if _NO_RIVAL.match(selection.statement.text, cue.end()):
+            continue
         than = _THAN.search(selection.statement.text, cue.end(), part[1])
         sides = _sides(
             selection, than.start() if than else cue.start(), part, bool(cue["same"] or than)

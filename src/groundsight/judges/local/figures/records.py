@@ -107,7 +107,7 @@ def check_counts(selection: Selection) -> Iterator[Outcome]:
         is_sure = (sheet.is_list and not any(it.is_number for it in own)) or not any(
             e.cell.box for e in sheet.columns[0].entries.values()
         )
-        if holds is None or not (holds or (is_sure and (own or named))):
+        if holds is None or not (holds or (is_sure and (own or (named and said)))):
             continue
         listed = " and ".join(f"“{selection.statement.quote(it.span)}”" for it in own[:3])
         reason = f"The {sheet.noun} has {len(rows)} row{'s' * (len(rows) != 1)}"

@@ -28,7 +28,10 @@ def features_of(outcomes: Sequence[Outcome]) -> Features:
     features: dict[str, float] = {}
     for it in outcomes:
         strength = it.strength * (1 - doubt if it.holds else 1)
-        features[it.feature] = max(strength, features.get(it.feature, 0))
+        before = features.get(it.feature, 0)
+        # Two figures that are each a little out of place have probably been swapped.
+        adds = not it.holds and it.kind.startswith("misplaced")
+        features[it.feature] = min(1.5, before + strength) if adds else max(strength, before)
     missing = sum(it.strength for it in outcomes if it.kind == "words")
     return features | {"all words fails": min(1.0, missing / 2)} if missing else features
 
