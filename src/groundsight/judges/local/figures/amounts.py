@@ -179,7 +179,9 @@ class _Search:
     def _in_other_unit(self) -> Candidate | None:
         """A well named value with the figure's digits, such as 6,800 feet for "6,800 metres"."""
         said = self.figure.quantity
-        if (not said.measure and said.scale == 1) or any(it.is_same and it.score > 0.3 for it in self._printed):
+        if (not said.measure and said.scale == 1) or any(
+            it.is_same and it.score > 0.3 for it in self._printed
+        ):
             return None
         stated = [it.score for it in self._printed if it.is_same or it.kind == "lookup"]
         least = (
@@ -272,6 +274,9 @@ class _Search:
 
     def _outcome(self, kind: str, holds: bool, strength: float, found: Candidate) -> Outcome:
         grounds = found.grounds()
+        if holds and found.sentence and found.score <= -0.25:
+            reason = f"“{self.figure.text}” was found, but not with what the claim says of it."
+            return Outcome("stray", False, 1, self.figure.span, reason, grounds)
         if holds and found.is_reversed:
             return Outcome(
                 "direction", False, strength, self._direction(), found.reversal(), grounds

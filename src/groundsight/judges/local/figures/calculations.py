@@ -168,7 +168,7 @@ class Calculator:
         for a, b, order in ((late, early, 0.0), (early, late, backwards)):
             if self._is_percent:
                 yield self._scored(
-                    GROWTH, (a, b), unnamed + 2.4 * order + has_total + 0.5 * (not is_timed)
+                    GROWTH, (a, b), unnamed + 3 * order + has_total + 0.5 * (not is_timed)
                 )
                 yield self._scored(
                     SHARE, (a, b), unnamed + backwards + 0.6 * (abs(a.value) > abs(b.value))

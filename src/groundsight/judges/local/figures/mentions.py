@@ -147,7 +147,11 @@ def _is_item(span: tuple[int, int], text: str, found: Sequence[Term]) -> bool:
     if re.match(r"(?::| \() ?\W?\d", after) and text[span[0]].isupper():
         return ": " in before or "(" in after[:2]
     is_name = text[span[0]].isupper()
-    follows = any(re.fullmatch(r",? (?:and|or) |, ", before[it.end :]) and text[it.start].isupper() == is_name for it in found if it.end < span[0])
+    follows = any(
+        re.fullmatch(r",? (?:and|or) |, ", before[it.end :]) and text[it.start].isupper() == is_name
+        for it in found
+        if it.end < span[0]
+    )
     return follows and (is_name or bool(re.match(r"[.,]|$", after)))
 
 

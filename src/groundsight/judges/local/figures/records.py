@@ -53,7 +53,7 @@ def check_rows(selection: Selection) -> Iterator[Outcome]:
 def _is_placed(condition: Condition, selection: Selection) -> bool:
     column = selection.column_near(condition.span)
     return condition.is_whole and (
-        not condition.is_number or (column in condition.columns and not column.period)  # type: ignore[union-attr]
+        not condition.is_number or (column in condition.columns and not column.period)
     )
 
 
@@ -153,12 +153,10 @@ def _counts(selection: Selection) -> Iterator[tuple[Span, int]]:
             r"(?: calendar)? (?:month|day|year|hour|point)s", statement.text[said.end :]
         )
         column = selection.column_near(span)
-        is_cell = column and set(keys_of(statement.text[said.end :])[:2]) & column.keys
-        is_cell = is_cell or (
-            column
-            and not statement.quote(span).isalpha()
-            and (set(keys_of(statement.text[: said.start])[-1:]) & column.keys)
-        )
+        beside = set(keys_of(statement.text[said.end :])[:2])
+        if not statement.quote(span).isalpha():
+            beside.update(keys_of(statement.text[: said.start])[-1:])
+        is_cell = column and beside & column.keys
         if is_small and is_plain and counts and not is_cell:
             found.append((span, int(said.value)))
     for cue in _TIMES.finditer(statement.text):

@@ -124,7 +124,11 @@ class Entry:
         """Its measure and the size of its unit, from the cell or else from its headers."""
         if self.amount and self.amount.measure:
             return self.amount.measure, self.amount.unit
-        return stated_unit(_ASIDE.sub("", self._headings) if self.cell.box else self._headings) or stated_unit(f"({self.sheet.table.unit})") or (None, 1)
+        return (
+            stated_unit(_ASIDE.sub("", self._headings) if self.cell.box else self._headings)
+            or stated_unit(f"({self.sheet.table.unit})")
+            or (None, 1)
+        )
 
     @property
     def is_count(self) -> bool:

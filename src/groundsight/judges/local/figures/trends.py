@@ -34,7 +34,7 @@ def check_directions(statement: Statement) -> Iterator[Outcome]:
                 re.findall(r"\b(?:from|to|by|and)\b", text[a:b])
                 for a, b in ((cue.end, first.start), (first.end, second.start))
             ]
-            order = {("from", "to"): 1, ("to", "from"): -1}.get((*words[0][-1:], *words[1]))  # type: ignore[arg-type]
+            order = {("from", "to"): 1, ("to", "from"): -1}.get((*words[0][-1:], *words[1]))
             is_alike = (first.measure, first.unit, first.scale) == (
                 second.measure,
                 second.unit,

@@ -4,19 +4,9 @@ from collections.abc import Sequence
 
 from groundsight.judges.local.figures.outcomes import Outcome
 from groundsight.judges.local.fitted import Features, Head
+from groundsight.text.english import word_set
 
-_UNREAD = (
-    "words",
-    "name",
-    "absent",
-    "rough",
-    "small",
-    "year",
-    "code",
-    "measured",
-    "only",
-    "unlabelled",
-)
+_UNREAD = word_set("words name item absent rough small stray year code measured only unlabelled")
 """Kinds whose failure may only mean that something was not read, so they contradict nothing."""
 _CALCULATED = ("computed", "derived", "equation", "count", "extreme", "comparison", "trend")
 _SURE = 0.6
@@ -68,4 +58,4 @@ def working(outcomes: Sequence[Outcome]) -> str | None:
 
 
 def _faults(outcomes: Sequence[Outcome]) -> list[Outcome]:
-    return [it for it in outcomes if not it.holds and it.kind not in ("words", "small")]
+    return [it for it in outcomes if not it.holds and it.kind not in ("words", "small", "stray")]
