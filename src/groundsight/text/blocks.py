@@ -13,6 +13,8 @@ from groundsight.text.fences import outside_code
 from groundsight.text.sentences import Span, trim, wraps
 from groundsight.text.thinking import CONTROL_TOKEN, THINKING_TAG
 
+ANSWER_SECTIONS = ("answer", "final_answer", "conclusion")
+
 
 class Form(Enum):
     PARAGRAPH = auto()

@@ -19,9 +19,8 @@ def trace(statement: str, answer: str, sources: Sequence[Sequence[Span]]) -> Ori
 
     A source is a passage of the answer, given as the spans that remain without its markers.
     """
-    for start, end in sources[0][:1]:
-        if answer.startswith(statement, start, end):
-            return ((0, start, len(statement)),)
+    if verbatim := _verbatim(statement, answer, sources[0]):
+        return verbatim
     unplaced = list(_TOKEN.finditer(statement))
     placed: list[tuple[int, int, int]] = []
     for source in sources:
@@ -36,6 +35,18 @@ def trace(statement: str, answer: str, sources: Sequence[Sequence[Span]]) -> Ori
         placed += [(here, start, end - start) for here, (start, end) in found.items()]
         unplaced = [token for token in unplaced if token.start() not in found]
     return _joined(sorted(placed), statement, answer)
+
+
+def _verbatim(statement: str, answer: str, spans: Sequence[Span]) -> Origins:
+    """The origins of the usual statement, which is its sentence less the markers. Else none."""
+    stretches, here = [], 0
+    for start, end in spans:
+        part = answer[start:end].rstrip()[: len(statement) - here]
+        if not statement.startswith(part, here):
+            return ()
+        stretches += [(here, start, len(part))] if part else []
+        here += len(part)
+    return tuple(stretches) if here == len(statement) else ()
 
 
 def _pairs(
