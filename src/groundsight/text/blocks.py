@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from groundsight.text.fences import outside_code
 from groundsight.text.sentences import Span, trim, wraps
-from groundsight.text.thinking import CONTROL_TOKEN, THINKING_TAG
+from groundsight.text.thinking import CONTROL_TOKEN, INLINE_TOKEN, THINKING_TAG
 
 ANSWER_SECTIONS = ("answer", "final_answer", "conclusion")
 
@@ -42,7 +42,7 @@ class Block:
 
 _TAG = (
     r"<(?P<close>/)?(?P<tag>answer|final_answer|summary|caption|conclusion)>"
-    rf"|{THINKING_TAG}|{CONTROL_TOKEN}"
+    rf"|{THINKING_TAG}|(?!{INLINE_TOKEN})(?:{CONTROL_TOKEN})"
 )
 _NAMELESS_TAG = re.sub(r"\?P<\w+>", "?:", _TAG)
 _LINE = re.compile(

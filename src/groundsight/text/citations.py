@@ -1,6 +1,7 @@
 """Finds citation markers, in the spellings that models use."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -16,7 +17,10 @@ _CANDIDATE = re.compile(
     r"(?P<code>`(?!(?i:image_?\d+)`|!\[)(?<![)\d]`)[^`\n]{1,500}+`)"
     rf"|{PROVIDER_MARKER}"
     rf"|(?P<aside>\((?:\[[^\[\]\n]{{1,200}}+\]\(https?://{_TARGET}\)[,; ]*)++\))"
-    r"|(?:^|(?<=[.!?] ))[*_]{0,2}(?P<line>(?i:sources?)[*_]{0,2}:[^\n\[\]]{1,200}?)[.*_ ]{0,4}$"
+    r"|(?<!\])\((?P<url>https?://[^()\s]{1,2000}+)\)"
+    r"|(?<=[.,])(?P<raised>[¹²³⁴-⁹]⁰?)(?!\w)"
+    r"|(?:^(?:[📄📎📚🔗] )?"
+    r"|(?<=[.!?] ))[*_]{0,2}(?P<line>(?i:sources?)[*_]{0,2}:[^\n\[\]]{1,200}?)[.*_ ]{0,4}$"
     rf"|!\[(?P<alt>(?:[^\[\]\n]|\[[^\[\]\n]{{0,200}}+\]){{0,1000}})\](?: ?\((?P<file>{_TARGET})\))?"
     r"|(?:\[\[(?P<double>[^\[\]\n]{1,200}+)\]\]|\\\[(?P<escaped>\d[\d, -]{0,40}+)\\\]"
     rf"|(?<!\\)\[(?P<square>[^\[\]\n]{{1,300}}+)\])(?:\((?P<link>{_TARGET})\))?"
@@ -29,7 +33,7 @@ _CANDIDATE = re.compile(
     re.M,
 )
 _HINT = re.compile(
-    rf"[\[【［〔(]|<sup>|<cite>|image[_ ]?\d|sources?\W{{0,2}}:|{PROVIDER_HINT}", re.I
+    rf"[\[【［〔(¹²³⁴-⁹]|<sup>|<cite>|image[_ ]?\d|sources?\W{{0,2}}:|{PROVIDER_HINT}", re.I
 )
 _VARIABLE = re.compile(r"(?<![\w'’.-])(?:[b-z]|[xyz]s|arr|args|argv|nums|lst|[a-z]+_[a-z_]+)\Z")
 _BEFORE_DATA = re.compile(r"(?:[=∈]|\b(?:interval|array|vector|tuple|coordinates|the range)) ?\Z")
@@ -100,6 +104,11 @@ def _read(match: re.Match[str], sources: Sources) -> Marker | None:
     if match["aside"]:
         addresses = re.findall(rf"\]\(({_TARGET})\)", match["aside"])
         named: Named | None = Named.joined(map(sources.linked, addresses))
+    elif match["url"] or match["raised"]:
+        # An address or a raised digit that names no evidence may be part of what is said.
+        digits = unicodedata.normalize("NFKC", match["raised"] or "")
+        named = sources.read(digits) if digits else sources.linked(match["url"])
+        named = named if named and named.cited else None
     elif match["line"]:
         named = (
             None

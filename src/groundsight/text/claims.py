@@ -18,6 +18,7 @@ from groundsight.text.drafts import Draft
 from groundsight.text.frames import without_frame
 from groundsight.text.html import as_markdown
 from groundsight.text.json_values import Value, find_json
+from groundsight.text.locations import FILE_END, PAGES
 from groundsight.text.marked import MarkedAnswer
 from groundsight.text.outline import (
     LONGEST_CONTEXT,
@@ -34,7 +35,9 @@ _SOURCE_LIST = "source list"
 
 _WORD = re.compile(r"[^\W_]")
 _SOURCES_TITLE = re.compile(
-    r"(?:sources?|references?|citations?|bibliography|参考文献|参考资料|来源)[:：.]?", re.I
+    r"(?:(?:sources?|references?|citations?)(?: used| cited| consulted)?|bibliography|参考文献|参考资料"
+    r"|来源)[:：.]?",
+    re.I,
 )
 _POINTER = re.compile(
     r"(?:see(?: also)?(?: the (?:source|image))?|and|the (?:source|image))\W*", re.I
@@ -42,6 +45,10 @@ _POINTER = re.compile(
 _ENUMERATOR = re.compile(r"\d{1,2}\.")
 _SHORT_ANSWER = re.compile(r"(?i:yes|no)|[A-J]|\d\S*")
 _SOURCE_LINE = re.compile(r"\(?(?:sources?|references?|citations?): (?P<named>.{1,200})", re.I)
+_FOOTNOTE = re.compile(
+    rf"(?:the source )?(?:https?://\S+|\S+{FILE_END}(?:, {PAGES.pattern})?)\.?",
+    re.I,
+)
 _ANSWER_KEY = re.compile(r"(?:final[_ ]?)?(?:answer|response|reply|output|text|content)", re.I)
 _SOURCE_KEY = re.compile(r"(?:sources?|citations?|references)(?:_\w+)?|confidence(?:_\w+)?", re.I)
 _ARITHMETIC = re.compile(r"(?=.*[=≈])[-−+×÷*/=≈()%$€£.,\d ]+")
@@ -283,6 +290,8 @@ class _Splitter:
         ):
             return True
         self.lists_sources = False
+        if opens_with_marker and self.context.previous and _FOOTNOTE.fullmatch(text):
+            return True
         source = _SOURCE_LINE.fullmatch(text)
         if source and self.context.previous and not english.has_verb(source["named"]):
             self._place(markers)

@@ -26,15 +26,22 @@ class Joint(Flag):
     COLON = auto()
     AFTERTHOUGHT = auto()
     """A comma or "and" before what need not be a whole clause: "…, not blue", "…, maybe 4"."""
+    ASIDE = auto()
+    """Where talk may join a statement, in several languages: "…, as it is dark", "…, pero"."""
 
 
-WHOLE_CLAUSES = ~Joint.AFTERTHOUGHT
+WHOLE_CLAUSES = ~(Joint.AFTERTHOUGHT | Joint.ASIDE)
 _AND = r"(?:,|,? and) "
 _CONNECTIVE = (
     r"(?:but|however|although|though|whereas|while|because|therefore|yet|since(?! \d{4})"
     r"|so(?! (?:far|many|much|on)\b))\b"
 )
 _JOINTS = {
+    Joint.ASIDE: r"[,;] ?(?:aber|mais|pero|mas|ma|но)\b,? ?|, as (?=(?:it|they?|i|there)\b)"
+    r"| (?:except|other than) that (?=(?:i|it|there|they|he|she|we|you|the|this|an?|its)\b)"
+    r"|(?:, | \()(?=(?:i|it|there|that's|they|he|she|we|you|please|could|can|would|do|let|probably"
+    r"|likely|maybe|perhaps|only|just|je|no|ich|não|non|я)\b)| and (?=you\b|that's)"
+    r"|[，；](?:但是?|不过|可是)?|が、|지만 ",
     Joint.STOP: r"(?<=[.!?。！？])[*_\"')]*\s+|\n+|[;—，。]| [-–] ",
     Joint.CONNECTIVE: rf",? (?={_CONNECTIVE})",
     Joint.CONDITION: r",? (?=(?:if|whether|unless)\b)",
@@ -109,7 +116,7 @@ def _coordination(before: str, joint: re.Match[str]) -> Joint | None:
     if words[0] in english.AUXILIARIES:
         return Joint.PREDICATE if "and" in joint[0].lower() else None
     for at, word in enumerate(words):
-        if word in english.CONJUNCTIONS or word in ("that", "as"):
+        if word in english.CONJUNCTIONS or word in ("that", "as", "whether"):
             break
         is_sure = word in english.AUXILIARIES or english.is_finite(word)
         if at and is_sure and english.is_verb(words, at):

@@ -12,7 +12,17 @@ _FAILURE = re.compile(
     r"|internal server error|rate limit (?:exceeded|reached)|(?:api|llm) (?:call |request )?"
     r"(?:error|failed))(?:: .*)?|error (?:generating|getting|calling|during) (?:\w+ ){0,2}"
     r"(?:response|answer|model|api|generation|inference)(?:: .*)?"
-    r"|(?:\w+\.)*(?:api\w*|ratelimit|badrequest|authentication|internalserver|timeout)error: .*",
+    r"|(?:api|llm)_error|<no response>|resource_exhausted|(?:error: )?(?:429 too many requests"
+    r"|50\d (?:service unavailable|bad gateway|internal server error|gateway time-?out))"
+    r"|error code: [45]\d\d|request failed with status(?: code)? [45]\d\d"
+    r"|(?:error: )?context length exceeded|error processing (?:\w+ )?(?:request|query)(?:: .*)?"
+    r"|failed to (?:generate|get) (?:an? )?(?:response|answer)(?:: .*)?"
+    r"|an error occurred while (?:generating|processing) (?:the|an?|your) (?:response|answer"
+    r"|request)"
+    r"(?:: .*)?|(?:sorry, )?something went wrong[.,] please try again(?: later)?"
+    r"|\{\s*[\"']error[\"']:\s*\{\s*[\"'](?:message|code|type)[\"']:.*"
+    r"|(?:\w+\.)*(?:connection|api\w*|ratelimit|badrequest|authentication|internalserver"
+    r"|timeout)error: .*",
     re.I | re.S,
 )
 

@@ -11,6 +11,7 @@ from groundsight.text import english
 from groundsight.text.citations import Marker, find_markers
 from groundsight.text.provider_markers import SILENT_MARKUP
 from groundsight.text.sentences import Span, split_line, trim
+from groundsight.text.thinking import INLINE_TOKEN
 
 _BETWEEN_MARKERS = re.compile(r"[ ,;，、*`]{0,5}(?:(?:and|&) [*`]{0,2})?")
 _OPENER = re.compile(
@@ -37,7 +38,7 @@ _CLAUSE_START = re.compile(r"(?:^|[.!?:] |^\w+, |[.!?] \w+, |\b(?:while|whereas)
 _VERB_NEXT = re.compile(r" (?!and\b|or\b|as\b)[a-z]+\b")
 
 _MARKUP = re.compile(r"[*_`~\[<\\$&\ue203-\ue206]")
-_SILENT = re.compile(SILENT_MARKUP)
+_SILENT = re.compile(f"{SILENT_MARKUP}|{INLINE_TOKEN}")
 _VERBATIM = re.compile(
     r"(?P<ticks>`{1,3}+)(?P<code>[^`\n]{1,500}+)(?P=ticks)"
     r"|\[(?P<label>[^\[\]\n]{1,300}+)\]\((?:[^()\s]|\([^()\s]{0,200}+\)){0,2000}"

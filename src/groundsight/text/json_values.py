@@ -14,16 +14,16 @@ from groundsight.text.fences import outside_code
 
 _DEEPEST = 50
 _OPENING = re.compile(
-    r"(?P<fence>```(?i:json[c5l]?)?\s*+)?(?P<data>(?:\[\s*+)?\{\s*+[\"'][^\n]{0,200}?[\"']\s*+:"
-    r"|(?(fence)\[|(?!)))"
+    r"(?P<fence>(?:```|~~~)(?i:json[c5l]?|(?:js|javascript|python)(?=\s*+\{))?\s*+)?"
+    r"(?P<data>(?:\[\s*+)?\{\s*+[\"'][^\n]{0,200}?[\"']\s*+:|(?(fence)(?:\[|\{\s*+\w++\s*+:)|(?!)))"
 )
 _TOKEN = re.compile(
     r"(?:[\s,]|//[^\n]*+)*+(?:(?P<mark>[\[\]{}])|(?P<value>\"(?:[^\"\\]|\\.)*+\"|'(?:[^'\\\n]"
     r"|\\.)*+'"
-    r"|-?\d[\d.eE+-]*+|(?i:true|false|null|none)\b)(?P<colon>\s*+:)?)",
+    r"|-?\d[\d.eE+-]*+|(?i:true|false|null|none)\b|\w++(?=\s*+:))(?P<colon>\s*+:)?)",
     re.S,
 )
-_CLOSING_FENCE = re.compile(r"\s*+```")
+_CLOSING_FENCE = re.compile(r"\s*+(?:```|~~~)")
 _NAMING_KEY = re.compile(r"name|title|label|item|description|year|date|month|quarter", re.I)
 
 
@@ -53,7 +53,7 @@ class _Container:
 
 def find_json(answer: str) -> Iterator[tuple[Span, list[Value]]]:
     """Each document, with its fence if it has one. JSON within other code is left alone."""
-    if "{" not in answer and "```" not in answer:
+    if "{" not in answer and "```" not in answer and "~~~" not in answer:
         return
     prose, position = outside_code(answer), 0
     while opening := _OPENING.search(answer, position):
@@ -71,7 +71,8 @@ def find_json(answer: str) -> Iterator[tuple[Span, list[Value]]]:
                 else len(answer)
             )
             start = opening.start() if closing or is_cut_off else opening.start("data")
-            yield (start, position), list(_values(root, "", (), in_list=False))
+            ticks = answer[start - 1 : start] == answer[position : position + 1] == "`"
+            yield (start - ticks, position + ticks), list(_values(root, "", (), in_list=False))
 
 
 def _parse(answer: str, position: int) -> tuple[_Container, int, bool]:

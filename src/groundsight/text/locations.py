@@ -13,7 +13,8 @@ PAGES = re.compile(
     r"(?P<pages>\d{1,5}\b(?:(?: ?[-–,&] ?| and )\d{1,5}\b)*)",
     re.I,
 )
-FILE = re.compile(r"[^,;()]*\.(?:pdf|docx?|pptx?|xlsx?|csv|txt|md|html?|json|png|jpe?g)", re.I)
+FILE_END = r"\.(?:pdf|docx?|pptx?|xlsx?|csv|txt|md|html?|json|png|jpe?g)"
+FILE = re.compile(rf"[^,;()]*{FILE_END}", re.I)
 _PAGE_IN_ID = re.compile(
     r"(?P<file>.*?)(?:^|[#_:/ -])(?:page|slide|p)[=_ -]?(?P<page>\d{1,5})(?:\.\w+|&\w+=\d+)?",
     re.I,

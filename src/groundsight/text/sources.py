@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from groundsight.core.record import Evidence
-from groundsight.text.locations import FILE, PAGES, Locations, page_numbers
+from groundsight.text.locations import FILE, FILE_END, PAGES, Locations, page_numbers
 
 _WIDEST_RANGE = 100
 _SEPARATOR = re.compile(r"[,;，、；&]| and ")
 _PREFIX = re.compile(
-    r"(?:cite|citations?|sources?|refs?|id|web|(?:attached_)?file)\s?:\s?|cite (?=\d)", re.I
+    r"(?:cite|citations?|sources?|refs?|id|web|(?:attached_)?file)\s?:\s?|(?:cite|id) ?(?=\d)", re.I
 )
 _NAMES_SOURCE = re.compile(r"(?:citations?|sources?|refs?)\s?:", re.I)
 _POINTING = re.compile(r"(?:see(?: also)?|from|on|cf\.) (?:the )?", re.I)
@@ -19,7 +19,9 @@ _LOCATOR = re.compile(r"(?:pp?\.|pages?|para\.?|§) ?[\d–-]+", re.I)
 _NUMBERS = re.compile(
     r"(?P<word>(?:sources?|doc(?:ument)?s?|passages?|ref(?:erence)?s?|context|evidence|chunk"
     r"|citation|text|quote|snippet|文档|来源|资料)\.?[ :#]{0,2})?"
-    r"\^?(?P<first>\d{1,30})(?: ?[-–—~] ?(?P<last>\d{1,30}))?",
+    r"\^?(?P<first>\d{1,30})(?: ?[-–—~] ?(?P<last>\d{1,30}))?"
+    # What may follow the number: "[^1^]", "[1†source]" and "[Document 2: fares.pdf]".
+    rf"(?:\^|†.*|: [^:]+{FILE_END})?",
     re.I,
 )
 _PICTURE = re.compile(r"(?:image|img|picture|photo)(?P<gap>[ _-]?)(?P<number>\d{1,6})", re.I)
@@ -109,15 +111,14 @@ class Sources:
         return Named(dangling=(f"[{part}]",) * is_checkable)
 
     def _read(self, content: str) -> Named | None:
-        if prefix := _PREFIX.match(content):
-            content = content[prefix.end() :]
+        content = content if content in self._exact else _without_prefix(content)
         if not _NUMBERS.fullmatch(content) and (whole := self.by_name(content)) is not None:
             return Named((whole,))
         if PAGES.search(content) and (paged := self._located(content)) and paged.cited:
             return paged
         if FILE.fullmatch(_SEPARATOR.split(content)[0]) and PAGES.search(content):
             return None
-        parts = [part.strip() for part in _SEPARATOR.split(content)]
+        parts = [_without_prefix(part.strip()) for part in _SEPARATOR.split(content)]
         parts = [part for part in parts if part and not _LOCATOR.fullmatch(part)]
         if not parts or self._are_data(parts):
             return None
@@ -211,6 +212,11 @@ class Sources:
         if any(_PICTURE.fullmatch(name) for name in self._loose):
             return {}
         return dict(enumerate((at for at, item in enumerate(self._evidence) if item.image), 1))
+
+
+def _without_prefix(part: str) -> str:
+    prefix = _PREFIX.match(part)
+    return part[prefix.end() :] if prefix else part
 
 
 def _loosely(name: str) -> str:

@@ -5,27 +5,44 @@ import re
 from groundsight.core.claim import Span
 
 _NAME = (
-    r"(?:[a-z]{1,12}[:_])?(?:think|thinking|thoughts?|reasoning|scratch_?pad|reflection"
-    r"|(?:thought|thinking|reasoning)_process|inner_monologue)"
+    r"(?:[a-z]{1,12}[:_])?(?:think|thinking|thoughts?|reason(?:ing)?|scratch_?pad|reflection"
+    r"|(?:thought|thinking|reasoning)_process|inner_monologue|chain[_-]of[_-]thought)"
 )
 _OPENING = (
-    rf"<{_NAME}(?: [a-z]+=[^<>\n]{{0,200}}+)?>|◁think▷|\[THINK\]|<\|think(?:ing)?\|>"
+    rf"<{_NAME}(?: [a-z]+=[^<>\n]{{0,200}}+)? ?>|◁think▷|\[THINK(?:ING)?\]|<\|think(?:ing)?\|>"
     r"|<\|(?:begin_of_thought|start_thinking|inner_prefix)\|>|<unused94>(?:thought)?"
-    r"|<\|channel\|>analysis<\|message\|>|<\|channel>thought"
+    r"|<\|channel\|>analysis<\|message\|>|<\|channel>thought|<\|im_start\|>think\b"
+    r"|<details type=[\"']reasoning[^<>]{0,200}+>"
+    # Words open the thinking only where the words that close it follow.
+    r"|\A(?:analysis(?=[\s\S]*?assistantfinal)|Thinking\.\.\.(?=[\s\S]*?\.\.\.done thinking)"
+    r"|Here is my thought process:(?=[\s\S]*?Here is my response:)"
+    r"|Here are my reasoning steps:(?=[\s\S]*?\[BEGIN FINAL RESPONSE\]))"
 )
 _CLOSING = (
-    rf"</{_NAME}>|◁/think▷|\[/THINK\]|<\|/think(?:ing)?\|>"
+    rf"</{_NAME} ?>|◁/think▷|\[/THINK(?:ING)?\]|<\|/think(?:ing)?\|>"
     r"|<\|(?:end_of_thought|end_thinking|inner_suffix)\|>|<unused95>"
-    r"|<\|channel\|>final<\|message\|>|<channel\|>"
+    r"|<\|channel\|>final<\|message\|>|<channel\|>|\[BEGIN FINAL RESPONSE\]"
+    r"|\.\.\.done thinking\.|<\|im_start\|>answer\b"
 )
+# These have other uses, so they close only what was opened.
+_WEAK_CLOSING = r"</details>|Here is my response:|assistantfinal"
 THINKING_TAG = rf"(?P<opening>{_OPENING})|(?P<closing>{_CLOSING})"
+INLINE_TOKEN = (
+    r"<\|/ref\|><\|det\|>[^<>]{0,500}+<\|/det\|>"
+    r"|<\|object_ref_end\|><\|box_start\|>[^<>]{0,500}+<\|box_end\|>"
+    r"|<\|(?:(?:begin|end)_of_box|/?(?:ref|det)|(?:object_ref|box)_(?:start|end))\|>"
+)
+"""Control tokens that mark words within a sentence, with the coordinates of what they name."""
 CONTROL_TOKEN = (
     r"(?:<\|(?:im_start|start|start_header_id)\|>|<start_of_turn>)(?:assistant|model)\b"
     r"|<[|｜][\w▁/]{1,30}[|｜]>|<(?:/s|[be]os|pad|unk|(?:start|end)_of_(?:turn|utterance)"
     r"|seed:eos|turn\|)>|\A\s*+<s>|\[/INST\]|\[\|endofturn\|\]"
+    r"|\[(?:EOS|PAD|END FINAL RESPONSE)\]|<(?:eop|eos_token|end_of_sentence|extra_id_\d{1,3})>"
+    r"|(?<!`)</?(?:response|output|solution|result)>|\Aassistant(?=\n)|\A(?-i:ASSISTANT):"
 )
 # A tag in backticks is being talked about, and not used.
-_TAG = re.compile(rf"`[^`\n]{{1,30}}`|{THINKING_TAG}", re.I)
+_TAG = re.compile(rf"`[^`\n]{{1,30}}`|{THINKING_TAG}|(?P<weak>{_WEAK_CLOSING})", re.I)
+_EDGES = re.compile(rf"{THINKING_TAG}|(?:{_WEAK_CLOSING})\Z", re.I)
 _CONTROL = re.compile(CONTROL_TOKEN, re.I)
 _ANSWER_TAG = re.compile(r"<(answer|final_answer|conclusion)>", re.I)
 _DATA = re.compile(r"\s*+(?:\{|\[\s*+[{\"]|```)")
@@ -39,7 +56,7 @@ def find_thinking(reply: str) -> list[Span]:
         if tag["opening"]:
             start = start if depth else tag.start()
             depth += 1
-        elif tag["closing"] and depth:
+        elif depth and (tag["closing"] or (tag["weak"] and _opens_weakly(reply, start))):
             depth -= 1
             spans[len(spans) - _reopens(spans, start) :] = [(start, tag.end())]
         elif tag["closing"] and (spans or not _DATA.match(reply)):
@@ -61,7 +78,7 @@ def split_thinking(reply: str, *, leading_only: bool = False) -> tuple[str, str]
         if leading_only and without_control_tokens(reply[position:start]).strip():
             break
         said.append(reply[position:start])
-        thought.append(without_control_tokens(re.sub(f"(?i){THINKING_TAG}", "", reply[start:end])))
+        thought.append(without_control_tokens(_EDGES.sub("", reply[start:end])))
         position = end
     rest = reply[position:]
     spoken = rest if leading_only else without_control_tokens("\n".join([*said, rest]))
@@ -78,6 +95,10 @@ def spoken_part(reply: str) -> str:
 
 def without_control_tokens(text: str) -> str:
     return _CONTROL.sub("", text)
+
+
+def _opens_weakly(reply: str, start: int) -> bool:
+    return reply[start].isalpha() or reply.startswith("<details", start)
 
 
 def _reopens(spans: list[Span], start: int) -> bool:

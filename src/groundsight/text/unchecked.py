@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from groundsight.core.claim import REFUSAL
 from groundsight.text import english
+from groundsight.text.clauses import Joint, split_clauses
 from groundsight.text.refusals import declines, explains_refusal
 
 GREETING = "greeting"
@@ -20,16 +21,7 @@ CAVEAT = "caveat"
 
 _WEIGHTIEST_FIRST = (REFUSAL, QUESTION, PLAN, CAVEAT, OPINION, GREETING, LEAD_IN)
 _LONGEST = 600
-_PRONOUN = r"(?:i|it|it's|there|there's|that's|they|he|she|we|you)\b"
-_CLAUSE_BREAK = re.compile(
-    r"(?:[,;:—–]| -) ?(?:but|however|though|although|yet|so|because|since|which|where"
-    r"|(?:as|and)(?= (?:it|they?|i|there)\b)|aber|mais|pero|mas|ma|но)\b,? ?"
-    r"| (?:although|though|because|since|except that|other than that|so)"
-    rf" (?={_PRONOUN}|(?:the|this|an?|its)\b)| but | and (?={_PRONOUN})|; ?|: | [—–-] |—"
-    rf"|(?:, | \()(?={_PRONOUN}|(?:please|could|can|would|do|let|probably|likely|maybe|perhaps|only"
-    r"|just|je|no|ich|não|non|я)\b)|[，；](?:但是?|不过|可是)?|が、|지만 |(?<=[!?]) ",
-    re.I,
-)
+_JOINTS = ~(Joint.PREDICATE | Joint.CONDITION | Joint.AFTERTHOUGHT)
 _WEAK_BREAK = re.compile(
     r",? and (?=(?:the|an?|its) )|, (?!or |and |wh(?!o )|how |if |such |to )", re.I
 )
@@ -197,7 +189,7 @@ def screen(text: str) -> tuple[str | None, str]:
         return next(reason for reason in _WEIGHTIEST_FIRST if reason in reasons), text
     if reasons & {REFUSAL, CAVEAT}:
         facts = ", ".join(clause.strip() for clause, reason in clauses if reason is None)
-        return None, english.capitalised(facts)
+        return None, english.capitalised(facts) + "." * text.endswith(f"{facts[-20:]}.")
     return None, text
 
 
@@ -233,7 +225,10 @@ def _normal(text: str) -> str:
 
 def _clauses(text: str) -> Iterator[tuple[str, str | None]]:
     """Each clause, with the reason why it states nothing if there is one."""
-    for clause in filter(_normal, _CLAUSE_BREAK.split(text)):
+    statements = (
+        re.sub(r"^wh(?:ich|ere) ", "", it.statement) for it in split_clauses(text, _JOINTS)
+    )
+    for clause in filter(_normal, statements):
         reason = _reason(clause)
         parts = _WEAK_BREAK.split(clause)
         # A comma may only divide a list, so a part counts as a fact only if it has a verb.
