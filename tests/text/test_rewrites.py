@@ -14,6 +14,7 @@ def statements(answer, question=None):
     [
         ("What does box 0 hold?", "Box 1 holds apples."),
         ("What is in the crate?", "Shelf 4 contains pears."),
+        ("What's the story behind this photo?", "It was taken after a match."),
         ("What period does the analysis cover?", "It covers six hours."),
         ("What's packed in this lunch?", "It's a healthy lunch, mostly fruit:"),
         ("Which site is best? What about rural users?", "For graduates, I'd lean towards Orvane."),
@@ -34,6 +35,7 @@ def test_a_sentence_stays_as_it_is(question, answer):
         ("Is this a hotel room?", "I think so"),
         ("Is this a hotel room?", "I don't think so"),
         ("Is this a hotel room?", "Looks like it"),
+        ("Which brands were launched?", "The report names three"),
         ("How concentrated was mining?", "Very concentrated"),
         ("What share of voters agree?", "About 40% do"),
     ],

@@ -31,6 +31,7 @@ _ELLIPTICAL = re.compile(
     r" seem) (?:so|not|like it|that way))"
     r"|(?:(?:very|quite|fairly|not|too|highly|somewhat|pretty|extremely|slightly|well) )+\w+ed"
     r"|(?:\S+ ){1,3}(?:do|does|did|is|are|was|were|has|have|can|will)(?:n't| not)?"
+    r"|(?:\w+ ){1,2}(?:names|lists|mentions|shows|count|see) (?:one|two|three|four|five|six)"
     r"|there (?:are|were) \w+(?: \w+ ones)?|\w+, i (?:think|believe)",
     re.I,
 )

@@ -156,7 +156,7 @@ def _line_blocks(answer: str) -> Iterator[Block]:
             line.form, line.end = Form.FORMULA, lines[resume - 1].end
             yield line
         else:
-            is_ruled = following.startswith("---") and _PLAIN_TITLE.fullmatch(text)
+            is_ruled = following.startswith("---") and bool(_PLAIN_TITLE.fullmatch(text))
             is_ruled = is_ruled and answer.count("\n", line.end, lines[index + 1].start) == 1
             if (is_ruled or following.startswith("===")) and not following.strip("=-"):
                 line.form = Form.HEADING

@@ -43,6 +43,8 @@ _BEFORE_ASKED_SUBJECT = re.compile(
     r"(?:(?:the|this|that|these|those) )?$",
     re.I,
 )
+# After "What's the story behind this photo?", "it" may well be the photo.
+_ASKS_ABOUT_ANOTHER = re.compile(r" (?:behind|for|about|with|to) (?:the|this|that|these)\b")
 _AFTER_PREPOSITION = re.compile(rf"\b(?:{'|'.join(english.PREPOSITIONS)}) (?:\w+ )?$")
 _REFERS_BACK = re.compile(
     r"(?:^|: |, )(?:that|this|both|each|all|one|neither|another|others?)\b"
@@ -116,7 +118,7 @@ def _referent(pronoun: str, text: str, is_question: bool) -> str | None:
     before, found, after = text.partition(" ".join(phrase.words))
     if not found or re.match(r" (?:of|and|or|&)\b|['’]", after):
         return None
-    if is_question and _takes_in_predicate(phrase, text):
+    if is_question and (_takes_in_predicate(phrase, text) or _ASKS_ABOUT_ANOTHER.match(after)):
         return None
     is_short = len(text.split()) <= _SHORT_SENTENCE
     is_subject = bool(_BEFORE_SUBJECT.fullmatch(before))
