@@ -97,7 +97,8 @@ def test_every_statement_is_in_exactly_one_step(answer):
     members = [position for step in split_steps(answer, claims) for position in step.claims]
     assert members == sorted(set(members))
     assert {at for at, claim in enumerate(claims) if not claim.unchecked} <= set(members)
-    assert claims or not has_steps(answer)
+    # Thinking alone is a chain too, though it leaves no claim in the answer.
+    assert split_claims(answer, thinking=True) or not has_steps(answer)
 
 
 @quick

@@ -35,8 +35,8 @@ _SOURCE_LIST = "source list"
 
 _WORD = re.compile(r"[^\W_]")
 _SOURCES_TITLE = re.compile(
-    r"(?:(?:sources?|references?|citations?)(?: used| cited| consulted)?|bibliography|参考文献|参考资料"
-    r"|来源)[:：.]?",
+    r"(?:(?:sources?|references?|citations?)(?: used| cited| consulted)?|bibliography"
+    r"|参考文献|参考资料|来源)[:：.]?",
     re.I,
 )
 _POINTER = re.compile(

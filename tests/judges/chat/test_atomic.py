@@ -2,6 +2,7 @@ import pytest
 
 from groundsight.core.claim import Claim
 from groundsight.core.errors import Failure
+from groundsight.text import split_claims
 from tests.support.servers import in_turn
 
 SENTENCE = "The bridge is 90 m long and was not painted."
@@ -29,6 +30,24 @@ def test_facts_keep_their_spans_and_citations(server, judge):
     ]
     assert length.cited == paint.cited == (0,)
     assert "Hello" not in server.requests[0].text
+
+
+def test_the_words_of_a_fact_are_found_in_the_answer(server, judge):
+    answer = "## Velm\n- The deck is **90 m** long, and the deck is red."
+    fact = {"id": 1, "fact": "At Velm the deck is coloured red.", "quote": "the deck is red"}
+    length = {"id": 1, "fact": "The deck is 90 m long.", "quote": "90 m"}
+    server.script = in_turn({"facts": [length, fact]})
+
+    ((_, colour),) = judge().split_claims([(answer, split_claims(answer))])
+
+    def place(word):
+        start = colour.statement.index(word)
+        return [first for first, _ in colour.locate(start, start + len(word))]
+
+    assert place("red") == [answer.index("red")]
+    assert place("deck") == [answer.rindex("deck")]
+    assert place("Velm") == [answer.index("Velm")]
+    assert place("coloured") == []
 
 
 def test_a_fact_with_an_invented_quote_spans_its_sentence(server, judge):
