@@ -162,8 +162,8 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused(name, monkeypatch):
     ("item", "said"),
     [
         ("My big deck.pptx#page=3", '{"file": "deck.pptx", "page": 3}'),
-        ({"file": "a.html"}, "1 pictures that are on the web"),
-        ({"file": "a.html"}, "2 pictures that are missing"),
+        ({"file": "a.html"}, "not fetched: 1"),
+        ({"file": "a.html"}, "SVG or EMF: 2"),
         ({"file": "a.html", "page": 2}, "no fixed pages"),
     ],
 )

@@ -74,6 +74,11 @@ def test_a_cut_off_list_of_ids_fails_its_row(cell):
     assert "field relevant: the list" in records_of(table(["relevant"], [cell]))[0]
 
 
+@pytest.mark.parametrize("cell", ["#N/A", "#REF!", "nan"])
+def test_a_spreadsheets_error_is_no_id(cell):
+    assert "which is no id" in records_of(table(["relevant"], [cell]))[0]
+
+
 def test_text_in_brackets_stays_text():
     cells = ["(3, 4)", "{1, 2}", "[1], [2]", '("Stop")']
     path = table(["references"], *([cell] for cell in cells))
@@ -136,7 +141,7 @@ def test_quotes_that_would_swallow_rows_of_a_tsv_are_text():
     "footer", ["\nExported 2026-01-01,,,", "Total,,,0.9", ",,,\nAcme Ltd\nPage 1 of 1", "1 row"]
 )
 def test_a_footer_is_no_record(footer):
-    path = saved(f"id,question,answer,score\n1,Q?,A cup.,0.9\n{footer}\n")
+    path = saved(f"id,question,answer,references\n1,Q?,A cup.,0.9\n{footer}\n")
     assert [it["id"] for it in records_of(path)] == ["1"]
     assert "footer" in source_of(path).all_notices()[0]
 

@@ -53,15 +53,6 @@ class Piece:
     more_pictures: tuple[Picture, ...] = ()
     """Empty in a check, where each of them has become a piece with the same id."""
 
-    @classmethod
-    def of(cls, item: Evidence) -> "Piece":
-        more = tuple(item.more_images or ())
-        return cls(item.id, item.text, item.image, item.title, more_pictures=more)
-
-    def apart(self) -> list["Piece"]:
-        first = replace(self, more_pictures=()) if self.more_pictures else self
-        return [first, *(Piece(self.id, picture=it, title=self.title) for it in self.more_pictures)]
-
     @cached_property
     def modalities(self) -> frozenset[Modality]:
         present = {
@@ -78,6 +69,16 @@ class Piece:
         pixels = self.picture and self.picture.digest
         more = (picture.digest for picture in self.more_pictures)
         return digest(self.text, pixels, self.title, self.objects, regions, *more)
+
+
+def piece_of(item: Evidence) -> Piece:
+    more = tuple(item.more_images or ())
+    return Piece(item.id, item.text, item.image, item.title, more_pictures=more)
+
+
+def _apart(piece: Piece) -> list[Piece]:
+    others = (Piece(piece.id, picture=it, title=piece.title) for it in piece.more_pictures)
+    return [replace(piece, more_pictures=()), *others]
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class Check:
 
     def __post_init__(self) -> None:
         if any(piece.more_pictures for piece in self.evidence):
-            pieces = tuple(part for piece in self.evidence for part in piece.apart())
+            pieces = tuple(part for piece in self.evidence for part in _apart(piece))
             object.__setattr__(self, "evidence", pieces)
 
     @property

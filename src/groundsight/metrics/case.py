@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from groundsight.core.check import Check, Piece
+from groundsight.core.check import Check, Piece, piece_of
 from groundsight.core.claim import Claim
 from groundsight.core.record import Record
 from groundsight.core.score import Reason
@@ -92,7 +92,7 @@ class Case:
     @cached_property
     def evidence(self) -> tuple[Piece, ...]:
         """What was retrieved, one for one with the record's `evidence`."""
-        return tuple(map(Piece.of, self.record.evidence))
+        return tuple(map(piece_of, self.record.evidence))
 
     @cached_property
     def all_evidence(self) -> tuple[Piece, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from groundsight.cache import Cache
-from groundsight.core.check import Piece
+from groundsight.core.check import Piece, piece_of
 from groundsight.core.errors import Failure, RecordError
 from groundsight.core.estimate import Estimate
 from groundsight.core.record import Record
@@ -99,7 +99,7 @@ class _Writer:
             except RecordError as error:
                 item.fail(str(error))
                 continue
-            shown = {int(it.marker or 0): Piece.of(it) for it in parsed.evidence}
+            shown = {int(it.marker or 0): piece_of(it) for it in parsed.evidence}
             tasks.append(_Task(item, dict(sorted(shown.items()))))
         return tasks
 

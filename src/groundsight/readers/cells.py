@@ -17,6 +17,7 @@ _BETWEEN_QUOTED_PATHS = re.compile(r'(?<=") +(?=")')
 _NUMPY_NUMBERS = re.compile(r"\[\s*-?[\d.]++(?:\s++-?[\d.]++)++\s*\]")
 _NUMPY_CALL = re.compile(r"(?:np\.|numpy\.)?(?:array|str_|bool_?|u?int\d+|float\d+)")
 _BRACKETED = re.compile(r"\[[^\[\]]*\]|\([^()]*,[^()]*\)|\{[^{}]*,[^{}]*\}|\{\d+\}")
+_NO_VALUE = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|REF|VALUE|NUM|NULL)!)|nan|NaN")
 _LONE_BACKSLASH = re.compile(r"""(\\\\|\\u[0-9a-fA-F]{4}|\\['"/])|\\""")
 
 
@@ -53,8 +54,10 @@ def split_names(cell: str) -> list[str]:
 
 
 def split_ids(cell: str) -> list[str]:
-    """`a; b`, which may stand in brackets. Raises `RecordError` if the brackets never close."""
+    """`a; b`, which may stand in brackets. Raises `RecordError` if it is plainly no such list."""
     text = cell.strip()
+    if _NO_VALUE.fullmatch(text):
+        raise RecordError(f"holds {text}, which is no id; leave the cell empty if there is none")
     if _BRACKETED.fullmatch(text):
         text = text[1:-1] if _SEPARATOR.search(text) else ",".join(text[1:-1].split())
     names = [] if text == "set()" else split_names(text)

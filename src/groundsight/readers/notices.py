@@ -51,6 +51,21 @@ NO_FIXED_PAGES = (
     "{count}. To judge against one page of a Word or HTML file, save it as a PDF."
 )
 UNREAD_FILE = "Ranked items whose `file` could not be read, and which keep only their id: {count}."
+UNREAD_PICTURE = (
+    "Pictures in documents that were not read, being missing or in a format such as SVG or EMF: "
+    "{count}."
+)
+WEB_PICTURE = (
+    "Pictures in documents that are on the web, and were not fetched: {count}. Save each page "
+    "with its pictures."
+)
+EMBEDDED_OBJECT = "Files and videos that are embedded in documents, and were not read: {count}."
+EQUATION = "Equations in Word files, which were not read: {count}."
+HIDDEN_SHEET = "Hidden sheets, which were not read: {count}. Name one with `sheet` to read it."
+UNCOMPUTED = (
+    "Formulas with no stored value, which were read as blank: {count}. Open the workbook in a "
+    "spreadsheet and save it."
+)
 JOINED_CONTEXTS = (
     "Cells of contexts in which a `|` may or may not part two passages: {count}. One in a table, "
     "or with a space on both sides, was read as text. Save as JSON, where DeepEval keeps the list."
@@ -94,10 +109,6 @@ def unused_column(column: str, field: str) -> str:
         f"Records in which `{name}` looks like evidence but was not used: {COUNT}. To judge "
         f"against it, pass --map {flag}."
     )
-
-
-def left_out_of_file(kind: str) -> str:
-    return f"Parts of the evidence's files that were not read: {COUNT} {kind}."
 
 
 def footer(words: str) -> str:

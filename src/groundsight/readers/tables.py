@@ -102,9 +102,11 @@ def _body(lines: Iterable[Line], header: Header) -> Iterator[tuple[Line, bool]]:
 def _is_note(line: Line, header: Header, is_apart: bool) -> bool:
     """A row that may be a record which lost its answer is never taken for one."""
     filled = [at for at, cell in enumerate(line.cells) if cell.strip()]
-    if line.error or header.merit[1] < 2 or not header.used.isdisjoint(filled[1:]):
+    if line.error or header.merit[1] < 2 or len(line.cells) > len(header.line.cells):
         return False
-    others = (line.cells[at].strip() for at in filled[1:])
+    if any(spelling(header.line.cells[at]) in ("question", "answer") for at in filled[1:]):
+        return False
+    others = (line.cells[at].strip() for at in filled[1:])  # which may be totals
     if not all(re.fullmatch(r"[\d\W]+", it) for it in others) or filled[0] > min(
         header.used or [0]
     ):

@@ -12,6 +12,7 @@ from groundsight.rag.corpus.documents import Document, Skipped
 from groundsight.rag.corpus.passages import cut_between_rows
 from groundsight.readers.document_files import reading
 from groundsight.readers.document_files.sections import Figure, Section
+from groundsight.readers.notices import counted
 
 _HIDDEN = (".", "~$")
 """Office keeps a lock named `~$report.docx` beside a file that is open."""
@@ -88,8 +89,8 @@ def _sections(path: Path, name: str, root: Path | None) -> Iterator[Document | S
                 seen.add(figure.source)
                 figures.append(figure)
         yield from _documents(section, figures, whole, path.name)
-        for kind, count in Counter(section.left_out).items():
-            yield Skipped(whole, f"was read without {count:,} {kind}", is_error=False)
+        for notice in counted(Counter(section.left_out)):
+            yield Skipped(whole, notice, is_error=False)
 
 
 def _documents(section: Section, figures: list[Figure], name: str, file: str) -> Iterator[Document]:

@@ -93,11 +93,9 @@ class EvidenceFiles:
         elif page:
             sections = [sections[_pages(len(sections), page)[0] - 1]]
         else:
-            self.notices += [
-                notices.left_out_of_file("hidden sheets") for it in sections if it.is_hidden
-            ]
+            self.notices += [notices.HIDDEN_SHEET for it in sections if it.is_hidden]
             sections = [it for it in sections if not it.is_hidden]
-        self.notices += [notices.left_out_of_file(kind) for it in sections for kind in it.left_out]
+        self.notices += [notice for it in sections for notice in it.left_out]
         sources = dict.fromkeys(figure.source for it in sections for figure in it.figures)
         self.opened.update(it for it in sources if isinstance(it, Path))
         pictures = [str(it) if isinstance(it, Path) else it for it in sources]

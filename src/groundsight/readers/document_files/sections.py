@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from groundsight.core.pixels import stated_size
+from groundsight.readers import notices
 
-UNREAD_PICTURE = "pictures that are missing or in a format that cannot be read, such as SVG or EMF"
-WEB_PICTURE = "pictures that are on the web; save the page with its pictures"
-EMBEDDED_OBJECT = "embedded objects, such as another file or a video"
 _LARGEST_SPACER = 2
 
 
@@ -28,7 +26,7 @@ class Section:
     blocks: list[str] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
-    """The kind of each part that could not be read."""
+    """A notice for each part that could not be read."""
     is_hidden: bool = False
 
     @property
@@ -37,7 +35,7 @@ class Section:
 
     def add_picture(self, source: bytes | Path, caption: str = "") -> None:
         if not (size := stated_size(source)):
-            self.left_out.append(UNREAD_PICTURE)
+            self.left_out.append(notices.UNREAD_PICTURE)
         elif min(size) > _LARGEST_SPACER:
             self.figures.append(Figure(source, " ".join(caption.split())))
 

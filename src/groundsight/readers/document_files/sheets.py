@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import IO, Any
 
+from groundsight.readers import notices
 from groundsight.readers.document_files.sections import Section, markdown_table
 from groundsight.readers.number_formats import shown
 from groundsight.readers.workbooks import Workbook
 
-_UNCOMPUTED = "formulas with no stored value; open the workbook in a spreadsheet and save it"
 _Cells = dict[int, dict[int, str]]
 """The filled cells, by row and column."""
 
@@ -27,7 +27,7 @@ def _sheet(workbook: Workbook, title: str, page: int) -> Section:
     # `iter_rows` would make every cell up to the last that has a style, which may be billions.
     for cell in sheet._cells.values():
         if workbook.is_uncomputed(title, cell):
-            section.left_out.append(_UNCOMPUTED)
+            section.left_out.append(notices.UNCOMPUTED)
         elif text := shown(cell.value, cell.number_format).strip():
             cells[cell.row][cell.column] = text
             if not isinstance(cell.value, str):

@@ -8,8 +8,9 @@ from pptx.shapes.graphfrm import GraphicFrame
 from pptx.shapes.group import GroupShape
 from pptx.shapes.picture import Movie
 
+from groundsight.readers import notices
 from groundsight.readers.archives import open_archive
-from groundsight.readers.document_files import drawings, sections
+from groundsight.readers.document_files import drawings
 from groundsight.readers.document_files.sections import Section, markdown_table
 
 _RELATIONSHIP = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
@@ -26,7 +27,7 @@ def _slide(slide: Any, page: int) -> Section:
     section = Section(page, title, [f"# {title}"] if title else [])
     for shape in _in_reading_order(slide.shapes):
         if isinstance(shape, Movie):
-            section.left_out.append(sections.EMBEDDED_OBJECT)
+            section.left_out.append(notices.EMBEDDED_OBJECT)
         elif isinstance(shape, GraphicFrame):
             _read_frame(shape, section)
         else:
@@ -56,7 +57,7 @@ def _read_pictures(shape: Any, section: Section) -> None:
         if name := picture.get(f"{_RELATIONSHIP}embed"):
             section.add_picture(shape.part.related_part(name).blob, caption)
         else:
-            section.left_out.append(sections.UNREAD_PICTURE)
+            section.left_out.append(notices.UNREAD_PICTURE)
 
 
 def _read_frame(frame: Any, section: Section) -> None:
@@ -68,7 +69,7 @@ def _read_frame(frame: Any, section: Section) -> None:
         data = frame.part.related_part(diagram.get(f"{_RELATIONSHIP}dm"))
         section.blocks.append(drawings.read_words(data.blob))
     else:
-        section.left_out.append(sections.EMBEDDED_OBJECT)
+        section.left_out.append(notices.EMBEDDED_OBJECT)
 
 
 def _grid(table: Any) -> list[list[str]]:

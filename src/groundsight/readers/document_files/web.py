@@ -13,7 +13,7 @@ from markdownify import MarkdownConverter
 from groundsight.core.errors import RecordError
 from groundsight.core.merged_cells import grid_of
 from groundsight.core.picture_sources import decode_inline, is_url, locate
-from groundsight.readers.document_files import sections
+from groundsight.readers import notices
 from groundsight.readers.document_files.sections import Section, markdown_table
 
 _UNSEEN = "head, script, style, template, nav, [hidden]"
@@ -44,8 +44,8 @@ def read_html(markup: str | bytes, folder: Path | None) -> Section:
     for element in (*page.select(_UNSEEN), *page.find_all(style=_HIDING_STYLE)):
         element.extract()
     _take_pictures(page, folder, section)
-    section.left_out += [sections.UNREAD_PICTURE] * len(page.select("svg:has(text), canvas"))
-    section.left_out += [sections.EMBEDDED_OBJECT] * len(page.select("iframe, embed, video"))
+    section.left_out += [notices.UNREAD_PICTURE] * len(page.select("svg:has(text), canvas"))
+    section.left_out += [notices.EMBEDDED_OBJECT] * len(page.select("iframe, embed, video"))
     for raised in page.find_all("sup"):  # or "5" with the footnote 1 would read as 51
         raised.insert(0, " " if raised.get_text().startswith(("[", "(")) else "^")
     for table in reversed(page.find_all("table")):  # the innermost first
@@ -72,16 +72,16 @@ def _take_pictures(page: Any, folder: Path | None, section: Section) -> None:
         address, caption = element.get("src", "").strip(), element.get("alt", "")
         try:
             if is_url(address) or address.startswith("//"):
-                section.left_out.append(sections.WEB_PICTURE)
+                section.left_out.append(notices.WEB_PICTURE)
             elif address.startswith("data:"):
                 section.add_picture(decode_inline(address), caption)
             elif folder:
                 name = unquote(re.split(r"[?#]", address)[0])
                 section.add_picture(locate(str(folder / name), None), caption)
             else:
-                section.left_out.append(sections.UNREAD_PICTURE)
+                section.left_out.append(notices.UNREAD_PICTURE)
         except RecordError:
-            section.left_out.append(sections.UNREAD_PICTURE)
+            section.left_out.append(notices.UNREAD_PICTURE)
         element.replace_with(f" (Picture: {caption}) " if caption.strip() else " ")
 
 

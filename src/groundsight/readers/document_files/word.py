@@ -5,8 +5,9 @@ from typing import IO
 
 import mammoth
 
+from groundsight.readers import notices
 from groundsight.readers.archives import open_archive
-from groundsight.readers.document_files import drawings, sections
+from groundsight.readers.document_files import drawings
 from groundsight.readers.document_files.sections import Section
 from groundsight.readers.document_files.web import read_html
 
@@ -28,6 +29,6 @@ def read_word(content: IO[bytes]) -> list[Section]:
         parts = (read(archive.read(name)) for name in sorted(names) if pattern.fullmatch(name))
         section.blocks += dict.fromkeys(parts)
     objects = sum(name.startswith("word/embeddings/oleObject") for name in names)
-    section.left_out += [sections.EMBEDDED_OBJECT] * objects
-    section.left_out += ["equations" for it in converted.messages if "oMath" in it.message]
+    section.left_out += [notices.EMBEDDED_OBJECT] * objects
+    section.left_out += [notices.EQUATION for it in converted.messages if "oMath" in it.message]
     return [section]
