@@ -47,6 +47,12 @@ def test_a_marker_cites_and_leaves_no_trace(marker):
     assert (claim.statement, claim.cited, claim.dangling) == (f"{FERRY}.", (1,), ())
 
 
+def test_ids_in_one_bracket_can_count_from_zero():
+    (claim,) = checked(f"{FERRY} [ID:0, ID:1].")
+
+    assert (claim.statement, claim.cited) == (f"{FERRY}.", (0, 1))
+
+
 def test_a_raised_digit_after_punctuation_cites():
     claims = checked(f"{FERRY}.² Dogs ride free.¹")
 

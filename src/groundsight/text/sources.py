@@ -111,7 +111,8 @@ class Sources:
         return Named(dangling=(f"[{part}]",) * is_checkable)
 
     def _read(self, content: str) -> Named | None:
-        content = content if content in self._exact else _without_prefix(content)
+        is_announced = content not in self._exact and bool(_PREFIX.match(content))
+        content = _without_prefix(content) if is_announced else content
         if not _NUMBERS.fullmatch(content) and (whole := self.by_name(content)) is not None:
             return Named((whole,))
         if PAGES.search(content) and (paged := self._located(content)) and paged.cited:
@@ -120,7 +121,7 @@ class Sources:
             return None
         parts = [_without_prefix(part.strip()) for part in _SEPARATOR.split(content)]
         parts = [part for part in parts if part and not _LOCATOR.fullmatch(part)]
-        if not parts or self._are_data(parts):
+        if not parts or (not is_announced and self._are_data(parts)):
             return None
         cited: list[int] = []
         dangling: list[str] = []

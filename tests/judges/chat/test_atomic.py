@@ -34,7 +34,7 @@ def test_facts_keep_their_spans_and_citations(server, judge):
 
 def test_the_words_of_a_fact_are_found_in_the_answer(server, judge):
     answer = "## Velm\n- The deck is **90 m** long, and the deck is red."
-    fact = {"id": 1, "fact": "At Velm the deck is coloured red.", "quote": "the deck is red"}
+    fact = {"id": 1, "fact": "At Velm the deck is painted red.", "quote": "the deck is red"}
     length = {"id": 1, "fact": "The deck is 90 m long.", "quote": "90 m"}
     server.script = in_turn({"facts": [length, fact]})
 
@@ -47,7 +47,7 @@ def test_the_words_of_a_fact_are_found_in_the_answer(server, judge):
     assert place("red") == [answer.index("red")]
     assert place("deck") == [answer.rindex("deck")]
     assert place("Velm") == [answer.index("Velm")]
-    assert place("coloured") == []
+    assert place("painted") == []
 
 
 def test_a_fact_with_an_invented_quote_spans_its_sentence(server, judge):
