@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import groundsight
-from tests.support import rag
+from tests.support import office, rag
 from tests.support.scripted import square, write_records
 from tests.support.servers import Fail, ModelServer, Say, in_turn
 
@@ -175,3 +175,13 @@ def test_a_failure_in_one_step_carries_through_the_next(cli, index):
     assert cli("rag", "retrieve", "out.jsonl", "--index", index, "--out", "found.jsonl").status == 3
     done = ask(cli, in_turn("Yes."), rag.read("found.jsonl"))
     assert len(done.asked) == 1 and list(done.records[1]["rag_errors"]) == ["queries"]
+
+
+def test_the_model_is_shown_all_of_a_file_and_the_record_keeps_it(cli, word_judge):
+    record = {"question": "What?", "evidence": [{"file": office.word()}]}
+    done = ask(cli, lambda _: "There is a blue square [1].", [record])
+    [asked] = done.asked
+    assert list(map(rag.colour_of, asked.images)) == ["red", "blue"] and office.TABLE in asked.text
+    Path("a.docx").unlink()
+    run = groundsight.evaluate("out.jsonl", metrics="citation_precision", judge=word_judge)
+    assert run.metrics["citation_precision"]["mean"] == 1

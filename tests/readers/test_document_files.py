@@ -69,8 +69,17 @@ def test_a_page_is_a_slide_a_sheet_or_a_page_of_a_pdf():
     assert (whole.text, whole.more_images[0].name) == ("One.\n\nTwo.", "a.pdf#page=2")
 
 
-def test_a_word_files_header_is_read():
-    assert item_of(office.word()).text.endswith("Draft for the council")
+def test_a_word_files_charts_and_header_follow_its_text():
+    with zipfile.ZipFile(office.slides()) as deck, zipfile.ZipFile(office.word(), "a") as word:
+        chart = next(name for name in deck.namelist() if name.startswith("ppt/charts/chart"))
+        word.writestr("word/charts/chart1.xml", deck.read(chart))
+    assert item_of("a.docx").text.endswith("| Eel | 25% |\n\nDraft for the council")
+
+
+def test_a_system_may_return_a_file_as_its_evidence(word_judge):
+    reply = {"answer": "There is a blue square.", "evidence": [{"file": office.word()}]}
+    run = evaluate([{"question": "What?"}], system=lambda _: reply, judge=word_judge)
+    assert run.metrics["faithfulness"]["mean"] == 1
 
 
 def test_merged_cells_keep_their_columns_and_layout_tables_are_unwrapped():

@@ -4,12 +4,14 @@ import csv
 import json
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 import xlsxwriter
+from openpyxl.styles.numbers import BUILTIN_FORMATS
 
 from groundsight import InputError, evaluate
 from groundsight.readers.number_formats import shown
@@ -245,3 +247,12 @@ def test_a_ranking_that_holds_its_own_query_gets_a_notice_and_a_way_out(files):
     kept, dropped = evaluate(**given), evaluate(**given, drop_self_hits=True)
     assert (kept.metrics["mrr"]["mean"], dropped.metrics["mrr"]["mean"]) == (0.5, 1)
     assert any("--drop-self-hits" in notice for notice in kept.summary["notices"])
+
+
+def test_no_number_format_stops_a_workbook():
+    random = Random(0)
+    marks = [*'0#?.,%/;:"\\_*@ []$-+Eeymdhs', "[h]", "AM/PM", "General", "[Red]", "[$€-407]"]
+    values = [0, -1.5, 1e300, 1e-300, 12345, date(2020, 3, 1), time(1, 2), timedelta(-2.5)]
+    made_up = ("".join(random.choices(marks, k=random.randint(1, 8))) for _ in range(1500))
+    for number_format in (*BUILTIN_FORMATS.values(), *made_up):
+        assert all(isinstance(shown(value, number_format), str) for value in values)

@@ -102,7 +102,7 @@ def _body(lines: Iterable[Line], header: Header) -> Iterator[tuple[Line, bool]]:
 def _is_note(line: Line, header: Header, is_apart: bool) -> bool:
     """A row that may be a record which lost its answer is never taken for one."""
     filled = [at for at, cell in enumerate(line.cells) if cell.strip()]
-    if line.error or header.merit[1] < 2 or len(line.cells) > len(header.line.cells):
+    if line.error or header.merit[1] < 2 or filled[-1] >= len(header.line.cells):
         return False
     if any(spelling(header.line.cells[at]) in ("question", "answer") for at in filled[1:]):
         return False
