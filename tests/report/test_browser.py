@@ -164,6 +164,15 @@ def test_a_wrong_citation_shows_what_was_cited_and_what_would_have_been_right(pa
     expect(card.locator(".verdict:visible")).to_contain_text("[2] supports it, and would have been")
 
 
+def test_a_cell_of_a_written_table_marks_its_row(page, monkeypatch):
+    found = Verdict(Status.CONTRADICTED, grounds=(Ground(0, "Germanwings, 2024: 24"),))
+    monkeypatch.setattr(WordJudge, "verdict", lambda *_: found)
+    table = "| Airline | 2024 |\n|---|---|\n| Lufthansa | 24 |\n| Germanwings | 24 |"
+    card = open_report(page, run_of(answers([False], evidence=[table]), "run"))
+    card.locator(".claim").click()
+    expect(card.locator(".passage mark")).to_have_text("| Germanwings | 24 |")
+
+
 def test_a_retrieval_card_counts_misses_as_its_scores_do(page):
     record = {
         "evidence": [{"id": f"d{rank}"} for rank in range(1, 61)],

@@ -101,10 +101,11 @@ def test_trust_starts_with_the_checks_behind_the_verdicts():
     )
 
 
-def test_progress_is_logged_though_nothing_finishes(monkeypatch, caplog):
+def test_progress_is_logged_though_nothing_moves_and_then_guesses_no_end(monkeypatch, caplog):
     monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0.01)
     deadline = time.monotonic() + 30
-    with caplog.at_level(logging.INFO, progress.log.name), progress.progress(5):
-        while not caplog.messages and time.monotonic() < deadline:
+    with caplog.at_level(logging.INFO, progress.log.name), progress.progress(5) as advance:
+        advance(1)
+        while caplog.messages.count("1 of 5 records") < 3 and time.monotonic() < deadline:
             time.sleep(0.01)
-    assert caplog.messages[0] == "0 of 5 records"
+    assert caplog.messages[-3:] == ["1 of 5 records"] * 3

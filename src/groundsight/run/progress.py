@@ -37,6 +37,7 @@ class _Lines:
         self._total, self._unit = total, unit
         self._done = 0.0
         self._first: tuple[float, float] | None = None
+        """When a line first had progress to tell, and how much."""
         self._ended = threading.Event()
         self._thread = threading.Thread(target=self._tick, daemon=True)
 
@@ -50,15 +51,18 @@ class _Lines:
 
     def _advance(self, amount: float) -> None:
         self._done += amount
-        if self._done and not self._first:  # until now models were loading, which sets no rate
-            self._first = time.monotonic(), self._done
 
     def _tick(self) -> None:
+        logged = 0.0
         while not self._ended.wait(_SECONDS_BETWEEN_LINES):
-            log.info("%.0f of %d %s%s", self._done, self._total, self._unit, self._time_left())
+            done = self._done
+            left = self._time_left(done) if done > logged else ""
+            log.info("%.0f of %d %s%s", done, self._total, self._unit, left)
+            logged = done
 
-    def _time_left(self) -> str:
-        if not self._first or self._done <= self._first[1]:
+    def _time_left(self, done: float) -> str:
+        if not self._first:  # until now models were loading, which sets no pace
+            self._first = time.monotonic(), done
             return ""
-        pace = (time.monotonic() - self._first[0]) / (self._done - self._first[1])
-        return f", about {timedelta(seconds=round(max(self._total - self._done, 0) * pace))} left"
+        pace = (time.monotonic() - self._first[0]) / (done - self._first[1])
+        return f", about {timedelta(seconds=round(max(self._total - done, 0) * pace))} left"

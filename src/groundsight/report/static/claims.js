@@ -22,13 +22,24 @@ function showGround(card, ground) {
     const paragraph = piece.querySelector("p"), frame = piece.querySelector(".frame");
     if (paragraph) {
       piece.open = true;
-      for (const quote of all("blockquote", ground)) markQuote(paragraph, quote.textContent);
+      for (const quote of all("blockquote", ground)) markQuote(paragraph, asWritten(paragraph.textContent, quote.textContent));
     }
     const boxes = all(`.region[data-claim="${ground.closest(".verdict").dataset.claim}"]`, piece);
     if (boxes.length && ground.dataset.role !== "cited") ground.append(closeUp(frame, boxes));
     const sources = piece.closest(".sources"), shown = piece.querySelector("mark") ?? piece;
     sources.scrollTop = Math.max(piece.offsetTop - 6, shown.offsetTop - sources.clientHeight / 2);
   }
+}
+
+// A table's cell is quoted with its labels, so its row is the one line with most of those words.
+function asWritten(passage, quote) {
+  if (passage.includes(quote)) return quote;
+  const words = (text) => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu)), wanted = [...words(quote)];
+  const [best, second] = passage.split("\n").map((line) => {
+    const held = words(line);
+    return { line, shared: wanted.filter((word) => held.has(word)).length };
+  }).sort((one, other) => other.shared - one.shared);
+  return second && best.shared > Math.max(second.shared, 1) ? best.line : quote;
 }
 
 function markQuote(paragraph, quote) {
@@ -50,7 +61,7 @@ function closeUp(frame, boxes) {
   };
   const isWriting = boxes.every((box) => percent(box, "height") < 8);
   const [left, width] = around("left", "width", isWriting ? 100 : 10, 10);
-  const [top, height] = around("top", "height", 9, isWriting ? 4 : 9);
+  const [top, height] = boxes.length > 2 ? around("top", "height", 9, 5) : around("top", "height", 16, 16);
   const view = document.createElement("div"), copy = frame.cloneNode(true);
   view.className = "close-up";
   view.style.setProperty("--shape", frame.style.getPropertyValue("--shape") * width / height);
