@@ -2,6 +2,7 @@ import pytest
 
 from groundsight import evaluate
 from tests.support import word_judge as judge
+from tests.support.scripted import square
 
 QUESTION = "When did the bridge open?"
 RIGHT = {"id": "right", "text": "The bridge opened in 1932."}
@@ -48,6 +49,12 @@ def test_without_references_it_says_what_can_be_told(word_judge):
     named = ["faithfulness", "context_relevance"]
     assert result_for(word_judge, WRONG, [OTHER], named)["cause"] == "evidence_lacked"
     assert result_for(word_judge, WRONG, [OTHER], relevant=["right"])["cause"] == "evidence_lacked"
+
+
+def test_a_refusal_about_a_picture_is_needless_only_if_it_has_an_answer(word_judge):
+    asked = {"evidence": [], "images": [square("red")]}
+    assert result_for(word_judge, REFUSAL, **asked)["cause"] == "unknown"
+    assert result_for(word_judge, REFUSAL, **asked, references="Red.")["cause"] == "model_refused"
 
 
 def test_rightly_refusing_what_has_no_answer_is_no_failure(word_judge):

@@ -45,8 +45,8 @@ def leading_cause(
     had_it = yield from _evidence_had_it(case, scores)
     if had_it is False:
         return Cause.EVIDENCE_LACKED
-    if case.refuses:
-        return Cause.REFUSED if had_it else Cause.UNKNOWN
+    if case.refuses:  # with no reference, the question about a picture may have no answer
+        return Cause.REFUSED if had_it and (case.evidence or gold_facts(case)) else Cause.UNKNOWN
     if had_it and is_correct is None and case.references:
         is_correct = (yield from correctness(case)).value
     if any(verdict.status is Status.CONTRADICTED for _, verdict in claims) and is_correct != 1:

@@ -56,7 +56,7 @@ _LEADING = {
     "unknown": (
         "Cause unknown",
         "The record does not tell whether its evidence held the answer.",
-        "Give records references or relevant ids to find out.",
+        "Add references or relevant ids to find out.",
     ),
 }
 
