@@ -1,12 +1,16 @@
 """The counts and positions in a claim, which a small model tells apart only when asked directly."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from groundsight.core.claim import Span
 from groundsight.text import english
 
 MOST = 9
 """The model answers with one digit, so this stands for nine or more."""
+
+_LONGEST_REVERSED = 16
+"""In a claim of more words, one position is too small a part to be worth asking it all again."""
 
 _FEW = ("several", "some", "a number of", "multiple", "a few", "a couple of", "many", "numerous")
 _COUNTS = {
@@ -51,6 +55,8 @@ class Count:
     """In the plural."""
     least: int
     most: int
+    span: Span = field(default=(0, 0), compare=False)
+    """Where the number stands in the claim."""
 
 
 def counts_in(claim: str) -> list[Count]:
@@ -63,17 +69,22 @@ def counts_in(claim: str) -> list[Count]:
         if phrase is None or not rest.startswith(phrase.words[0]):
             continue
         plural = [n for n, word in enumerate(phrase.words) if english.is_plural(word)]
+        span = match.start(), match.end(2)
         if most == 1:
-            counts.append(Count(" ".join((*phrase.words[:-1], _plural(phrase.words[-1]))), 1, 1))
+            counts.append(
+                Count(" ".join((*phrase.words[:-1], _plural(phrase.words[-1]))), 1, 1, span)
+            )
         elif plural:
             least += (match[1] or "").lower() in ("more than", "over")
             things = " ".join(phrase.words[: plural[0] + 1])
-            counts.append(Count(things, least, MOST if match[1] else most))
+            counts.append(Count(things, least, MOST if match[1] else most, span))
     return counts[:3]
 
 
 def opposite(claim: str) -> str | None:
     """The claim with its first position reversed: "under the table" for "on top of the table"."""
+    if len(claim.split()) > _LONGEST_REVERSED:
+        return None
     reversed_claim, changes = _POSITION.subn(lambda match: _OPPOSITES[match[0]], claim, count=1)
     return reversed_claim if changes else None
 

@@ -1,34 +1,54 @@
-"""Weighs a claim against what a picture shows."""
+"""Weighs a claim against a photograph: first as a whole, then part by part."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
-
-import numpy as np
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 
 from groundsight.core.check import Check, Ground
 from groundsight.core.picture import Picture
+from groundsight.core.record import Box
 from groundsight.core.strict_json import Json, digest
-from groundsight.judges.local.counterfactuals import Count, counts_in, opposite
+from groundsight.judges.local.counterfactuals import counts_in
+from groundsight.judges.local.details import Detail, close_questions, details_of, side_questions
 from groundsight.judges.local.findings import PHOTOGRAPHS, Finding
-from groundsight.judges.local.fitted import Head, shipped
+from groundsight.judges.local.fitted import Head
+from groundsight.judges.local.glance import glance
 from groundsight.judges.local.pages import PageReader, is_about_looks
-from groundsight.judges.local.regions import box_of
-from groundsight.models.local.questions import HOW_MANY, Question, VisionOutput
+from groundsight.judges.local.phrases import is_remark, without_asides
+from groundsight.judges.local.regions import region_of
+from groundsight.judges.local.signs import misquotations, written_words
+from groundsight.models.local.questions import HOW_MANY, Question
 from groundsight.models.local.vision import VisionModel
+from groundsight.models.ocr import Ocr
 
-_HOPELESS = -2.5
-"""Below these log-odds of "Yes", further questions are not worth their time."""
+Look = tuple[str, int, Picture]
+"""A claim, and a picture with its position in the evidence."""
+
+_UNRELATED = -7.0
+"""Below these log-odds of "Yes", the picture is of something else, and gets no closer look."""
+_RANGES = {"thing": (-3, 6), "colour": (-8, 0), "number": (-4, 0), "side": (-0.4, 0.2)}
+"""A score beyond these says no more than one at the limit."""
+_USUAL = 3.0
+"""What stands for the score of the things in a claim that names none."""
+_NOT_SEEN = "The judge does not see this in the picture."
+UNDECIDED = 0.6
+"""The log-odds of a claim with nothing to look for: it is not flagged, but it is a close call."""
 
 
 @dataclass(frozen=True)
 class PhotographVerifier:
     reader: PageReader
+    ocr: Ocr
     vision: VisionModel
-    head: Head
+    glance_head: Head
+    detail_head: Head | None
+    """Weighs the first look together with the closer one. Without it, there is only the first."""
 
     @property
     def identity(self) -> Json:
-        return {"method": 1, "head": digest(asdict(self.head))}
+        heads = [head and asdict(head) for head in (self.glance_head, self.detail_head)]
+        return {"method": 2, "heads": digest(heads)}
 
     def verify(self, checks: Sequence[Check]) -> list[list[Finding]]:
         looks = [
@@ -40,78 +60,97 @@ class PhotographVerifier:
             ]
             for check in checks
         ]
-        asked = [look for some in looks for look in some]
-        found = iter(weigh_photographs(asked, self.vision, self.head))
+        found = iter(self.weigh([look for some in looks for look in some]))
         return [[next(found) for _ in some] for some in looks]
 
+    def weigh(self, looks: Sequence[Look]) -> list[Finding]:
+        """No photograph settles a mood or general knowledge, so the model is not asked those."""
+        seen = [look for look in looks if not is_remark(look[0])]
+        plain = [(without_asides(claim), piece, picture) for claim, piece, picture in seen]
+        findings = glance(plain, self.vision, self.glance_head)
+        if self.detail_head:
+            findings = self._look_closer(seen, findings, self.detail_head)
+        found = dict(zip(seen, findings, strict=True))
+        return [found.get(it) or Finding(UNDECIDED, PHOTOGRAPHS, (Ground(it[1]),)) for it in looks]
 
-def weigh_photographs(
-    asked: Sequence[tuple[str, int, Picture]], vision: VisionModel, head: Head
-) -> list[Finding]:
-    """A finding for each claim, piece and picture. Only what the head has a use for is asked."""
-    replies = vision.ask(Question(picture, claim) for claim, _, picture in asked)
-    replies |= vision.ask(
-        question
-        for claim, _, picture in asked
-        if replies[Question(picture, claim)].yes > _HOPELESS
-        for question in _follow_ups(claim, picture, head)
-    )
-    findings = []
-    for claim, piece, picture in asked:
-        reply = replies[Question(picture, claim)]
-        features = first_impression(reply)
-        if reply.yes > _HOPELESS and _follow_ups(claim, picture, head):
-            features |= _second_look(claim, picture, replies)
-        odds = head(features, reply.state)
-        region = None
-        if odds >= 0 and reply.attention.size:
-            gaze = shipped("gaze")
-            region = box_of(reply.attention, gaze["weights"], gaze["bias"], picture.size)
-        grounds = (Ground(piece, None, region),)
-        findings.append(Finding(odds, PHOTOGRAPHS, grounds, False, features, reply.state))
-    return findings
-
-
-def _follow_ups(claim: str, picture: Picture, head: Head) -> list[Question]:
-    if "count" not in head.weights:
-        return []
-    counting = [Question(picture, count.things, HOW_MANY) for count in counts_in(claim)]
-    return counting + [Question(picture, reverse) for reverse in [opposite(claim)] if reverse]
-
-
-def first_impression(reply: VisionOutput) -> dict[str, float]:
-    features = {"yes": reply.yes}
-    if reply.likelihoods.size:
-        features["likelihood"] = float(reply.likelihoods.mean())
-        features["least_likely"] = float(reply.likelihoods[1:].min(initial=0))
-    return features
-
-
-def _second_look(
-    claim: str, picture: Picture, replies: Mapping[Question, VisionOutput]
-) -> dict[str, float]:
-    """How the claim fares against other counts, and against its position reversed."""
-    features: dict[str, float] = {}
-    for count in counts_in(claim):
-        odds = _within(_count_odds(count, replies[Question(picture, count.things, HOW_MANY)]), 4)
-        # The model tells one from several far better than three from four.
-        name = "count" if count.least == count.most > 1 else "plural"
-        features |= {"counted": 1.0, name: min(odds, features.get(name, odds))}
-    if reverse := opposite(claim):
-        ours, theirs = replies[Question(picture, claim)], replies[Question(picture, reverse)]
-        features |= {
-            "reversed": 1.0,
-            "opposite_yes": _within(ours.yes - theirs.yes, 2),
-            "opposite_likelihood": _within(ours.likelihoods.sum() - theirs.likelihoods.sum(), 6),
+    def details(self, looks: Sequence[Look], glances: Sequence[Finding]) -> list[list[Detail]]:
+        """None are sought where the picture plainly shows something else."""
+        pairs = [(claim, picture) for claim, _, picture in looks]
+        open_ = [p for p, it in zip(pairs, glances, strict=True) if it.features["yes"] > _UNRELATED]
+        outputs = self.vision.ask(
+            question
+            for claim, picture in open_
+            for question in (
+                *close_questions(claim, picture),
+                *side_questions(claim, picture),
+                *(Question(picture, count.things, HOW_MANY) for count in counts_in(claim)),
+            )
+        )
+        found = {
+            (claim, picture): [
+                *details_of(claim, picture, outputs),
+                *(misquotations(claim, self.ocr.lines(picture)) if written_words(claim) else ()),
+            ]
+            for claim, picture in open_
         }
-    return features
+        return [found.get(pair, []) for pair in pairs]
+
+    def _look_closer(
+        self, looks: Sequence[Look], glances: Sequence[Finding], head: Head
+    ) -> list[Finding]:
+        details = self.details(looks, glances)
+        decided = [_decided(*each, head) for each in zip(looks, glances, details, strict=True)]
+        outputs = self.vision.ask(question for _, question in decided if question)
+        return [
+            _boxed(it, region_of(outputs[asked].attention, asked.picture.size)) if asked else it
+            for it, asked in decided
+        ]
 
 
-def _count_odds(count: Count, reply: VisionOutput) -> float:
-    claimed = np.array([count.least <= digit <= count.most for digit in range(10)])
-    total = np.logaddexp.reduce
-    return float(total(reply.digits[claimed]) - total(reply.digits[~claimed]))
+def _decided(
+    look: Look, first: Finding, details: Sequence[Detail], head: Head
+) -> tuple[Finding, Question | None]:
+    """The finding, and the question whose attention will draw its box."""
+    claim, _, picture = look
+    claim = without_asides(claim)
+    features = features_of(claim, first, details)
+    found = replace(first, odds=head(features, first.state), features=features)
+    if found.odds >= 0:
+        return found, Question(picture, claim)
+    if not (fault := _at_fault(details, head)):
+        return replace(_boxed(found, None), reason=_NOT_SEEN), None
+    found = replace(_boxed(found, fault.region), spans=(fault.span,), reason=fault.reason)
+    return found, Question(picture, fault.subject) if fault.subject else None
 
 
-def _within(value: float, limit: float) -> float:
-    return float(max(-limit, min(value, limit)))
+def _boxed(finding: Finding, region: Box | None) -> Finding:
+    return replace(finding, grounds=(replace(finding.grounds[0], region=region),))
+
+
+def features_of(claim: str, first: Finding, details: Sequence[Detail]) -> dict[str, float]:
+    """Each kind of detail gives its weakest score. The wording says how much slack is due."""
+    features = {
+        "glance": first.odds,
+        "words": math.log1p(len(claim.split())),
+        "clauses": math.log1p(len(re.findall("[,:;]", claim))),
+    }
+    for kind in {detail.kind for detail in details}:
+        features[kind] = min(_clipped(detail) for detail in details if detail.kind == kind)
+    things = [_clipped(detail) for detail in details if detail.kind == "thing"]
+    things = things or [_RANGES["thing"][0] if first.features["yes"] <= _UNRELATED else _USUAL]
+    return features | {"thing": min(things), "mean_thing": sum(things) / len(things)}
+
+
+def _clipped(detail: Detail) -> float:
+    low, high = _RANGES.get(detail.kind, (-1, 1))
+    return max(low, min(detail.score, high))
+
+
+def _at_fault(details: Sequence[Detail], head: Head) -> Detail | None:
+    """Of the details that failed, the one that costs the claim most."""
+
+    def shortfall(detail: Detail) -> float:
+        return (_USUAL if detail.kind == "thing" else 0) - _clipped(detail)
+
+    failed = [detail for detail in details if shortfall(detail) > 0]
+    return max(failed, key=lambda it: head.weights.get(it.kind, 0) * shortfall(it), default=None)

@@ -9,6 +9,8 @@ from groundsight.models.local.hub import TEXT_MODEL, VISION_MODEL
 from groundsight.models.local.questions import Taps
 
 FAST = "fast"
+DETAILS = "details"
+"""The head for the closer look at photographs, which only the default model takes."""
 ANY_TEXT_MODEL = "any text model"
 """The head for text that does not read the default model's hidden states."""
 ANY_VISION_MODEL = "any vision model"
@@ -33,6 +35,7 @@ def recipe_for(argument: str | None, text_model: str | None = None) -> Recipe:
     if argument in (None, VISION_MODEL):
         gazing = tuple((layer, head) for layer, head in shipped("gaze")["heads"])
         taps = Taps(subject_layer=22, answer_layer=28, heads=gazing)
+        heads[DETAILS] = Head(**shipped("details"))
     elif argument == FAST:
         taps = Taps(subject_layer=22, answer_layer=22, heads=(), early_exit=True)
         heads |= {PHOTOGRAPHS: fitted[FAST], CHARTS: fitted[PAGES]}

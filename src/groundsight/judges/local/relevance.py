@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from groundsight.core.check import Check
 from groundsight.judges.local.findings import PHOTOGRAPHS, RELEVANCE, Finding
 from groundsight.judges.local.fitted import Features, Head
-from groundsight.judges.local.photographs import weigh_photographs
+from groundsight.judges.local.glance import glance
 from groundsight.judges.local.words import words
 from groundsight.models.embeddings import Embedder
 from groundsight.models.local.arrays import nothing
@@ -23,7 +23,7 @@ def weigh_relevance(
     claims = embedder.embed([check.claim for check in checks])
     looks = [[(c.claim, 0, p.picture) for p in c.evidence if p.picture] for c in checks]
     asked = [look for some in looks for look in some]
-    seen = iter(weigh_photographs(asked, vision, heads[PHOTOGRAPHS]))
+    seen = iter(glance(asked, vision, heads[PHOTOGRAPHS]))
     findings = []
     for check, question, claim, some in zip(checks, questions, claims, looks, strict=True):
         shared = words(check.context or "").terms & words(check.claim).terms

@@ -11,11 +11,12 @@ from groundsight.judges.local.passages import ExcerptVerifier
 from groundsight.judges.local.photographs import PhotographVerifier
 from groundsight.judges.local.prose.heads import ProseHeads
 from groundsight.judges.local.prose.verifier import ProseVerifier
-from groundsight.judges.local.recipes import Recipe
+from groundsight.judges.local.recipes import DETAILS, Recipe
 from groundsight.models.local.entailment import EntailmentModel
 from groundsight.models.local.hub import TEXT_MODEL, WORD_MODEL
 from groundsight.models.local.vision import VisionModel
 from groundsight.models.local.word_reader import WordReader
+from groundsight.models.ocr import Ocr
 
 
 class Models:
@@ -26,6 +27,7 @@ class Models:
         self.entailment = EntailmentModel(recipe.text_model, device, cache)
         self.word_reader = WordReader(WORD_MODEL, device, cache)
         self.page_reader = PageReader(cache)
+        self.ocr = Ocr(cache)
 
     def load(self) -> None:
         self.vision.load()
@@ -44,7 +46,9 @@ def open_verifiers(models: Models, heads: Mapping[str, Head]) -> dict[str, Verif
     return {
         "documents": DocumentVerifier(models.page_reader, models.entailment),
         "passages": _for_passages(models, heads),
-        "photographs": PhotographVerifier(models.page_reader, models.vision, heads[PHOTOGRAPHS]),
+        "photographs": PhotographVerifier(
+            models.page_reader, models.ocr, models.vision, heads[PHOTOGRAPHS], heads.get(DETAILS)
+        ),
     }
 
 

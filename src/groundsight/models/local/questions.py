@@ -16,10 +16,18 @@ class Prompt:
     after: str
     reply: str = ""
     """How the reply begins, so that the next token is the answer."""
+    close_up: bool = False
+    """Whether the picture's quarters are shown as well, enlarged. Only the answer is then kept."""
 
 
 SHOWS = Prompt('Does this image show "', '"? Answer yes or no.')
 HOW_MANY = Prompt("How many ", " are there in the image? Answer with a number.", " ")
+IS_THERE = Prompt("Is there ", "?", close_up=True)
+WHAT_COLOUR = Prompt("What color is the ", "?", " It is", close_up=True)
+COLOURS = (
+    *("red", "orange", "yellow", "green", "blue", "purple"),
+    *("pink", "brown", "black", "white", "gray"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +55,7 @@ class Taps:
     heads: tuple[tuple[int, int], ...]
     """The layer and number of each attention head whose weights are kept."""
     early_exit: bool = False
-    """Whether speed comes first: integers may be used, and the layers after `answer_layer` are
-    skipped, which leaves only `VisionOutput.state`."""
+    """Whether the layers after `answer_layer` are skipped, leaving only `VisionOutput.state`."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -59,6 +66,8 @@ class VisionOutput:
     """The log-odds of "Yes" against "No"."""
     digits: Numbers = field(default_factory=nothing)
     """The logits of 0 to 9."""
+    colours: Numbers = field(default_factory=nothing)
+    """The logits of `COLOURS`."""
     likelihoods: Numbers = field(default_factory=nothing)
     """The log-probability of each of the subject's tokens."""
     state: Numbers = field(default_factory=nothing)
@@ -67,7 +76,7 @@ class VisionOutput:
     """For each head in turn, its attention to each cell of the picture as it read the subject."""
 
     def to_json(self) -> list[Any]:
-        arrays = (self.digits, self.likelihoods, self.state, self.attention)
+        arrays = (self.digits, self.colours, self.likelihoods, self.state, self.attention)
         return [self.yes, *map(to_text, arrays)]
 
     @classmethod

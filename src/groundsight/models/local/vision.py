@@ -41,7 +41,7 @@ class VisionModel(LocalModel["PackedModel | StockModel"]):
     def _precisions(self) -> Sequence[Precision]:
         if not self._is_smolvlm():
             return (Precision.STORED,)
-        if self._taps and self._taps.early_exit:
+        if self._taps:  # the default model, the only one whose drift has been measured
             return Precision.BFLOAT16, Precision.INT8
         return (Precision.BFLOAT16,)
 

@@ -1,5 +1,6 @@
 """The fast path for SmolVLM: each picture is encoded once, and its questions share one pass."""
 
+import math
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,13 +17,20 @@ from groundsight.core.strict_json import digest
 from groundsight.models.local.arrays import Numbers, nothing
 from groundsight.models.local.networks.loading import Loader
 from groundsight.models.local.networks.trie import Trie
-from groundsight.models.local.questions import Question, Taps, VisionOutput
+from groundsight.models.local.questions import COLOURS, Question, Taps, VisionOutput
 
-# The model's chat template around one picture that is not cut into tiles.
-_OPENING = "<|im_start|>User:<fake_token_around_image><global-img>"
+# The model's chat template. Tiles, if there are any, come before the whole picture.
+_OPENING = "<|im_start|>User:"
 _AFTER_PICTURE = "<fake_token_around_image>"
+_WHOLE = f"{_AFTER_PICTURE}<global-img>"
+_TILES = [
+    f"{_AFTER_PICTURE}<row_1_col_1>",
+    f"{_AFTER_PICTURE}<row_1_col_2>",
+    f"\n{_AFTER_PICTURE}<row_2_col_1>",
+    f"{_AFTER_PICTURE}<row_2_col_2>",
+]
 _CLOSING = "<end_of_utterance>\nAssistant:"
-_KEPT_ENCODINGS = 256
+_KEPT_ENCODINGS = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +40,7 @@ class _Path:
     position: int
     picture: list[int]
     subject: list[int]
+    """Empty where only the answer is wanted."""
     last: int
 
 
@@ -48,36 +57,48 @@ class PackedModel:
         if taps and taps.early_exit:
             del network.model.text_model.layers[taps.answer_layer :]
         self._network = loader.mixed(network)
+        self._views = 1 + len(_TILES) if taps and not taps.early_exit else 1
         self._side = self._network.config.vision_config.image_size
         self._encodings: OrderedDict[str, torch.Tensor] = OrderedDict()
         # Attention is quadratic in a pass's length, which only a GPU can shrug off.
         self._pictures_a_pass, self._tokens_a_pass = (
-            (1, 480) if self._device.type == "cpu" else (16, 4096)
+            (1, 416) if self._device.type == "cpu" else (16, 4096)
         )
-        answers = [self._tokens(word)[0] for word in (" Yes", " No", *"0123456789")]
+        words = (" Yes", " No", *"0123456789", *(f" {colour}" for colour in COLOURS))
+        answers = [self._tokens(word)[0] for word in words]
         self._answer_rows = self._network.lm_head.weight.detach()[answers].float()
 
     def answer(self, questions: Sequence[Question]) -> Iterator[tuple[int, VisionOutput]]:
-        order = sorted(enumerate(questions), key=lambda entry: (entry[1].pixels, entry[1].subject))
-        opening = self._tokens(_OPENING)
+        order = sorted(enumerate(questions), key=lambda it: (_view(it[1]), it[1].subject))
         trie, paths = Trie(), list[_Path]()
         pictures: dict[str, torch.Tensor] = {}
         for done, (position, question) in enumerate(order, 1):
             if question.pixels not in pictures:
                 pictures[question.pixels] = self._encoding([q for _, q in order[done - 1 :]])
-            # Negative tokens stand for the rows of the pictures' encodings, laid end to end.
-            size = len(pictures[question.pixels])
-            first = size * list(pictures).index(question.pixels)
+            views, size, _ = pictures[question.pixels].shape
+            first = views * size * list(pictures).index(question.pixels)
+            opening = self._opening(first, size, question.prompt.close_up)
             text, subject = self._text(question)
-            nodes = trie.add([*opening, *(~row for row in range(first, first + size)), *text])
-            seen, said = nodes[len(opening) : -len(text)], nodes[-len(text) :]
-            paths.append(_Path(position, seen, [said[n] for n in subject], said[-1]))
+            nodes = trie.add([*opening, *text])
+            seen, said = nodes[len(opening) - size : len(opening)], nodes[len(opening) :]
+            kept = [] if question.prompt.close_up else [said[n] for n in subject]
+            paths.append(_Path(position, seen, kept, said[-1]))
             is_last = done == len(order)
-            ends_picture = is_last or order[done][1].pixels != question.pixels
-            # Ending a pass within a picture means reading that picture again.
-            if is_last or len(trie.tokens) > self._tokens_a_pass * (0.7 if ends_picture else 1.3):
-                yield from self._read(trie, paths, torch.cat(list(pictures.values())))
+            ends_view = is_last or _view(order[done][1]) != _view(question)
+            # Ending a pass within a view means reading that view again.
+            room = self._tokens_a_pass * (0.8 if ends_view else 1.3)
+            if is_last or len(trie.tokens) > room + (0 if ends_view else len(opening)):
+                yield from self._read(trie, paths, torch.cat([*pictures.values()]).flatten(0, 1))
                 trie, paths, pictures = Trie(), [], {}
+
+    def _opening(self, first: int, size: int, close_up: bool) -> list[int]:
+        """Negative tokens stand for the rows of the pictures' encodings, laid end to end."""
+        parts = [*enumerate(_TILES, 1), (0, f"\n\n{_WHOLE}")] if close_up else [(0, _WHOLE)]
+        tokens = self._tokens(_OPENING)
+        for view, marker in parts:
+            start = first + view * size
+            tokens += self._tokens(marker) + [~row for row in range(start, start + size)]
+        return tokens
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False))
@@ -98,13 +119,14 @@ class PackedModel:
         tokens = torch.tensor(trie.tokens, device=self._device)
         mask = torch.from_numpy(trie.mask()).to(self._device)[None, None]
         kept, gazes = {}, [list[torch.Tensor]() for _ in paths]
+        gazing = self._taps.heads if self._taps and any(path.subject for path in paths) else ()
         with self._inference():
             states = decoder.embed_tokens(tokens.clamp(min=0))
             states[tokens < 0] = encodings.to(states)[~tokens[tokens < 0]]
             states = states[None]
             angles = decoder.rotary_emb(states, torch.tensor([trie.depths], device=self._device))
             for number, layer in enumerate(decoder.layers, 1):
-                if self._taps and (heads := [h for at, h in self._taps.heads if at == number]):
+                if heads := [head for at, head in gazing if at == number]:
                     attention = _attention(layer, heads, states, angles, mask)
                     for gaze, path in zip(gazes, paths, strict=True):
                         gaze.append(attention[:, path.subject].mean(1)[:, path.picture])
@@ -117,11 +139,11 @@ class PackedModel:
             answers = _numbers(states[[path.last for path in paths]] @ self._answer_rows.T)
             likelihoods = self._likelihoods(trie, paths, states)
             replies = [
-                VisionOutput(float(row[0] - row[1]), row[2:], likelihoods[path.subject])
+                VisionOutput(float(row[0] - row[1]), row[2:12], row[12:], likelihoods[path.subject])
                 for row, path in zip(answers, paths, strict=True)
             ]
-        if self._taps:
-            for n, path in enumerate(paths):
+        for n, path in enumerate(paths):
+            if self._taps and path.subject:
                 subject = normalize(kept[self._taps.subject_layer][path.subject].mean(0), dim=0)
                 replies[n] = replace(
                     replies[n],
@@ -133,6 +155,8 @@ class PackedModel:
     def _likelihoods(self, trie: Trie, paths: Sequence[_Path], states: torch.Tensor) -> Numbers:
         """By node. Only subjects get theirs, since the whole vocabulary is costly to score."""
         nodes = sorted({node for path in paths for node in path.subject})
+        if not nodes:
+            return nothing()
         with self._inference():
             logits = self._network.lm_head(states[[trie.parents[node] for node in nodes]]).float()
         likelihoods = np.zeros(len(trie.tokens), np.float32)
@@ -160,11 +184,11 @@ class PackedModel:
     def _recall(self, pixels: str) -> bool:
         if pixels not in self._encodings and (stored := self._cache.get(self._key(pixels))):
             rows = torch.frombuffer(bytearray(stored), dtype=torch.float16)
-            self._encodings[pixels] = rows.view(-1, self._answer_rows.shape[1])
+            self._encodings[pixels] = rows.view(self._views, -1, self._answer_rows.shape[1])
         return pixels in self._encodings
 
     def _key(self, pixels: str) -> str:
-        return digest("encoding", *self._identity, pixels)
+        return digest("encoding", *self._identity, self._views, pixels)
 
     def _encode(self, questions: Sequence[Question]) -> torch.Tensor:
         images = (question.picture.open() for question in questions)
@@ -175,8 +199,25 @@ class PackedModel:
         scaled = torch.from_numpy(pixels).to(self._device).permute(0, 3, 1, 2) / 127.5 - 1
         with self._inference():
             patches = self._network.model.vision_model(scaled).last_hidden_state
-            encodings: torch.Tensor = self._network.model.connector(patches)
-        return encodings.half().cpu()
+            return self._connect(patches)
+
+    def _connect(self, patches: torch.Tensor) -> torch.Tensor:
+        """By picture, view and row: the whole picture, then its quarters if they may be shown.
+
+        The connector squeezes 16 patches into one token, and small things get lost there. So a
+        quarter is the same patches spread over four times the tokens, and is never encoded itself.
+        """
+        grid = patches.unflatten(1, (math.isqrt(patches.shape[1]), -1))
+        views = [grid]
+        if self._views > 1:
+            enlarged = grid.repeat_interleave(2, 1).repeat_interleave(2, 2)
+            views += [tile for row in enlarged.chunk(2, 1) for tile in row.chunk(2, 2)]
+        connect = self._network.model.connector
+        return torch.stack([connect(it.flatten(1, 2).contiguous()) for it in views], 1).half().cpu()
+
+
+def _view(question: Question) -> tuple[str, bool]:
+    return question.pixels, question.prompt.close_up
 
 
 def _attention(
