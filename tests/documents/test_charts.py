@@ -23,7 +23,7 @@ def plotted(plot):
     return read(file.getvalue())
 
 
-@pytest.mark.parametrize("is_printed", [False, True])
+@pytest.mark.parametrize("is_printed", [False, pytest.param(True, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_value_of_a_drawn_chart_is_read(kind, is_printed):
     file, _, truth = draw(2, kind, "pdf", is_printed)

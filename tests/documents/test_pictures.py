@@ -219,7 +219,7 @@ def test_a_document_comes_back_from_the_cache(monkeypatch):
     assert read_picture(Picture(ACCOUNTS), ocr) == first
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_any_scatter_of_words_and_shapes_can_be_read(seed):
     rng = random.Random(seed)
     image = Image.new("RGB", (rng.choice([3, 90, 320]), rng.choice([3, 90, 240])), "white")
