@@ -97,7 +97,8 @@ def _writing(picture: Picture, pixels: np.ndarray, ocr: Ocr) -> list[Line]:
 
 def _sample(pixels: np.ndarray) -> np.ndarray:
     rows, columns = ((np.arange(96) + 0.5) * side // 96 for side in pixels.shape[:2])
-    return pixels[np.ix_(rows.astype(int), columns.astype(int))].reshape(-1, 3).astype(np.int32)
+    sample = pixels[np.ix_(rows.astype(int), columns.astype(int))]
+    return np.asarray(sample, dtype=np.int32).reshape(-1, 3)
 
 
 @cache
