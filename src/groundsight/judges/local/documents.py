@@ -2,20 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
-from groundsight.core.check import Check, Ground, Piece
+from groundsight.core.check import Check, Ground
 from groundsight.core.strict_json import Json, digest
-from groundsight.documents.parts import Document
-from groundsight.documents.passages import read_passage
-from groundsight.documents.wording import table_sentences
-from groundsight.judges.local.excerpts import Excerpt, Source, Unit, excerpt
+from groundsight.judges.local.document_evidence import Documents, read_documents
+from groundsight.judges.local.excerpts import Excerpt, excerpt
 from groundsight.judges.local.figures import weighing
 from groundsight.judges.local.figures.checking import check_claim
-from groundsight.judges.local.figures.evidence import Evidence
 from groundsight.judges.local.figures.outcomes import Outcome
 from groundsight.judges.local.figures.statements import Statement
-from groundsight.judges.local.findings import CHARTS, PAGES, PASSAGES, Finding, Role
+from groundsight.judges.local.findings import CHARTS, PASSAGES, Finding, Role
 from groundsight.judges.local.fitted import Features, Head, shipped
 from groundsight.judges.local.pages import PageReader
 from groundsight.judges.local.passages import overlap
@@ -23,42 +20,13 @@ from groundsight.judges.local.words import words
 from groundsight.models.local.arrays import nothing
 from groundsight.models.local.entailment import EntailmentModel, Inference, Pair
 
-_METHOD = 1
+_METHOD = 2
 _DISPROVEN = -0.5
 _PREMISE = 280
 """Characters. Code has read the whole document, so the model needs only the closest lines."""
 _FURTHEST = 6.0
 _SURE_CONTRADICTION = 3.5
-_MOST_CHART_WORDS = 150
-
-
-@dataclass(frozen=True)
-class Documents:
-    """The evidence of a check, as far as it is text, tables and charts."""
-
-    evidence: Evidence
-    domain: str
-    is_all_tables: bool
-    """Whether it is passages that hold little but tables, which no other verifier reads better."""
-
-    @cached_property
-    def sources(self) -> list[Source]:
-        sources = []
-        for piece, document in self.evidence.documents:
-            tables = [it.table for it in self.evidence.sheets if it.piece == piece]
-            units = (
-                *(Unit(it.title, it.box) for it in tables if it.title and it.box),
-                *(
-                    Unit(it.text, it.box)
-                    for it in self.evidence.sentences
-                    if it.piece == piece and _has_words(it.text)
-                ),
-                *(Unit(it.text, it.box) for it in table_sentences(document)),
-            )
-            sources += [Source(piece, units)] if units else []
-        return sources or [
-            Source(self.evidence.documents[0][0], (Unit(" ".join(self.evidence.texts)[:_PREMISE]),))
-        ]
+_NOT_FOUND = "Nothing that was read from the evidence supports it."
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +52,12 @@ class Computed:
     @property
     def pair(self) -> Pair:
         return self.excerpt.premise, self.claim
+
+    @property
+    def is_about_tables(self) -> bool:
+        """Whether it rests on a table in a passage, which the verifier of prose would misread."""
+        is_text = self.documents.domain == PASSAGES
+        return self.documents.is_all_tables or (is_text and weighing.rests_on_table(self.outcomes))
 
     @property
     def is_proven(self) -> bool:
@@ -114,9 +88,8 @@ def final_features(odds: float, shared: Features, inference: Inference | None) -
 
 class DocumentVerifier:
     def __init__(self, reader: PageReader, entailment: EntailmentModel) -> None:
-        self._reader = reader
         self._entailment = entailment
-        self._documents = lru_cache(maxsize=16)(self._read)
+        self._documents = lru_cache(maxsize=16)(partial(read_documents, reader))
         self._heads: Mapping[str, Mapping[str, Head]] = {
             step: {domain: Head(**numbers) for domain, numbers in heads.items()}
             for step, heads in shipped("documents").items()
@@ -136,7 +109,7 @@ class DocumentVerifier:
         pairs = {
             n: it.pair
             for n, it in enumerate(computed)
-            if it and not is_settled(odds[n], it.is_proven) and _is_ours(it.documents)
+            if it and not is_settled(odds[n], it.is_proven) and _is_ours(it)
         }
         inferences = self._entailment.infer(pairs.values())
         return [
@@ -153,26 +126,6 @@ class DocumentVerifier:
         statement = Statement(check.claim, check.lead_in or "", check.context or "")
         return Computed(check.claim, documents, check_claim(statement, documents.evidence))
 
-    def _read(self, pieces: tuple[Piece, ...]) -> Documents | None:
-        pictured = [
-            (n, document)
-            for n, piece in enumerate(pieces)
-            if piece.picture and (document := self._reader.read(piece.picture))
-        ]
-        texts = [
-            (n, read_passage(f"{piece.title}\n{piece.text}" if piece.title else piece.text))
-            for n, piece in enumerate(pieces)
-            if piece.text
-        ]
-        shares = [_table_share(document) for _, document in texts]
-        if not pictured and not any(shares):
-            return None
-        domain = PAGES if pictured else PASSAGES
-        if pictured and all(_is_chart(document) for _, document in pictured):
-            domain = CHARTS
-        is_all_tables = len(texts) == len(pieces) and not pictured and min(shares) >= 0.5
-        return Documents(Evidence([*pictured, *texts]), domain, is_all_tables)
-
     def _finding(self, found: Computed, code: float, inference: Inference | None) -> Finding:
         domain = found.documents.domain
         features = final_features(code, found.overlap, inference)
@@ -180,7 +133,7 @@ class DocumentVerifier:
         faults = weighing.faults_by_weight(found.outcomes, self._heads["code"][domain])
         # A figure that is missing from the pages may yet be in a photograph beside them.
         is_decided = inference is None and (odds > 0 or any(map(weighing.contradicts, faults)))
-        role = Role.SETTLES if is_decided or found.documents.is_all_tables else Role.SUPPORTS
+        role = Role.SETTLES if is_decided or found.is_about_tables else Role.SUPPORTS
         finding = Finding(odds, domain, _quoted(found), features=features, role=role)
         if odds >= 0:
             cells = dict.fromkeys(g for it in found.outcomes if it.holds for g in it.grounds)
@@ -204,17 +157,9 @@ class DocumentVerifier:
         )
 
 
-_NOT_FOUND = "Nothing that was read from the evidence supports it."
-
-
-def _has_words(text: str) -> bool:
-    """A tick or a stray number tells the entailment model nothing."""
-    return any(map(str.isalpha, text)) or len(text) > 7
-
-
-def _is_ours(documents: Documents) -> bool:
+def _is_ours(found: Computed) -> bool:
     """What code leaves open about prose with a table in it goes to the verifier of passages."""
-    return documents.domain != PASSAGES or documents.is_all_tables
+    return found.documents.domain != PASSAGES or found.is_about_tables
 
 
 def _quoted(found: Computed) -> tuple[Ground, ...]:
@@ -223,20 +168,3 @@ def _quoted(found: Computed) -> tuple[Ground, ...]:
     lacking = words(found.claim).terms - words(first.text).terms
     more = [Ground(n, it.text, it.box) for n, it in rest if lacking & words(it.text).terms]
     return Ground(piece, first.text, first.box), *more[:1]
-
-
-def _table_share(document: Document) -> float:
-    """How much of a passage is tables with headed columns, which labels with values are not."""
-    headed = [table for table in document.tables if any(table.columns)]
-    inside = sum(len(it.text) for it in table_sentences(Document(tables=tuple(headed))))
-    rest = sum(len(it.text) for it in (*document.blocks, *table_sentences(document))) - inside
-    return inside / (inside + rest or 1)
-
-
-def _is_chart(document: Document) -> bool:
-    """Also one that could not be read, of which only scattered labels and numbers are left."""
-    texts = [block.text for block in document.blocks]
-    count = sum(len(text.split()) for text in texts)
-    numbers = sum(not any(map(str.isalpha, text)) for text in texts)
-    is_scattered = not document.tables and 4 * numbers >= len(texts)
-    return count <= _MOST_CHART_WORDS and (bool(document.charts) or is_scattered)

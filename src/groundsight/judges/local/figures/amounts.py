@@ -1,37 +1,22 @@
 """Ties each amount of a claim to the cell, calculation or sentence that its words name."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 
 from groundsight.core.claim import Span
-from groundsight.judges.local.figures import calculations as work
-from groundsight.judges.local.figures.candidates import (
-    Candidate,
-    from_answer,
-    from_sentences,
-    from_sheet,
-)
 from groundsight.judges.local.figures.equations import check_equations
 from groundsight.judges.local.figures.evidence import Evidence
 from groundsight.judges.local.figures.matching import Figure
-from groundsight.judges.local.figures.naming import Naming
 from groundsight.judges.local.figures.outcomes import Outcome
-from groundsight.judges.local.figures.sheets import Entry
-from groundsight.judges.local.figures.statements import Statement, Weights
+from groundsight.judges.local.figures.search import Search
+from groundsight.judges.local.figures.statements import Statement
 from groundsight.judges.local.figures.terms import keys_of
 from groundsight.text.analysis import analyse
-from groundsight.text.quantities import Bound, Form
+from groundsight.text.quantities import Form
 
-_LEVEL = re.compile(
-    r"\b(?:from|to|at|versus|vs\.?|against|with|reach\w*)(?: (?:a|an|only|just|about|around|"
-    r"roughly|nearly|almost|over|under|above|below|little|approximately))* \Z"
-)
-_TIE = 0.25
-_WELL_STATED, _ASKED = 1.2, 1.0
-_WELL_NAMED = 0.6
-_MOST_LUCK = 0.12
-_SHEETS = 3
 _UNFOUND = ("absent", "rough", "small", "differs", "measured")
+_ENDS_A_CODE = re.compile(r"\w[/:#]\Z|(?:[a-z]|\b(?:19|20)\d\d)[-–]\Z")
+_NUMBERS_A_THING = re.compile(r"\b(?:top|first|last|bottom|ages?|aged|round|hour|no\.|#) ?\Z", re.I)
 
 
 def check_amounts(
@@ -53,7 +38,7 @@ def check_amounts(
     ]
     spans = [it.span for it in figures]
     searches = [
-        _Search(it, statement.weights(part, spans), statement, evidence, len(figures) == 1)
+        Search(it, statement.weights(part, spans), statement, evidence, len(figures) == 1)
         for it, part in zip(figures, statement.parts(spans), strict=True)
     ]
     earlier = [
@@ -64,9 +49,8 @@ def check_amounts(
     found = {search.figure: search.outcome([]) for search in searches}
     for search in searches:
         figure = search.figure
-        if any(it.span == figure.span for it in equations) or analyse(statement.text).is_denied(
-            figure.quantity
-        ):
+        is_denied = analyse(statement.text).is_denied(figure.quantity)
+        if is_denied or any(it.span == figure.span for it in equations):
             continue
         outcome = found[figure]
         if not outcome.holds or outcome.strength < 0.5:
@@ -82,13 +66,9 @@ def check_amounts(
 def _is_name(figure: Figure, statement: Statement, evidence: Evidence, has_others: bool) -> bool:
     """Whether it only says what is meant, as in "Scope 1" and "ages 18–29"."""
     text, said = statement.text, figure.quantity
-    if re.match(r"[^\W\d_]|[:/]\d", text[said.end :]) or re.search(
-        r"\w[/:#]\Z|(?:[a-z]|\b(?:19|20)\d\d)[-–]\Z", text[: said.start]
-    ):
+    if re.match(r"[^\W\d_]|[:/]\d", text[said.end :]) or _ENDS_A_CODE.search(text[: said.start]):
         return True
-    if re.search(
-        r"\b(?:top|first|last|bottom|ages?|aged|round|hour|no\.|#) ?\Z", text[: said.start], re.I
-    ):
+    if _NUMBERS_A_THING.search(text[: said.start]):
         return not said.measure and not said.decimals
     if figure.text.lower().startswith("one") and not said.measure:
         return True
@@ -103,198 +83,3 @@ def _is_name(figure: Figure, statement: Statement, evidence: Evidence, has_other
     lines = [line for sheet in evidence.sheets for line in (*sheet.rows, *sheet.columns)]
     is_label = has_others and any((f"{said.value:g}",) in line.header_keys for line in lines)
     return is_label or any(pairs & line.keys for line in lines)
-
-
-class _Search:
-    def __init__(
-        self,
-        figure: Figure,
-        weights: Weights,
-        statement: Statement,
-        evidence: Evidence,
-        is_alone: bool,
-    ) -> None:
-        self.figure = figure
-        self._weights = weights
-        self._statement = statement
-        self._is_alone = is_alone
-        before = statement.text[: figure.span[0]]
-        if figure.quantity.direction or re.search(r"\bby (?:\w+ )?\Z", before):
-            weights["chang"] = 1.0
-        self._is_level = bool(_LEVEL.search(before))
-        namings = sorted((Naming(it, weights) for it in evidence.sheets), key=lambda it: -it.reach)
-        candidates = list(from_sentences(figure, weights, evidence))
-        for rank, naming in enumerate(namings):
-            calculator = work.Calculator(naming, figure.is_percent, self._is_level)
-            found = calculator.calculations() if rank < _SHEETS else calculator.lookups()
-            candidates += from_sheet(figure, found, evidence.scales)
-        self._namings = {it.sheet: it for it in namings}
-        self._candidates = sorted(candidates, key=lambda it: -it.score)
-        self._printed = [it for it in self._candidates if self._is_printed(it)]
-        self._match = self._first_match(self._candidates)
-
-    def outcome(self, stated: Sequence[Figure], claimed: Set[Entry] = frozenset()) -> Outcome:
-        """`claimed` are the cells that the claim's other figures rightly stand for."""
-        rivals = [
-            it
-            for it in self._candidates
-            if it.is_comparable and (it.fits or it.kind != "lookup" or it.entries[0] not in claimed)
-        ]
-        match = self._match
-        if confused := self._in_other_unit():
-            return self._outcome("unit", False, 1, confused)
-        if match and (not rivals or rivals[0].score - match.score <= _TIE):
-            return self._outcome(match.kind, True, _sureness(match, rivals), match)
-        derived = from_answer(self.figure, stated, self._weights, self._is_level)
-        derived.sort(key=lambda it: -it.score)
-        worked = self._first_match(derived)
-        is_asked = derived and derived[0].score > _ASKED
-        if worked and (worked.score > 0 or not (self._printed or is_asked)):
-            return self._outcome("derived", True, 1 if worked.score > 0 else 0.5, worked)
-        if (
-            is_asked
-            and not (match and match.score > 0.5)
-            and not any(it.is_same and it.score > 0 for it in self._printed)
-        ):
-            return self._outcome("differs", False, _sureness(derived[0], derived), derived[0])
-        return self._misplaced(match, rivals) if match else self._missing(rivals)
-
-    @property
-    def cells(self) -> set[Entry]:
-        """Those that have the figure, and that its words name about as well as any."""
-        lookups = [it for it in self._candidates if it.kind == "lookup"]
-        return {it.entries[0] for it in lookups if it.fits and it.score > lookups[0].score - 0.5}
-
-    def _first_match(self, candidates: Sequence[Candidate]) -> Candidate | None:
-        """The best named that agrees, unless so many results were tried that one had to."""
-        luck = 0.0
-        for it in candidates:
-            is_first = it.score >= candidates[0].score - _TIE
-            is_first &= it.is_comparable or (not it.is_measured and it.score > _WELL_STATED)
-            luck += self.figure.looseness + 0.1 * it.is_measured
-            if it.fits and (is_first or self._is_printed(it) or luck < _MOST_LUCK):
-                return it
-        return None
-
-    def _in_other_unit(self) -> Candidate | None:
-        """A well named value with the figure's digits, such as 6,800 feet for "6,800 metres"."""
-        said = self.figure.quantity
-        if (not said.measure and said.scale == 1) or any(
-            it.is_same and it.score > 0.3 for it in self._printed
-        ):
-            return None
-        stated = [it.score for it in self._printed if it.is_same or it.kind == "lookup"]
-        least = (
-            max([self._candidates[0].score - 2, -0.2, *(it + _TIE for it in stated)])
-            if self._candidates
-            else 0
-        )
-        if self._match and self._match.is_comparable and self._match.kind == "computed":
-            least = max(least, self._match.score)
-        return next(
-            (it for it in self._candidates if it.is_same and not it.fits and it.score > least), None
-        )
-
-    def _is_printed(self, it: Candidate) -> bool:
-        return it.fits and it.kind in ("lookup", "text") and (it.is_same or not self.figure.is_open)
-
-    def _misplaced(self, match: Candidate, rivals: Sequence[Candidate]) -> Outcome:
-        """The evidence has the figure, but the claim's words name another value better."""
-        if match.kind == "computed" and self._printed and not match.is_comparable:
-            match = self._printed[0]
-        is_stated = any(it.kind == "text" and it.score > _WELL_STATED for it in self._printed)
-        for rival in rivals:
-            gap = rival.score - match.score
-            if gap <= _TIE or rival.fits:
-                break
-            if rival.kind == "text":
-                if (rival.is_beside(match) and gap > 1.5 * _TIE and not self.figure.is_small) or (
-                    rival.sentence is match.sentence and gap > 1.5 * _TIE
-                ):
-                    return self._outcome("misplaced in text", False, min(1, gap), rival)
-            elif rival.kind == "computed":
-                is_total = rival.operation is work.SUM and match.kind != "computed"
-                is_total &= any("total" in it.label.lower() for it in match.entries)
-                if (
-                    self._is_alone
-                    and rival.source is match.source
-                    and not (self._is_level or is_total)
-                ):
-                    kind = "miscomputed" if match.kind == "computed" else "not computed"
-                    return self._outcome(kind, False, min(1, gap), rival)
-            elif not is_stated and (contrast := self._contrast(rival)) > 1.5 * _TIE:
-                return self._outcome("misplaced", False, min(1, contrast), rival)
-        best = next((it for it in rivals if it.kind == "lookup"), None)
-        if (
-            best
-            and best.score > _WELL_NAMED > 2 * match.score
-            and not best.fits
-            and not best.is_measured
-            and not self.figure.is_small
-            and not self.figure.is_open
-        ):
-            return self._outcome("unlabelled", False, min(1, best.score), best)
-        return self._outcome("elsewhere", True, min(1, max(0.2, match.score)), match)
-
-    def _contrast(self, rival: Candidate) -> float:
-        """How much better the words name this cell than any in its sheet that has the figure."""
-        cell = rival.entries[0]
-        naming = self._namings[cell.sheet]
-        if self.figure.is_small and self.figure.text.isalpha() and not cell.is_count:
-            return 0.0
-        others = [it.entries[0] for it in self._printed if it.source is cell.sheet]
-        # Another table or a sentence may give the figure rightly, where this one has it by chance.
-        if (
-            self._printed
-            and self._printed[0].source is not cell.sheet
-            and self._printed[0].score > 0.5
-        ):
-            return 0.0
-        if not any(it.row is cell.row or it.column is cell.column for it in others):
-            return 0.0
-        if self.figure.is_open or (
-            not any(it.is_same for it in self._printed) and not cell.cell.tolerance
-        ):
-            return 0.0
-        return min(naming.contrast(cell, other) for other in others)
-
-    def _missing(self, rivals: Sequence[Candidate]) -> Outcome:
-        figure, said = self.figure, self.figure.quantity
-        is_small = figure.is_small
-        best = rivals[0] if rivals else None
-        if best and not is_small and best.score > _WELL_STATED:
-            sureness = _sureness(best, rivals)
-            if sureness > 0.6 and (best.kind != "text" or said.measure):
-                kind = "measured" if best.is_measured else "differs"
-                return self._outcome(kind, False, sureness, best)
-        is_rough = said.bound is not Bound.EXACT or not re.search(r"\d", figure.text)
-        reason = f"“{figure.text}” was not found in the evidence, or worked out from it."
-        kind = "small" if is_small else "rough" if is_rough else "absent"
-        return Outcome(kind, False, 1, figure.span, reason)
-
-    def _outcome(self, kind: str, holds: bool, strength: float, found: Candidate) -> Outcome:
-        grounds = found.grounds()
-        if holds and found.sentence and found.score <= -0.25:
-            reason = f"“{self.figure.text}” was found, but not with what the claim says of it."
-            return Outcome("stray", False, 1, self.figure.span, reason, grounds)
-        if holds and found.is_reversed:
-            return Outcome(
-                "direction", False, strength, self._direction(), found.reversal(), grounds
-            )
-        reason = found.reason(None if holds else self.figure.text)
-        return Outcome(kind, holds, strength, self.figure.span, reason, grounds)
-
-    def _direction(self) -> Span:
-        """The word for a rise or fall that is nearest to the figure."""
-        start, end = self.figure.span
-        words = [it[1:] for it in self._statement.terms if it.key in work.RISES | work.FALLS]
-        return min(
-            words, key=lambda it: min(abs(it[1] - start), abs(it[0] - end)), default=(start, end)
-        )
-
-
-def _sureness(chosen: Candidate, ranked: Sequence[Candidate]) -> float:
-    """From 0 to 1: how well the words name it, and how much better than any other value."""
-    rival = next((it for it in ranked if abs(it.value) != abs(chosen.value)), None)
-    lead = chosen.score - rival.score if rival else 1.0
-    return max(0.1, min(1.0, chosen.score / 1.2, 0.4 + lead))

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from groundsight.core.check import Ground
-from groundsight.judges.local.figures import calculations as work
+from groundsight.judges.local.figures import operations
+from groundsight.judges.local.figures.calculations import Calculation
 from groundsight.judges.local.figures.equations import derivations
 from groundsight.judges.local.figures.evidence import Evidence, Sentence
 from groundsight.judges.local.figures.matching import Figure, Unit
@@ -34,7 +35,7 @@ class Candidate:
     """Whether it is printed with the figure's digits, in whatever unit."""
     is_reversed: bool = False
     """Whether it is a rise where the claim has a fall, or the other way round."""
-    operation: work.Operation = work.LOOKUP
+    operation: operations.Operation = operations.LOOKUP
     entries: tuple[Entry, ...] = ()
     operands: Sequence[str] = ()
     sentence: Sentence | None = None
@@ -70,7 +71,7 @@ class Candidate:
         if not self.entries:
             return f"The answer's own figures give {self._sum()}{denial}"
         first = self.entries[0]
-        if self.operation is not work.LOOKUP:
+        if self.operation is not operations.LOOKUP:
             return f"The {first.sheet.noun} gives {self._sum()}{denial}"
         unit = _stated_unit(first) if instead_of and self.is_same else ""
         where = f" for “{first.label}”" if first.label else ""
@@ -95,14 +96,14 @@ class Candidate:
 
 
 def from_sheet(
-    figure: Figure, calculations: Iterable[work.Calculation], noted: frozenset[float]
+    figure: Figure, calculations: Iterable[Calculation], noted: frozenset[float]
 ) -> Iterator[Candidate]:
     """`noted` are the scales that the evidence states somewhere, for a table that states none."""
     said = figure.quantity
     for operation, entries, value, score, is_asked in calculations:
         first = entries[0]
         scales = (first.scale,) if first.scale > 1 else noted
-        if operation is work.LOOKUP:
+        if operation is operations.LOOKUP:
             for printed in first.figures:
                 if printed.form in (Form.AMOUNT, Form.YEAR, Form.ORDINAL):
                     yield _lookup(figure, first, printed, score, scales)
@@ -116,7 +117,11 @@ def from_sheet(
                 slack *= (100 if figure.is_percent else 1) / (abs(entries[-1].value) or 1)
             slack = min(slack, abs(value) / 5)
             fits = figure.fits(value, unit, scales, slack)
-            if not fits and operation is work.DIFFERENCE and first.value * entries[1].value < 0:
+            if (
+                not fits
+                and operation is operations.DIFFERENCE
+                and first.value * entries[1].value < 0
+            ):
                 fits = figure.fits(first.value + entries[1].value, unit, scales, slack)
             found = Candidate(
                 "computed", score, value, fits, is_asked and comparable(said.measure, unit[0])
@@ -151,8 +156,11 @@ def _lookup(
     )
 
 
-def _is_reversed(said: Quantity, operation: work.Operation, entries: Sequence[Entry]) -> bool:
-    if operation not in (work.DIFFERENCE, work.GROWTH) or min(it.value for it in entries) < 0:
+def _is_reversed(said: Quantity, operation: operations.Operation, entries: Sequence[Entry]) -> bool:
+    if (
+        operation not in (operations.DIFFERENCE, operations.GROWTH)
+        or min(it.value for it in entries) < 0
+    ):
         return False
     late, early = ((it.row.period or 0) + (it.column.period or 0) for it in entries)
     is_in_order = entries[0].row.period != entries[1].row.period or (
@@ -201,18 +209,19 @@ def from_answer(
     found = []
     for operation, operands, value in derivations(figure, stated):
         cue = max((weights.get(key, 0) for key in operation.cues - {"percent"}), default=0)
-        if is_level and operation.cues is work.CHANGE_CUES:
+        if is_level and operation.cues is operations.CHANGE_CUES:
             cue = 0
         is_alike = operation.gives != "amount" or operands[0].is_percent == figure.is_percent
         is_alike |= figure.quantity.measure == "points" or (
-            operation is work.DIFFERENCE and not figure.is_percent
+            operation is operations.DIFFERENCE and not figure.is_percent
         )
-        if math.isfinite(value) and (is_alike or operation is work.PRODUCT):
+        if math.isfinite(value) and (is_alike or operation is operations.PRODUCT):
             rounding = sum(it.quantity.step for it in operands if it.quantity.decimals) / 4
             fits = figure.fits(value, (None, 1), (), rounding * (operation.gives == "amount"))
             is_all = len(operands) == sum(it is not figure for it in stated)
             is_likely = (
-                not (operation is work.SHARE and value > 100) and operation is not work.PRODUCT
+                not (operation is operations.SHARE and value > 100)
+                and operation is not operations.PRODUCT
             )
             score = 1.5 * cue - 0.6 + 0.5 * (is_all and is_likely and cue > 0.5)
             found.append(Candidate("derived", score, value, fits))

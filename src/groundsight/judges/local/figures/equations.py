@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, permutations
 
-from groundsight.judges.local.figures import calculations as work
+from groundsight.judges.local.figures import operations
 from groundsight.judges.local.figures.matching import Figure
 from groundsight.judges.local.figures.outcomes import Outcome, written
 from groundsight.judges.local.figures.statements import Statement
@@ -18,7 +18,7 @@ _EQUALS = re.compile(
 _EXPLAINS = re.compile(r"(?: [a-z]+){0,3} ?[(=:] ?\(*")
 _MOST_OPERANDS = 7
 
-Derived = tuple[work.Operation, Sequence[Figure], float]
+Derived = tuple[operations.Operation, Sequence[Figure], float]
 
 
 def check_equations(statement: Statement, figures: Sequence[Figure]) -> Iterator[Outcome]:
@@ -94,21 +94,21 @@ def derivations(figure: Figure, stated: Sequence[Figure]) -> Iterator[Derived]:
         a, b = values = [it.value for it in pair]
         is_alike = pair[0].is_percent == pair[1].is_percent
         if is_alike and a >= b:
-            yield work.DIFFERENCE, pair, a - b
-            yield work.SUM, pair, a + b
-            yield work.MEAN, pair, work.MEAN(values)
+            yield operations.DIFFERENCE, pair, a - b
+            yield operations.SUM, pair, a + b
+            yield operations.MEAN, pair, operations.MEAN(values)
         if figure.is_percent and is_alike:
-            yield work.SHARE, pair, work.SHARE(values)
-            yield work.GROWTH, pair, work.GROWTH(values)
+            yield operations.SHARE, pair, operations.SHARE(values)
+            yield operations.GROWTH, pair, operations.GROWTH(values)
         elif not figure.is_percent:
-            yield work.RATIO, pair, work.RATIO(values)
+            yield operations.RATIO, pair, operations.RATIO(values)
             if a >= b or not is_alike:
-                yield work.PRODUCT, pair, a * b / (1 if is_alike else 100)
+                yield operations.PRODUCT, pair, a * b / (1 if is_alike else 100)
     for size in range(len(operands), 2, -1):
         for group in combinations(operands, size):
             if len({it.is_percent for it in group}) == 1 and (
                 size == 3 or size > len(operands) - 2
             ):
                 values = [it.value for it in group]
-                yield work.SUM, group, work.SUM(values)
-                yield work.MEAN, group, work.MEAN(values)
+                yield operations.SUM, group, operations.SUM(values)
+                yield operations.MEAN, group, operations.MEAN(values)

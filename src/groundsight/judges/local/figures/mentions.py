@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from groundsight.judges.local.figures.calculations import CHANGE_CUES, FALLS, RISES
 from groundsight.judges.local.figures.evidence import Evidence, squashed
+from groundsight.judges.local.figures.operations import CHANGE_CUES, FALLS, RISES
 from groundsight.judges.local.figures.outcomes import Outcome
 from groundsight.judges.local.figures.statements import Statement
 from groundsight.judges.local.figures.terms import Term, key_set, keys_of

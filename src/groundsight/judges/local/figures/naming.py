@@ -36,9 +36,11 @@ class Naming:
     def best(self, lines: Iterable[Line]) -> list[Line]:
         return sorted(lines, key=self.score, reverse=True)
 
-    def singles_out(self, line: Line, among: Sequence[Line]) -> float:
-        """The weight of the words that this line has and not all of the others do."""
-        return self.worth(self.hits[line] - frozenset.intersection(*map(self.hits.get, among)))  # type: ignore[arg-type]
+    def singled_out(self, lines: Sequence[Line]) -> list[Line]:
+        """Those that have a word of the claim which not all of the others have."""
+        hits = [self.hits[line] for line in lines]
+        common = frozenset.intersection(*hits) if hits else frozenset()
+        return [line for line in lines if self.worth(self.hits[line] - common) > 0]
 
     def contrast(self, cell: Entry, other: Entry) -> float:
         """By how much the words that tell two cells apart favour the first."""

@@ -42,7 +42,8 @@ def check_rows(selection: Selection) -> Iterator[Outcome]:
     is_sure = is_simple and sum(it.is_whole for it in conditions) > 1
     strength = 1 if is_sure else 0.5
     if not strays:
-        cells = [e for it in conditions for e in it.entries if e.row in rows]
+        met = set(rows)
+        cells = [e for it in conditions for e in it.entries if e.row in met]
         listed = " with ".join(f"“{statement.quote(it.span)}”" for it in conditions[:3])
         reason = f"One row of the table has {listed}." if is_simple else None
         yield Outcome("row", True, strength, span, reason, grounds_of(cells))
@@ -113,7 +114,7 @@ def check_counts(selection: Selection) -> Iterator[Outcome]:
         reason = f"The {sheet.noun} has {len(rows)} row{'s' * (len(rows) != 1)}"
         reason += f" with {listed}" * bool(own) + ("." if holds else f", not {said}.")
         cells = [e for row in rows for e in row.entries.values() if e.column.index < 1][:24]
-        is_told = not is_only and (not holds or said == len(rows))
+        is_told = not is_only and (not holds or (said == len(rows) and bool(own)))
         kind = "only" if is_only else "count"
         yield Outcome(
             kind, holds, 1 if own else 0.6, span, reason if is_told else None, grounds_of(cells)
@@ -182,4 +183,4 @@ def _others(conditions: Sequence[Condition], one: Condition) -> list[Condition]:
 
 
 def _distinct(column: Line, rows: Sequence[Line]) -> int:
-    return len({entry.cell.text for entry in column.entries.values() if entry.row in rows})
+    return len({it.cell.text for row in rows if (it := row.entries.get(column.index))})

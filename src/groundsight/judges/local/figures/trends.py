@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from groundsight.core.claim import Span
-from groundsight.judges.local.figures.calculations import FALLS, RISES
 from groundsight.judges.local.figures.naming import Naming
+from groundsight.judges.local.figures.operations import FALLS, RISES
 from groundsight.judges.local.figures.outcomes import Outcome, agreed, grounds_of, shown
 from groundsight.judges.local.figures.sheets import Entry, Sheet, period_of
 from groundsight.judges.local.figures.statements import Statement
@@ -65,7 +65,7 @@ def check_trends(statement: Statement, sheet: Sheet) -> Iterator[Outcome]:
         columns = naming.best(it for it in sheet.columns if len(it.amounts) > 1)
         if not columns:
             return
-        is_named = naming.singles_out(columns[0], columns) > 0
+        is_named = columns[0] in naming.singled_out(columns)
         if len(columns) > 4 and naming.costs[columns[0]] > 0.2:
             continue
         least = naming.score(columns[0]) - 0.15

@@ -9,6 +9,7 @@ from groundsight.text.english import word_set
 _UNREAD = word_set("words name item absent rough small stray year code measured only unlabelled")
 """Kinds whose failure may only mean that something was not read, so they contradict nothing."""
 _CALCULATED = ("computed", "derived", "equation", "count", "extreme", "comparison", "trend")
+_TABULAR = (*_CALCULATED, "lookup", "row", "misplaced", "miscomputed", "not computed")
 _SURE = 0.6
 
 
@@ -37,6 +38,10 @@ def is_proven(outcomes: Sequence[Outcome]) -> bool:
     )
 
 
+def rests_on_table(outcomes: Sequence[Outcome]) -> bool:
+    return any(it.kind in _TABULAR and it.strength >= _SURE / 2 for it in outcomes)
+
+
 def faults_by_weight(outcomes: Sequence[Outcome], head: Head) -> list[Outcome]:
     """The failure that weighs most, and others nearly as weighty."""
     weights = {
@@ -53,8 +58,10 @@ def contradicts(fault: Outcome) -> bool:
 
 def working(outcomes: Sequence[Outcome]) -> str | None:
     """The reason for a true claim that took more than looking a value up."""
-    told = [it for it in outcomes if it.holds and it.kind in _CALCULATED and it.strength >= 0.4]
-    return next((it.reason for it in told if it.reason), None)
+    told = [it for it in outcomes if it.holds and it.kind in _CALCULATED and it.strength >= _SURE]
+    # A claim gives its result after the figures that it is worked out from.
+    sums = [it for it in told[::-1] if it.kind in ("computed", "derived", "equation")]
+    return next((it.reason for it in (*sums, *told) if it.reason), None)
 
 
 def _faults(outcomes: Sequence[Outcome]) -> list[Outcome]:
