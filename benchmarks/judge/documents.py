@@ -32,12 +32,12 @@ REALISTIC = "assistant"
 # and the weight of one claim. Realistic answers are few and matter most.
 SETS = {
     "assistant-documents": (None, None, 3),
-    "twins-documents": (None, None, 3),
-    "receipts": (150, 0, 1),
-    "chart-claims": (None, 100, 1),
-    "chartcheck": (900, 120, 0.7),
-    "tatqa": (600, 0, 0.7),
-    "tabfact": (900, 80, 0.7),
+    "twins-documents": (None, 40, 3),
+    "receipts": (170, 0, 1),
+    "chart-claims": (None, 0, 1),
+    "chartcheck": (900, 0, 0.7),
+    "tatqa": (400, 0, 0.7),
+    "tabfact": (600, 0, 0.7),
 }
 DOMAINS = (PASSAGES, PAGES, CHARTS)
 FLAGGED = 0.1
@@ -63,24 +63,30 @@ class Example:
         return REALISTIC if self.set.endswith("-documents") else self.set
 
 
+def checks_of(record):
+    """Each claim that is checked, with its check."""
+    items = [*record.get("evidence", []), *({"image": it} for it in record.get("images", []))]
+    pieces = tuple(
+        Piece(str(n), it.get("text"), Picture(it["image"]) if "image" in it else None)
+        for n, it in enumerate(items)
+    )
+    cited = [Evidence(id=it["id"], text="-") for it in record.get("evidence", [])]
+    return [
+        (claim, Check(claim.statement, pieces, record.get("question"), lead_in=claim.lead_in))
+        for claim in split_claims(record["answer"], record.get("question"), cited)
+        if not claim.unchecked
+    ]
+
+
 def examples(name, data, verifier, entailment):
     """Claims of right answers, and those of wrong answers that hold the error."""
     checked, read, _ = SETS[name]
     found = {}
     for n, record in enumerate(labelled.load(data, name, labelled.DEV, checked)):
-        items = [*record.get("evidence", []), *({"image": it} for it in record.get("images", []))]
-        pieces = tuple(
-            Piece(str(k), it.get("text"), ("image" in it and Picture(it["image"])) or None)
-            for k, it in enumerate(items)
-        )
-        cited = [Evidence(id=it["id"], text="-") for it in record.get("evidence", [])]
-        for claim in split_claims(record["answer"], record.get("question"), cited):
+        for claim, check in checks_of(record):
             spans = record.get("spans") or [(claim.start, claim.end)]
-            is_labelled = record["label"] or any(
-                a < claim.end and b > claim.start for a, b in spans
-            )
-            check = Check(claim.statement, pieces, record.get("question"), lead_in=claim.lead_in)
-            if is_labelled and not claim.unchecked and (computed := verifier.compute(check)):
+            holds_error = any(start < claim.end and end > claim.start for start, end in spans)
+            if (record["label"] or holds_error) and (computed := verifier.compute(check)):
                 found[computed] = record, (read is None or n < read) and not computed.is_proven
     inferences = entailment.infer(it.pair for it, (_, is_read) in found.items() if is_read)
     return [

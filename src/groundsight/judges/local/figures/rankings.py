@@ -97,6 +97,7 @@ def _extreme(
         f"The {selection.sheet.noun}'s {place}{'highest' if sign > 0 else 'lowest'} value{what}"
     )
     reason += " among the rows named" * bool(met and len(met) < len(everyone))
+    reason += ", totals aside," * any(row.is_total for row in selection.sheet.rows)
     reason += f" is {_with_label(winner)}" + ("." if met else f", not {_with_label(subject)}.")
     strength = 1.0 if not met or len(met) == len(everyone) else 0.6
     strength *= 1 if any(it.is_whole for it in conditions) else 0.7
