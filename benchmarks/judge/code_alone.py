@@ -50,10 +50,8 @@ def main():
         name, _, limit = each.partition(":")
         records = held_out(options.data, name, int(limit) if limit else None)
         found = auc(records, [weakest(record) for record in records])
-        print(
-            f"{name}: {len(records)} answers, AUC {found.value:.3f} ({found.low:.2f}–{found.high:.2f})",
-            flush=True,
-        )
+        interval = f"{found.low:.2f}–{found.high:.2f}"
+        print(f"{name}: {len(records)} answers, AUC {found.value:.3f} ({interval})", flush=True)
 
 
 if __name__ == "__main__":

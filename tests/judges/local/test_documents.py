@@ -17,6 +17,13 @@ ACCOUNTS = """| ($ in thousands) | 2019 | 2018 | 2017 |
 | Licences | 1,250 | 1,000 | 900 |
 | Services | 310 | 440 | 485 |
 | Total revenue | 1,560 | 1,440 | 1,385 |"""
+FERRIES = """Passengers by route
+
+| Route | 2023 | 2024 |
+| --- | --- | --- |
+| Harbour | 40,000 | 50,000 |
+| Island | 65,000 | 61,500 |
+| River | 18 | 24 |"""
 BOXES = [(10.0, 20.0 * n, 30.0, 10.0) for n in range(3)]
 
 
@@ -59,6 +66,15 @@ def find(claim, evidence, lead_in=None, model=None):
 
 
 WRONG = [
+    (FERRIES, "River had 42 passengers in 2024.", "42", "24", "gives 24 for “River, 2024”"),
+    (
+        FERRIES,
+        "In total, the three routes carried 121,524 in 2024.",
+        "121,524",
+        "111,524",
+        "= 111,524",
+    ),
+    (FERRIES, "Harbour grew by 20% from 2023 to 2024.", "20%", "25%", "÷ 40,000 = 25%, not 20%"),
     (ROUTES, "The Hazel route has 22 cabins.", "22", "20", "gives 20 for “Hazel, Cabins”, not 22"),
     (ROUTES, "The Birch route sails from Uig.", "Uig", "Oban", "gives “Oban” for “Birch”"),
     (

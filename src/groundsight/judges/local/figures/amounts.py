@@ -37,9 +37,13 @@ def check_amounts(
         and not any(start <= it.span[0] < end for start, end in taken)
     ]
     spans = [it.span for it in figures]
+    # The "four" of "in total, the four routes carried 131,600" takes no words from the figure.
+    main = [it.span for it in figures if not (it.is_small and it.text.isalpha())]
+    parts = dict(zip(spans, statement.parts(spans), strict=True))
+    parts.update(zip(main, statement.parts(main), strict=True))
     searches = [
-        Search(it, statement.weights(part, spans), statement, evidence, len(figures) == 1)
-        for it, part in zip(figures, statement.parts(spans), strict=True)
+        Search(it, statement.weights(parts[it.span], spans), statement, evidence, len(spans) == 1)
+        for it in figures
     ]
     earlier = [
         Figure(it, statement.lead_in[it.start : it.end])

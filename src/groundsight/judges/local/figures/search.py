@@ -127,6 +127,9 @@ class Search:
         """The evidence has the figure, but the claim's words name another value better."""
         if match.kind == "computed" and self._printed and not match.is_comparable:
             match = self._printed[0]
+        is_unasked = match.kind == "computed" and not match.is_comparable
+        if is_unasked and rivals[0].kind == "lookup" and _sureness(rivals[0], rivals) == 1:
+            return self._missing(rivals)
         is_stated = any(it.kind == "text" and it.score > _WELL_STATED for it in self._printed)
         for rival in rivals:
             gap = rival.score - match.score
@@ -185,6 +188,10 @@ class Search:
     def _missing(self, rivals: Sequence[Candidate]) -> Outcome:
         figure, said = self.figure, self.figure.quantity
         is_small = figure.is_small
+        if rivals and rivals[0].kind == "lookup" and _sureness(rivals[0], rivals) <= 0.4:
+            # No one cell is named, so a calculation that the claim asks for is what it means.
+            least = rivals[0].score - 1
+            rivals = [it for it in rivals if it.kind == "computed" and it.score > least] or rivals
         best = rivals[0] if rivals else None
         if best and not is_small and best.score > _WELL_STATED:
             sureness = _sureness(best, rivals)
