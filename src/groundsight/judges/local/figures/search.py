@@ -151,6 +151,10 @@ class Search:
                     return self._outcome(kind, False, min(1, gap), rival)
             elif not is_stated and (contrast := self._contrast(rival)) > 1.5 * _TIE:
                 return self._outcome("misplaced", False, min(1, contrast), rival)
+        return self._elsewhere(match, rivals)
+
+    def _elsewhere(self, match: Candidate, rivals: Sequence[Candidate]) -> Outcome:
+        """The figure stands apart from the claim's words, which may name a cell of their own."""
         best = next((it for it in rivals if it.kind == "lookup"), None)
         if (
             best
