@@ -1,6 +1,10 @@
 """Claims about tables and charts that code settles, so that no model is loaded."""
 
+import math
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from groundsight.core.check import Check, Piece
 from groundsight.documents.parts import Cell, Chart, Document, Row, Table, TextBlock
@@ -142,3 +146,31 @@ def test_a_chart_that_was_not_read_contradicts_nothing():
 
 def test_prose_is_left_to_the_other_verifiers():
     assert find("The fare is 4 euros.", "The fare is 5 euros.\nNote: it may change.") is None
+
+
+WORDS = "0 1 20% 2019 -5 $0 half two over no only all highest second rose than from to total"
+PIECES = [
+    *WORDS.split(),
+    "Oban",
+    "Hazel",
+    "Licences",
+    "Airbus",
+    "(",
+    ")",
+    "+",
+    "÷",
+    "=",
+    ",",
+    "May 3",
+]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(
+    st.lists(st.sampled_from(PIECES), min_size=1, max_size=10).map(" ".join),
+    st.sampled_from([ROUTES, ACCOUNTS, TWEETS, YEARS, SLIDE, "| a | b |\n|-|-|\n| x | 0 |"]),
+)
+def test_any_claim_gets_a_finding_whose_spans_lie_inside_it(claim, evidence):
+    found = find(claim, evidence)
+    assert math.isfinite(found.odds)
+    assert all(0 <= start < end <= len(claim) for start, end in found.spans)
