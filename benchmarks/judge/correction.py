@@ -13,8 +13,9 @@ import sets
 import training
 
 import groundsight
+from groundsight.judges.local.findings import PHOTOGRAPHS
 from groundsight.judges.local.fitted import probability
-from groundsight.judges.local.recipes import recipe_for
+from groundsight.judges.local.recipes import FAST, recipe_for
 from groundsight.run.labelling.correction import corrections
 from groundsight.run.labelling.draw import Draw
 from groundsight.run.labelling.labels import Labels, claim_keys
@@ -25,10 +26,13 @@ DRAWS = 2000
 
 
 def held_out_judge(options):
-    """The local judge, with weights that were fitted without each claim's photograph."""
+    """The local judge's first look, with weights fitted without each claim's photograph."""
     models = sets.Models(recipe_for(None), options.cache)
     rows = sets.labelled(options.data, "vlm-facts")
-    odds = models.held_out(rows, training.fit_heads(models, options.data)[1])
+    _, by_fold = training.fit_all(
+        training.looks(models, options.data, training.LOOK), training.LOOK
+    )
+    odds = models.held_out(rows, [recipe_for(FAST).heads | {PHOTOGRAPHS: it} for it in by_fold])
     known = {(Path(r.group).name, *r.claims): each for r, each in zip(rows, odds, strict=True)}
     return lambda path, text: probability(known[Path(path).name, text])
 

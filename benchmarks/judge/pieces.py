@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import numpy as np
 import sets
-import training
 
 from groundsight.judges.local.recipes import recipe_for
 
@@ -27,7 +26,7 @@ def strangers(rows, everyone):
 def main():
     options = sets.arguments(__doc__).parse_args()
     models = sets.Models(recipe_for(None), options.cache)
-    heads = training.fit_heads(models, options.data)[1]
+    heads = [recipe_for(None).heads] * sets.FOLDS
     lines = []
     for name, count in _SAMPLES.items():
         everyone = (

@@ -18,7 +18,6 @@ _SOURCES = {
     PICTURED_RELEVANCE: ("llava-bench", training.Shape(("similarity", "shared", "shown"))),
 }
 _WEIGHT = 1000
-SOURCE = "ExpertQA and LLaVA-Bench answers, beside their own questions or unrelated ones"
 
 
 def paired(data, name):

@@ -18,7 +18,6 @@ from groundsight.core.picture import Picture
 from groundsight.judges.local import verifiers
 from groundsight.judges.local.support import Support
 from groundsight.models.embeddings import open_embedder
-from groundsight.models.local.dual_encoder import DualEncoder
 from groundsight.settings.calls import CallSettings
 from groundsight.stats import agreement
 from groundsight.stats.intervals import cluster_bootstrap
@@ -26,7 +25,6 @@ from groundsight.text import split_claims
 
 PHOTO_SETS = ("sugarcrepe", "vlm-facts", "vlm-answers", "spatial-and-count")
 TEXT_SETS = ("factcheck", "wice", "expertqa")
-SETS = (*PHOTO_SETS, "chart-claims", *TEXT_SETS)
 FOLDS = 5
 # How many true and false rows are drawn from the two largest sets, to bound the running time.
 _DRAWN = {"factcheck": (270, 330), "expertqa": (190, 190)}
@@ -61,7 +59,6 @@ class Models(verifiers.Models):
     def __init__(self, recipe, folder):
         self.cache = Cache(folder)
         super().__init__(recipe, None, self.cache)
-        self.encoder = DualEncoder(None, self.cache)
         self.embedder = open_embedder("local", CallSettings(), self.cache)
 
     def findings(self, rows, heads):

@@ -1,15 +1,17 @@
-"""Fits the judge's heads: once on everything, and once without each fold."""
+"""Fits heads to single claims: once on everything, and once without each fold."""
 
 import random
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sets import FOLDS, PHOTO_SETS, TEXT_SETS, drawn, edits, labelled, pages
+from sets import FOLDS, PHOTO_SETS, TEXT_SETS, edits, labelled, pages
 from sklearn.linear_model import LogisticRegression
 
-from groundsight.judges.local.findings import CHARTS, PAGES, PASSAGES, PHOTOGRAPHS
+from groundsight.core.check import Check
+from groundsight.judges.local.findings import PASSAGES, PHOTOGRAPHS
 from groundsight.judges.local.fitted import Head
-from groundsight.judges.local.recipes import ANY_TEXT_MODEL, ANY_VISION_MODEL
+from groundsight.judges.local.passages import ExcerptVerifier
+from groundsight.judges.local.recipes import FAST, recipe_for
 from groundsight.text.absence import states_absence
 
 
@@ -20,18 +22,19 @@ class Shape:
     """How freely the hidden state's numbers may be weighted, against 1 for a named feature."""
 
 
-_TEXT = (
-    *("entailment", "contradiction", "covered", "covered_at_once", "pairs"),
-    *("missing_name", "missing_number", "stray_number"),
+TEXT = Shape(
+    (
+        *("entailment", "contradiction", "covered", "covered_at_once", "pairs"),
+        *("missing_name", "missing_number", "stray_number"),
+    )
 )
-_GLANCE = ("yes", "likelihood", "least_likely")
-_SIGHT = (*_GLANCE, "counted", "count", "plural", "reversed", "opposite_yes", "opposite_likelihood")
-SHAPES = {
-    PHOTOGRAPHS: Shape(_SIGHT, 0.1),
-    CHARTS: Shape((*_TEXT, *_GLANCE)),
-    PAGES: Shape(_TEXT),
-    PASSAGES: Shape(_TEXT, 0.17),
-}
+LOOK = Shape(
+    (
+        *("yes", "likelihood", "least_likely", "counted", "count", "plural"),
+        *("reversed", "opposite_yes", "opposite_likelihood"),
+    ),
+    0.1,
+)
 _PULL = 0.03
 """scikit-learn's C."""
 
@@ -56,43 +59,47 @@ def mismatched(rows, pictured, each):
     ]
 
 
-def material(data):
-    """For each head, the rows that it learns from, and the weight of each class of them."""
+def looks(models, data, shape):
+    """What the first look at a photograph learns from."""
     sugarcrepe, facts, _, spatial = photos = [labelled(data, name) for name in PHOTO_SETS]
     pictured = [row for rows in photos for row in rows]
     known = {row.group for row in pictured}
     objects = [row for row in labelled(data, "objects") if row.group in known]
-    charts, scans = labelled(data, "chart-claims"), pages(data)
-    wrong_charts = drawn(mismatched(charts, charts, 1), 80)
+    weighted = [
+        *((sugarcrepe, 500), (facts, 400), (spatial, 250), (objects, 200)),
+        (mismatched(sugarcrepe + spatial, pictured, 2), 125),
+    ]
+    asking = recipe_for(FAST).heads | {PHOTOGRAPHS: Head(0, dict.fromkeys(shape.names, 0))}
+    return _examples(weighted, lambda rows: models.findings(rows, asking), PHOTOGRAPHS)
+
+
+def excerpts(models, data):
+    """What the head for any entailment model learns from."""
     layers = [
         replace(row, evidence=(replace(row.evidence[0], picture=None),))
         for row in pages(data, text_layer=True)
         if row.evidence[0].text
     ]
-    return {
-        PHOTOGRAPHS: [
-            *((sugarcrepe, 500), (facts, 400), (spatial, 250), (objects, 200)),
-            (mismatched(sugarcrepe + spatial, pictured, 2), 125),
-        ],
-        CHARTS: [(charts, 200), (scans, 100), (wrong_charts, 40)],
-        PAGES: [(scans, 300), (charts, 50), (wrong_charts, 40)],
-        PASSAGES: [
-            *((labelled(data, name), 200) for name in TEXT_SETS),
-            (layers, 100),
-            (edits("added-details.txt"), 60),
-        ],
-    }
+    weighted = [
+        *((labelled(data, name), 200) for name in TEXT_SETS),
+        (layers, 100),
+        (edits("added-details.txt"), 60),
+    ]
+    verifier = ExcerptVerifier(models.entailment, Head(0, {}))
+    return _examples(
+        weighted,
+        lambda rows: verifier.verify([Check(*r.claims, r.evidence) for r in rows]),
+        PASSAGES,
+    )
 
 
-def examples(models, domain, weighted_rows, shape):
-    """Rows of one plain claim, with the raw scores that the judge itself finds for them."""
-    shapes = SHAPES | dict.fromkeys([domain] if domain != CHARTS else [CHARTS, PAGES], shape)
-    asking = {key: Head(0, dict.fromkeys(each.names, 0)) for key, each in shapes.items()}
+def _examples(weighted_rows, find, domain):
+    """Rows of one plain claim, with the judge's own raw scores. A weight is that of each class."""
     found = []
     for rows, weight in weighted_rows:
         rows = [row for row in rows if len(row.claims) == 1 and not states_absence(row.claims[0])]
-        for row, (finding,) in zip(rows, models.findings(rows, asking), strict=True):
-            if (finding.domain == PHOTOGRAPHS) == (domain == PHOTOGRAPHS):
+        for row, (finding,) in zip(rows, find(rows), strict=True):
+            if finding.domain == domain and finding.state.size:
                 share = weight / sum(other.label == row.label for other in rows)
                 found.append(Example(finding.features, finding.state, row.label, row.fold, share))
     return found
@@ -119,17 +126,3 @@ def fit_all(learned, shape):
     """The head to ship, and a head for each fold that never saw it."""
     by_fold = [fit([each for each in learned if each.fold != n], shape) for n in range(FOLDS)]
     return fit(learned, shape), by_fold
-
-
-def fit_heads(models, data):
-    """The heads by name, and the same for each fold."""
-    learned = {
-        domain: examples(models, domain, rows, SHAPES[domain])
-        for domain, rows in material(data).items()
-    }
-    fitted = {domain: fit_all(each, SHAPES[domain]) for domain, each in learned.items()}
-    by_fold = [{domain: heads[1][n] for domain, heads in fitted.items()} for n in range(FOLDS)]
-    shipped = {domain: heads[0] for domain, heads in fitted.items()}
-    shipped[ANY_TEXT_MODEL] = fit(learned[PASSAGES], Shape(_TEXT))
-    shipped[ANY_VISION_MODEL] = fit(learned[CHARTS], Shape((*_TEXT, "yes")))
-    return shipped, by_fold

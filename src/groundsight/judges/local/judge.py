@@ -96,7 +96,9 @@ class LocalJudge(ReadingJudge):
         return answers.assess([verdict for _, verdict in judged])
 
     def accuracy(self) -> Mapping[str, Accuracy]:
-        figures = shipped("accuracy").get(self._recipe.name, shipped("accuracy")["local"])
+        figures = shipped("accuracy")["local"] | shipped("accuracy").get(self._recipe.name, {})
+        if documents := figures.pop(answers.DOCUMENTS, None):
+            figures |= dict.fromkeys((PAGES, CHARTS), documents)
         unmeasured = {domain for domains in self._other_models().values() for domain in domains}
         return {name: Accuracy(**each) for name, each in figures.items() if name not in unmeasured}
 
@@ -151,7 +153,7 @@ class LocalJudge(ReadingJudge):
     def _other_models(self) -> dict[str, tuple[str, ...]]:
         """Models that the user chose, each with the domains that depend on it."""
         chosen = {
-            self._recipe.vision_model: (PHOTOGRAPHS, CHARTS, RELEVANCE),
+            self._recipe.vision_model: (PHOTOGRAPHS, RELEVANCE),
             self._recipe.text_model: (PASSAGES, CHARTS, PAGES),
         }
         return {

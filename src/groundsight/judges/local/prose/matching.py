@@ -80,7 +80,7 @@ class Match:
             "quantity": float(bool(quantity)),
             "missing_quantity": float(bool(quantity and self.lacks(quantity))),
             "stray_quantity": self._stray(quantity, terms) if quantity else 0.0,
-            **{name: float(bool(switch) and switch[0] == name) for name in _SWITCHES},
+            **{name: float(switch is not None and switch[0] == name) for name in _SWITCHES},
         }
 
     def quantity_at(self, word: Word) -> Quantity | None:

@@ -108,7 +108,7 @@ class SharedEvidence:
             shares.append(share[first:])
             probed += [hidden[first:]] if depth + 1 in _PROBED_LAYERS else []
         lengths = [claim.rows.stop - claim.rows.start for claim in claims]
-        return hidden, list(torch.cat([*shares, *probed], 1).split(lengths))
+        return hidden, list(torch.split(torch.cat([*shares, *probed], 1), lengths))
 
     def _attend(
         self, depth: int, hidden: torch.Tensor, blocks: list[_Block]
