@@ -2,8 +2,8 @@
 
 python benchmarks/judge/photographs.py DATA CACHE [--pictures N] [--write]
 
-It reads only the part that is not held out; answers.py measures the rest. Afterwards, give
-CACHE/photograph-odds.json to thresholds.py.
+The shipped numbers are from `--pictures 20`. It reads only the part that is not held out;
+answers.py measures the rest. Afterwards, give CACHE/photograph-odds.json to thresholds.py.
 """
 
 import json
@@ -30,13 +30,11 @@ ANSWERS, ELSEWHERE = "answers", "wrong picture"
 CAPTIONS = ("sugarcrepe", "vlm-facts", "spatial-and-count")
 _CAPTIONS_A_PICTURE = {"sugarcrepe": 4, "vlm-facts": 12, "spatial-and-count": 4}
 _WEIGHTS = {ANSWERS: 1.0, ELSEWHERE: 0.3, **dict.fromkeys(CAPTIONS, 1.0)}
-_FEATURES = (
-    *("glance", "thing", "mean_thing", "colour", "number", "side", "misquoted"),
-    *("words", "clauses"),
-)
-_EXPECTED, _PULL = 0.2, 15
-"""Most kinds of error are rare, so each weight, on features of spread 1, is drawn towards this."""
-_FLAGGED = 0.12
+_DETAILS = ("flat_no", "thing", "mean_thing", "colour", "number", "side", "misquoted")
+_FEATURES = {"glance": 1.0, **dict.fromkeys(_DETAILS, 0.2)}
+"""Most kinds of error are rare, so each weight, on a feature of spread 1, is drawn towards this."""
+_PULL = 60
+_FLAGGED = 0.13
 """The share of the true claims in answers that fall below 0."""
 
 
@@ -55,7 +53,7 @@ class Example:
 
 def answers(data):
     names = ("assistant-photos", "twins-photos")
-    return [record for name in names for record in records.load(data, name, records.DEV)]
+    return [record for name in names for record in records.load(data.resolve(), name, records.DEV)]
 
 
 def checked(record):
@@ -107,7 +105,9 @@ def fit(examples):
 
     def loss(numbers):
         odds = (scaled @ numbers[1:] + numbers[0]) * np.where(labels, 1, -1)
-        return shares @ np.logaddexp(0, -odds) + _PULL / 2 * np.sum((numbers[1:] - _EXPECTED) ** 2)
+        return shares @ np.logaddexp(0, -odds) + _PULL / 2 * np.sum(
+            (numbers[1:] - [*_FEATURES.values()]) ** 2
+        )
 
     # No sign of a detail being there may count against a claim.
     found = minimize(

@@ -1,7 +1,5 @@
 """Weighs a claim against a photograph: first as a whole, then part by part."""
 
-import math
-import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
@@ -27,6 +25,8 @@ Look = tuple[str, int, Picture]
 
 _UNRELATED = -7.0
 """Below these log-odds of "Yes", the picture is of something else, and gets no closer look."""
+_FLAT_NO = -4.0
+"""Below these, a "No" is seldom about one small thing that the model overlooked."""
 _RANGES = {"thing": (-3, 6), "colour": (-8, 0), "number": (-4, 0), "side": (-0.4, 0.2)}
 """A score beyond these says no more than one at the limit."""
 _USUAL = 3.0
@@ -112,11 +112,10 @@ def _decided(
 ) -> tuple[Finding, Question | None]:
     """The finding, and the question whose attention will draw its box."""
     claim, _, picture = look
-    claim = without_asides(claim)
-    features = features_of(claim, first, details)
+    features = features_of(first, details)
     found = replace(first, odds=head(features, first.state), features=features)
     if found.odds >= 0:
-        return found, Question(picture, claim)
+        return found, Question(picture, without_asides(claim))
     if not (fault := _at_fault(details, head)):
         return replace(_boxed(found, None), reason=_NOT_SEEN), None
     found = replace(_boxed(found, fault.region), spans=(fault.span,), reason=fault.reason)
@@ -127,13 +126,9 @@ def _boxed(finding: Finding, region: Box | None) -> Finding:
     return replace(finding, grounds=(replace(finding.grounds[0], region=region),))
 
 
-def features_of(claim: str, first: Finding, details: Sequence[Detail]) -> dict[str, float]:
-    """Each kind of detail gives its weakest score. The wording says how much slack is due."""
-    features = {
-        "glance": first.odds,
-        "words": math.log1p(len(claim.split())),
-        "clauses": math.log1p(len(re.findall("[,:;]", claim))),
-    }
+def features_of(first: Finding, details: Sequence[Detail]) -> dict[str, float]:
+    """Each kind of detail gives its weakest score."""
+    features = {"glance": first.odds, "flat_no": min(first.features["yes"] - _FLAT_NO, 0)}
     for kind in {detail.kind for detail in details}:
         features[kind] = min(_clipped(detail) for detail in details if detail.kind == kind)
     things = [_clipped(detail) for detail in details if detail.kind == "thing"]

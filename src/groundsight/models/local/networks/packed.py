@@ -207,7 +207,7 @@ class PackedModel:
         The connector squeezes 16 patches into one token, and small things get lost there. So a
         quarter is the same patches spread over four times the tokens, and is never encoded itself.
         """
-        grid = patches.unflatten(1, (math.isqrt(patches.shape[1]), -1))
+        grid = torch.unflatten(patches, 1, (math.isqrt(patches.shape[1]), -1))
         views = [grid]
         if self._views > 1:
             enlarged = grid.repeat_interleave(2, 1).repeat_interleave(2, 2)

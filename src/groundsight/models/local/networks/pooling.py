@@ -80,7 +80,8 @@ def settings(file: Path) -> Any:
 def _dense(folder: Path, config: dict[str, Any]) -> torch.nn.Module:
     file = folder / "model.safetensors"
     weights = load_state_dict(str(file if file.exists() else folder / "pytorch_model.bin"))
-    linear = torch.nn.Linear(*weights["linear.weight"].shape[::-1], "linear.bias" in weights)
+    outputs, inputs = weights["linear.weight"].shape
+    linear = torch.nn.Linear(inputs, outputs, "linear.bias" in weights)
     linear.load_state_dict({name: weights[f"linear.{name}"] for name in linear.state_dict()})
     activation = getattr(torch.nn, config.get("activation_function", "Tanh").rpartition(".")[2])
     return torch.nn.Sequential(linear, activation())
