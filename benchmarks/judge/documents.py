@@ -19,7 +19,12 @@ from groundsight.cache import Cache
 from groundsight.core.check import Check, Piece
 from groundsight.core.picture import Picture
 from groundsight.core.record import Evidence
-from groundsight.judges.local.documents import DocumentVerifier, final_features, is_settled
+from groundsight.judges.local.documents import (
+    DocumentVerifier,
+    code_odds,
+    final_features,
+    is_settled,
+)
 from groundsight.judges.local.findings import CHARTS, PAGES, PASSAGES
 from groundsight.judges.local.fitted import Head
 from groundsight.judges.local.pages import PageReader
@@ -138,7 +143,7 @@ def regress(learned, features, prior, pull):
 
 def final_inputs(example, code):
     """None for a claim that needs the entailment model and was not put to it."""
-    odds = code[example.domain](example.features, None)
+    odds = code_odds(code[example.domain], example.features)
     if is_settled(odds, example.is_proven):
         return final_features(odds, example.overlap, None)
     return example.inference and final_features(odds, example.overlap, example.inference)

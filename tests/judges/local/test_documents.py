@@ -133,6 +133,15 @@ def test_a_sum_has_a_box_for_each_cell_and_needs_no_model():
     assert not model.asked
 
 
+def test_the_entailment_model_cannot_overrule_a_wrong_sum_on_a_page():
+    credulous = Undecided()
+    credulous.entailment, credulous.contradiction = 9.0, -9.0
+    page = Document(tables=(TWEETS.charts[0].data,))
+    found = find("In total they sent 43 tweets.", page, model=credulous)
+    assert (found.domain, found.contradicted) == ("pages", True)
+    assert found.odds < -1
+
+
 def test_a_figure_may_be_derived_from_the_sentence_before():
     before = "Germanwings sent 24 tweets and Airbus sent 5."
     assert find("That is a gap of 19.", TWEETS, before).odds > 0

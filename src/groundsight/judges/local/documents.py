@@ -20,7 +20,7 @@ from groundsight.judges.local.words import words
 from groundsight.models.local.arrays import nothing
 from groundsight.models.local.entailment import EntailmentModel, Inference, Pair
 
-_METHOD = 2
+_METHOD = 3
 _DISPROVEN = -0.5
 _PREMISE = 280
 """Characters. Code has read the whole document, so the model needs only the closest lines."""
@@ -64,6 +64,11 @@ class Computed:
         return weighing.is_proven(self.outcomes)
 
 
+def code_odds(head: Head, features: Features) -> float:
+    odds = head(features, nothing())
+    return min(odds, _DISPROVEN - 0.1) if weighing.is_refuted(features) else odds
+
+
 def is_settled(odds: float, is_proven: bool) -> bool:
     """Whether the entailment model has nothing to add to these odds from code."""
     return is_proven or odds < _DISPROVEN
@@ -102,7 +107,7 @@ class DocumentVerifier:
     def verify(self, checks: Sequence[Check]) -> list[list[Finding]]:
         computed = [self.compute(check) for check in checks]
         odds = {
-            n: self._heads["code"][it.documents.domain](it.features, nothing())
+            n: code_odds(self._heads["code"][it.documents.domain], it.features)
             for n, it in enumerate(computed)
             if it
         }

@@ -48,7 +48,7 @@ def grounds_of(entries: Iterable[Entry]) -> tuple[Ground, ...]:
             f"{entry.label}: {shown(entry)}"
             if entry.label and entry.column.index >= 0
             else shown(entry),
-            entry.cell.box or entry.sheet.table.box,
+            entry.cell.box,
         )
         for entry in list(dict.fromkeys(entries))[:_MOST_GROUNDS]
     )

@@ -10,6 +10,7 @@ _UNREAD = word_set("words name item absent rough small stray year code measured 
 """Kinds whose failure may only mean that something was not read, so they contradict nothing."""
 _CALCULATED = ("computed", "derived", "equation", "count", "extreme", "comparison", "trend")
 _TABULAR = (*_CALCULATED, "lookup", "row", "misplaced", "miscomputed", "not computed")
+_CONCLUSIVE = ("differs", "equation", "direction", "unit")
 _SURE = 0.6
 
 
@@ -36,6 +37,11 @@ def is_proven(outcomes: Sequence[Outcome]) -> bool:
     return (
         any(it.strength >= _SURE for it in proofs) and left_over <= 0.25 and not _faults(outcomes)
     )
+
+
+def is_refuted(features: Features) -> bool:
+    """Whether code surely followed the claim to another value, which no model may overrule."""
+    return any(features.get(f"{kind} fails", 0) >= 1 for kind in _CONCLUSIVE)
 
 
 def rests_on_table(outcomes: Sequence[Outcome]) -> bool:
