@@ -140,5 +140,6 @@ class Card:
                 for ground in claim_grounds(claim):
                     if ground.get("region"):
                         box = {"claim": position, "box": ground["region"], "holds": holds}
-                        found.setdefault(ground.get("picture") or labelled, []).append(box)
+                        boxes = found.setdefault(ground.get("picture") or labelled, [])
+                        boxes += [box] * (box not in boxes)  # a box drawn twice would hide its text
         return found
