@@ -79,6 +79,11 @@ def examples_by_picture(data):
     """Besides answers: a few short captions, and a true claim about another picture."""
     rng, labelled = random.Random(0), claims_by_picture(data)
     pictures = list(labelled)
+    # Each set holds out its own pictures, so one that is free here may be held out there.
+    free = {
+        name: {Path(it["images"][0]) for it in records.load(data, name, records.DEV)}
+        for name in CAPTIONS
+    }
     for picture, other in zip(pictures, pictures[1:] + pictures[:1], strict=True):
         found = [Example(*each, ANSWERS, picture) for each in labelled[picture].items()]
         stray = next(claim for claim, label in labelled[other].items() if label)
@@ -86,7 +91,8 @@ def examples_by_picture(data):
         for name, count in _CAPTIONS_A_PICTURE.items():
             rows = [row for row in sets.labelled(data, name) if row.group.endswith(picture.name)]
             for row in sets.drawn(rng.sample(rows, len(rows)), count):
-                if len(row.claims) == 1 and not states_absence(row.claims[0]):
+                is_plain = len(row.claims) == 1 and not states_absence(row.claims[0])
+                if is_plain and picture in free[name]:
                     found.append(Example(row.claims[0], row.label, name, picture))
         yield found
 
@@ -142,6 +148,8 @@ def report(examples, odds):
     for source in (ANSWERS, *CAPTIONS):
         at = np.array([it.source == source for it in examples])
         some = [it for it in examples if it.source == source]
+        if not some:
+            continue
         flagged = [float(np.mean(odds[at & (labels == label)] < 0)) for label in (True, False)]
         aucs = sets.auc(some, first[at]), sets.auc(some, odds[at])
         lines.append([source, len(some), *aucs, *flagged])
