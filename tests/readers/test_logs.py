@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from reportlab.pdfgen.canvas import Canvas
 
 from groundsight.core.errors import InputError
-from groundsight.readers.single import read_record, record_fields
+from groundsight.readers.single import record_fields
 from tests.support.reading import records_of, source_of
 from tests.support.scripted import write_records
 
@@ -388,7 +388,7 @@ def test_objects_are_read_as_their_files_are():
         results.append(kind.model_validate(lines(f"{name}.jsonl")[0]["response"]))
     for result, listed in zip(results, records_of(results), strict=True):
         assert [item["text"] for item in record_fields(result)["evidence"]] == PASSAGES
-        assert read_record(result).answer in ("A.", " ".join(PASSAGES))
+        assert record_fields(result)["answer"] in ("A.", " ".join(PASSAGES))
         assert texts(listed) == PASSAGES
 
 

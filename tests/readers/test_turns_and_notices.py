@@ -9,7 +9,6 @@ from groundsight import Checker, evaluate
 from groundsight.core.errors import InputError
 from groundsight.judges.chat.prompting import verdict_request
 from groundsight.metrics.case import Case
-from groundsight.readers.single import read_record
 from groundsight.settings.scoring import ScoringSettings
 from tests.readers.test_logs import ASK, LOGS, PASSAGES, SAY, read, texts
 from tests.support.reading import records_of, source_of
@@ -142,7 +141,7 @@ def test_by_default_the_last_turn_is_judged_in_its_context():
 
 
 def test_a_chat_judge_is_sent_the_earlier_turns():
-    record = read_record({"messages": CONVERSATION})
+    [record] = records_of([{"messages": CONVERSATION}])
     case = Case(record, ScoringSettings())
     request = verdict_request({1: case.support(0, case.evidence, "")}, "xyxy", again=False)
     assert "<question>User: When does the ferry leave?" in "".join(request.parts)

@@ -1,10 +1,8 @@
 """Reads one record that is already in memory, in any known layout."""
 
-from pathlib import Path
 from typing import Any
 
 from groundsight.core.errors import InputError, RecordError
-from groundsight.core.record import Record
 from groundsight.readers.adapting import Adapted
 from groundsight.readers.logs.values import Fields
 from groundsight.readers.source import RawRows, Row
@@ -23,11 +21,6 @@ def read_row(data: Any) -> Row:
     if rows[0].error:
         raise RecordError(rows[0].error)
     return rows[0]
-
-
-def read_record(data: Any, base: Path | None = None, **options: Any) -> Record:
-    """`base` and `options` are `Picture`'s."""
-    return Record.parse(read_row(data).data, base, **options)
 
 
 def record_fields(result: Any) -> Fields:

@@ -33,7 +33,9 @@ class Service:
         self._limits = settings
         is_function = str(settings.judge).startswith("python:")
         threads = settings.concurrency or (_FUNCTION_THREADS if is_function else None)
-        self._settings = EvalSettings.of(settings, concurrency=threads)
+        # Its size limit must not evict what runs have paid for, unless the user shares the folder.
+        folder = settings.cache_dir or (settings.cache_folder and settings.cache_folder / "serve")
+        self._settings = EvalSettings.of(settings, concurrency=threads, cache_dir=folder)
         self._shared = SharedScorer(self._settings, int(settings.max_cache * MEGABYTE))
         self._recorder: Recorder | None = None
         self._is_ready = False
