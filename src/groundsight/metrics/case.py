@@ -1,12 +1,12 @@
 """A record as metrics see it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from groundsight.core.check import Check, Piece, piece_of
 from groundsight.core.claim import Claim
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.record import Record
 from groundsight.core.score import Reason
 from groundsight.judges.base import Judge
@@ -16,7 +16,7 @@ from groundsight.text import has_citations, is_refusal, split_claims, strip_cita
 from groundsight.text.failures import is_failure_text
 from groundsight.text.thinking import find_thinking, spoken_part
 
-_RANGE = re.compile(r"\[(\d[\d, ]{0,40}[-–][-–\d, ]{1,40})\]")
+_RANGE = lazy_regex(r"\[(\d[\d, ]{0,40}[-–][-–\d, ]{1,40})\]")
 _LONGEST_DIALOGUE = 8000
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from groundsight.core.errors import RecordError
 from groundsight.core.limits import MAX_ROUGE_WORD_PAIRS
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.score import Score
 from groundsight.metrics.base import Aggregate, metric
 from groundsight.metrics.case import Case
@@ -19,7 +20,7 @@ from groundsight.metrics.correctness import NO_REFERENCES
 _TRAITS: dict[str, Any] = {"fields": ("answer", "references"), "by_default": False}
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _IDEOGRAPH = "[\u3040-\u30ff\u3400-\u9fff]"
-_ROUGE_WORD = re.compile(rf"{_IDEOGRAPH}|(?:(?!{_IDEOGRAPH})[^\W_])+")
+_ROUGE_WORD = lazy_regex(rf"{_IDEOGRAPH}|(?:(?!{_IDEOGRAPH})[^\W_])+")
 _ORDERS = 4
 
 

@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from groundsight.core.check import Check, Kind, Piece, Status, Verdict
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.score import Reason, Score
 from groundsight.metrics.base import Asking, Condition, metric
 from groundsight.metrics.case import Case
@@ -27,7 +28,7 @@ _NO_OBSERVATIONS = "no_observing_steps"
 # Pairs grow with the square of a chain's length, and each costs the judge a check.
 _ALL_PAIRS_UP_TO = 12
 _MOST_PAIRS = 300
-_SUPPOSITION = re.compile(r"(?:if|suppose|assuming)\b", re.I)
+_SUPPOSITION = lazy_regex(r"(?:if|suppose|assuming)\b", re.I)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,12 @@
 """Counts tokens roughly, without any provider's tokenizer."""
 
 import math
-import re
 from typing import NamedTuple
 
-_WORD_OR_MARK = re.compile(r"\w+|[^\w\s]+")
-_IDEOGRAPH = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
+from groundsight.core.patterns import lazy_regex
+
+_WORD_OR_MARK = lazy_regex(r"\w+|[^\w\s]+")
+_IDEOGRAPH = lazy_regex("[\u3040-\u9fff\uac00-\ud7af]")
 # Ollama keeps half of a window that is too small, and no window is under 2,048 tokens.
 _SHORTEST_CUT_PROMPT = 1024
 

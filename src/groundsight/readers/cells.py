@@ -7,18 +7,19 @@ import warnings
 from typing import Any
 
 from groundsight.core.errors import RecordError, shorten
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.picture_sources import SUFFIXES, split_page, unquoted
 
-_STRING = re.compile(r"""'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+\"""")
-_OPENS_A_LIST = re.compile(r"""\[\s*(?:['"]|[\[{]\s*['"]|np\.\w+\()""")
-_OPENS_A_TUPLE = re.compile(r"""\(\s*(?:['"]|np\.\w+\(|\{\s*['"])|array\(\[""")
-_SEPARATOR = re.compile(r"\s*[;|,\n]\s*")
-_BETWEEN_QUOTED_PATHS = re.compile(r'(?<=") +(?=")')
-_NUMPY_NUMBERS = re.compile(r"\[\s*-?[\d.]++(?:\s++-?[\d.]++)++\s*\]")
-_NUMPY_CALL = re.compile(r"(?:np\.|numpy\.)?(?:array|str_|bool_?|u?int\d+|float\d+)")
-_BRACKETED = re.compile(r"\[[^\[\]]*\]|\([^()]*,[^()]*\)|\{[^{}]*,[^{}]*\}|\{\d+\}")
-_NO_VALUE = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|REF|VALUE|NUM|NULL)!)|nan|NaN")
-_LONE_BACKSLASH = re.compile(r"""(\\\\|\\u[0-9a-fA-F]{4}|\\['"/])|\\""")
+_STRING = lazy_regex(r"""'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+\"""")
+_OPENS_A_LIST = lazy_regex(r"""\[\s*(?:['"]|[\[{]\s*['"]|np\.\w+\()""")
+_OPENS_A_TUPLE = lazy_regex(r"""\(\s*(?:['"]|np\.\w+\(|\{\s*['"])|array\(\[""")
+_SEPARATOR = lazy_regex(r"\s*[;|,\n]\s*")
+_BETWEEN_QUOTED_PATHS = lazy_regex(r'(?<=") +(?=")')
+_NUMPY_NUMBERS = lazy_regex(r"\[\s*-?[\d.]++(?:\s++-?[\d.]++)++\s*\]")
+_NUMPY_CALL = lazy_regex(r"(?:np\.|numpy\.)?(?:array|str_|bool_?|u?int\d+|float\d+)")
+_BRACKETED = lazy_regex(r"\[[^\[\]]*\]|\([^()]*,[^()]*\)|\{[^{}]*,[^{}]*\}|\{\d+\}")
+_NO_VALUE = lazy_regex(r"#(?:N/A|NAME\?|(?:DIV/0|REF|VALUE|NUM|NULL)!)|nan|NaN")
+_LONE_BACKSLASH = lazy_regex(r"""(\\\\|\\u[0-9a-fA-F]{4}|\\['"/])|\\""")
 
 
 def unpack(cell: Any, *, has_paths: bool = False) -> Any:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.record import Record
 
 FIELDS = (*Record.model_fields, "image")
-NUMBERED = re.compile(r"(image|evidence|reference|fact)s?[_.]?#?\(?([0-9]{1,4})\)?")
+NUMBERED = lazy_regex(r"(image|evidence|reference|fact)s?[_.]?#?\(?([0-9]{1,4})\)?")
 """Spreadsheets hold a list as `image 1`, `image 2`, …"""
 
 

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from groundsight.core.errors import InputError, describe, import_extra, shorten, unknown_name
+from groundsight.core.patterns import lazy_regex
 from groundsight.readers.files import InputFile
 from groundsight.readers.formats import read_file
 from groundsight.readers.frames import read_objects
@@ -14,8 +15,8 @@ from groundsight.readers.source import RawRows, Row
 from groundsight.settings.formats import FormatSettings
 
 HUB_PREFIXES = ("hf://datasets/", "hf:")
-_SPLIT = re.compile(r"(?:^|[/_.-])(train|test|validation|valid|val|dev)(?=$|[/_.-])")
-_SHARD = re.compile(r"(?:^|/)(?:([^/]+)/data|([^/]+))-\d+-of-\d+[^/]*$")
+_SPLIT = lazy_regex(r"(?:^|[/_.-])(train|test|validation|valid|val|dev)(?=$|[/_.-])")
+_SHARD = lazy_regex(r"(?:^|/)(?:([^/]+)/data|([^/]+))-\d+-of-\d+[^/]*$")
 _FORMS = ("*.arrow", "*.parquet", "metadata.jsonl", "metadata.csv")
 
 

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import re
 import shutil
 import sys
 import tempfile
@@ -17,9 +16,10 @@ from groundsight.core import storage
 from groundsight.core.encodings import unicode_encoding
 from groundsight.core.errors import InputError, describe
 from groundsight.core.limits import MAX_LINE_BYTES, MEGABYTE
+from groundsight.core.patterns import lazy_regex
 
 STANDARD_INPUT = "-"
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_UNDECODED = lazy_regex("[\udc80-\udcff]")
 
 
 class InputFile:

@@ -9,6 +9,7 @@ from typing import Any
 
 from groundsight.core.errors import InputError, shorten
 from groundsight.core.limits import MAX_DOCUMENT_BYTES, MAX_NESTING, MEGABYTE
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.strict_json import valid_unicode
 from groundsight.readers.files import InputFile, is_undecoded
 from groundsight.readers.frames import saved_frame_rows
@@ -16,13 +17,13 @@ from groundsight.readers.source import TOO_DEEP, RawRows, Row, too_deep
 
 # pandas writes a missing value as NaN.
 _decoder = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
-_GAP = re.compile(r"\s*")
+_GAP = lazy_regex(r"\s*")
 _WRAPPERS = (
     *("records", "data", "rows", "items", "samples"),
     *("examples", "predictions", "testCases", "logs"),  # LlamaIndex, DeepEval, lmms-eval
     *("conversationalTestCases", "testRunData", "evalId", "runs", "traces", "spans"),
 )
-_OPENS_A_FRAME = re.compile(r'\{"[^"]*":\s*\{"0":|\{"0":\s*\{')
+_OPENS_A_FRAME = lazy_regex(r'\{"[^"]*":\s*\{"0":|\{"0":\s*\{')
 _NOT_UTF8 = "is not valid UTF-8; save the file as UTF-8 or pass --encoding"
 _NOT_RECORDS = ("#", "//", "```")
 _SNIFFED = 4 * MEGABYTE

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.picture_sources import names_picture
 from groundsight.readers import notices
 from groundsight.readers.columns import FIELDS, spelling
@@ -14,18 +15,18 @@ from groundsight.readers.logs.values import Fields, get, listed, parsed
 
 _FIELDS = frozenset(FIELDS)
 _CONTENT = frozenset({"text", "image", "file", "bytes"})
-_PASSAGES = re.compile(
+_PASSAGES = lazy_regex(
     r"(?:.*_)?(?:contexts?|passages?|chunks?|documents?|docs|sources|snippets?|excerpts?|nodes"
     r"|retrieved|retrievals?|evidences?|knowledge|articles?|(?:search|tool|retrieval)_results?"
     r"|source_text|tool_outputs?|ctxs?|hits)(?:_(?:texts?|used|list|str|\d+))?"
 )
-_PICTURES = re.compile(r"(?:.*_)?(?:im(?:a?ge?)|photo|picture|screenshot)s?(?:_\w+)?|file_?name")
-_FILE_NAME = re.compile(
+_PICTURES = lazy_regex(r"(?:.*_)?(?:im(?:a?ge?)|photo|picture|screenshot)s?(?:_\w+)?|file_?name")
+_FILE_NAME = lazy_regex(
     r"\S+(?: \S+){0,6}\.(?:txt|md|markdown|rst|html?|(?:doc|ppt|xls)[xm]?|[ct]sv|json)"
     r"(?:#page=\d+)?\"?|\S+(?: \S+){0,6}\.pdf\"?",
     re.I,
 )
-_NOT_SHOWN = re.compile(r"(?:original|reference|gold|expected|relevant|num|n|has|use)_.*")
+_NOT_SHOWN = lazy_regex(r"(?:original|reference|gold|expected|relevant|num|n|has|use)_.*")
 
 
 def with_known_answer(row: Fields) -> Fields:

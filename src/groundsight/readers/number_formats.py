@@ -6,12 +6,14 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
-_ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F)_")
-_SECTION = re.compile(r'((?:"[^"]*"|\\.|[^;])*);')
-_TOKEN = re.compile(
+from groundsight.core.patterns import lazy_regex
+
+_ESCAPE = lazy_regex(r"_x(00[01][0-9A-F]|005F)_")
+_SECTION = lazy_regex(r'((?:"[^"]*"|\\.|[^;])*);')
+_TOKEN = lazy_regex(
     r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|e[+-]|y+|m+|d+|h+|s+(?:\.0+)?|.', re.I
 )
-_FRACTION = re.compile(r"(#+ +)?[#?]+/(\?+|[1-9]\d*)")
+_FRACTION = lazy_regex(r"(#+ +)?[#?]+/(\?+|[1-9]\d*)")
 # Excel shows the first two in each reader's own order of day and month. Programs write the others
 # for any date, with a time or not.
 _AS_ISO = ("mm-dd-yy", "m/d/yy h:mm", "yyyy-mm-dd h:mm:ss", "yyyy-mm-dd hh:mm:ss", "general")

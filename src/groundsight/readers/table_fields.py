@@ -1,11 +1,11 @@
 """Makes a record's lists and objects from the flat cells of a table's row."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
 from groundsight.core.errors import RecordError
+from groundsight.core.patterns import lazy_regex
 from groundsight.readers.cells import split_ids, split_names, split_pictures, unpack
 from groundsight.readers.columns import FIELDS, NUMBERED, spelling
 from groundsight.readers.logs.values import Fields, parsed
@@ -15,7 +15,7 @@ _LISTS = (
     *("relevant", "detected_objects", "image_regions", "tags"),
     *("earlier_turns", "native_citations"),
 )
-_PRINTED_OBJECTS = re.compile(r"[\s\[(]*\w+\(\w+=")
+_PRINTED_OBJECTS = lazy_regex(r"[\s\[(]*\w+\(\w+=")
 """Such as `[Document(page_content=…)]`."""
 _PLURALS = {"image": "images", "evidence": "evidence", "reference": "references", "fact": "facts"}
 

@@ -6,13 +6,14 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from groundsight.core.errors import InputError, shorten
+from groundsight.core.patterns import lazy_regex
 from groundsight.readers import notices
 from groundsight.readers.columns import is_known, spelling
 from groundsight.readers.source import Row
 
 ROWS_SEARCHED = 30
 _LONGEST_FOOTER = 10
-_CLOSING_WORDS = re.compile(
+_CLOSING_WORDS = lazy_regex(
     r"\W*(?:(?:report |data |last )?(?:exported|generated|downloaded|printed|created|updated)\b"
     r"|(?:grand )?(?:totals?|sum|average|mean|count|sources?|notes?)(?::|$)|totals? \D{0,20}\d+$"
     r"|\d[\d,]* (?:rows?|records?)\b|page \d+ of\b|end of \w+\W*$|copyright\b|confidential\b)|©",

@@ -2,19 +2,20 @@
 
 import re
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text import english
 
 _PICTURE = r"(?:the|this|that|these|the \w+) (?:image|picture|photo|photograph|scene|frame)s?"
 _SEEN = r"(?:visible|present|shown|seen|pictured|depicted|in sight|in view)"
 _WHERE = r"(?P<where>(?: (?:in|on|at|near|from) [^,;]*)?)"
-_OPENING = re.compile(
+_OPENING = lazy_regex(
     rf"(?:(?:no|yes|however|also|so|but|therefore|additionally|in {_PICTURE}),? (?=there|the|i "
     r"|it )|(?:no|yes|however|also|therefore), )*",
     re.I,
 )
 _ANY = r"(?:an? |any |the )?"
 _FORMS = [
-    re.compile(pattern, re.I)
+    lazy_regex(pattern, re.I)
     for pattern in (
         r"there(?: is| are| was| were|'s| (?:seems?|appears?) to be) (?:no|zero|0) "
         r"(?:(?:signs?|traces?) of (?:an? |any )?)?(?P<thing>.+)",
@@ -35,10 +36,10 @@ _FORMS = [
         rf"no (?P<thing>[a-z-]+(?: [a-z-]+)??){_WHERE}",
     )
 ]
-_NOBODY = re.compile(r"\b(?:nobody|no one|no-one)\b", re.I)
-_COMPOUND = re.compile(r"[;:]|, (?!or\b|\w+,|\w+ or\b)|\b(?:but|only|just|except|because|while)\b")
-_IDIOM = re.compile(r"(?:doubt|more|less|fewer|longer|need|way|question)\b", re.I)
-_OTHER_LANGUAGES = re.compile(
+_NOBODY = lazy_regex(r"\b(?:nobody|no one|no-one)\b", re.I)
+_COMPOUND = lazy_regex(r"[;:]|, (?!or\b|\w+,|\w+ or\b)|\b(?:but|only|just|except|because|while)\b")
+_IDIOM = lazy_regex(r"(?:doubt|more|less|fewer|longer|need|way|question)\b", re.I)
+_OTHER_LANGUAGES = lazy_regex(
     r"没有|沒有|不存在|[がはも](?:い|あり|見え|写ってい)ません|[がはも](?:いない|ない)|없"
     r"|\b(?:gibt|ist|sind)(?: es)? keine?n?\b|\bn'y a (?:pas|aucun)"
     r"|\bno hay\b|\bnão há\b|\bnon (?:c'è|ci sono)|\bнет [а-я]|لا (?:يوجد|توجد)",

@@ -2,11 +2,12 @@
 
 import re
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text import english
 from groundsight.text.negation import NOT
 
-LETTER = re.compile(r"(?:(?i:option|choice) )?\(?([A-J])(?:\)|[.:]|$) ?(.*)")
-_ANNOUNCEMENT = re.compile(
+LETTER = lazy_regex(r"(?:(?i:option|choice) )?\(?([A-J])(?:\)|[.:]|$) ?(.*)")
+_ANNOUNCEMENT = lazy_regex(
     r"(?:(?:so|thus|therefore|hence),? )?(?:(?:the|my) )?(?:(?:final|correct|right|best) )?"
     r"(?:answer|option|choice)(?: is:?|:) |(?:so|thus|therefore|hence), (?=\S+$)",
     re.I,
@@ -16,16 +17,16 @@ _ECHO = (
     r"(?:n't|'t|not| not)?)?"
 )
 _VERDICT = r"(?:(?:that|this|it|(?:the|this|that) (?:statement|claim))(?: is|'s) )?"
-_YES = re.compile(
+_YES = lazy_regex(
     rf"(?:yes|yeah|yep|{_VERDICT}(?:true|correct)){_ECHO}|(?:it|there) is|(?:they|there) are", re.I
 )
-_NO = re.compile(
+_NO = lazy_regex(
     rf"(?:no|nope|{_VERDICT}(?:false|incorrect|untrue|not (?:true|correct))){_ECHO}"
     r"|(?:it|there) is(?:n't| not)",
     re.I,
 )
 # These have a verb, or seem to, but leave out the very thing that they say.
-_ELLIPTICAL = re.compile(
+_ELLIPTICAL = lazy_regex(
     rf"(?:(?:yes|no),? )?(?:i(?:'d| would| do)?{NOT}? (?:not )?(?:think|believe|guess|say|suppose)"
     r" (?:so|not|yes|no)|i doubt it|(?:it |that )?(?:\w+ly |sure )?(?:looks|seems|appears|would"
     r" seem) (?:so|not|like it|that way))"
@@ -35,8 +36,8 @@ _ELLIPTICAL = re.compile(
     r"|there (?:are|were) \w+(?: \w+ ones)?|\w+, i (?:think|believe)",
     re.I,
 )
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
-_NO_PHRASE = re.compile(
+_UNSPACED = lazy_regex(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+_NO_PHRASE = lazy_regex(
     r"(?:sorry|unable|please|depends|yes)\b|(?:ask|contact|try|call|consult|refer|see|check|go"
     r"|visit"
     r"|wait) (?-i:[a-z])|.*\b(?:not|(?:i|it|they|he|she|we|you)\b(?!\.))\b",

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text.fences import outside_code
 from groundsight.text.sentences import Span, trim, wraps
 from groundsight.text.thinking import CONTROL_TOKEN, INLINE_TOKEN, THINKING_TAG
@@ -45,33 +46,33 @@ _TAG = (
     rf"|{THINKING_TAG}|(?!{INLINE_TOKEN})(?:{CONTROL_TOKEN})"
 )
 _NAMELESS_TAG = re.sub(r"\?P<\w+>", "?:", _TAG)
-_LINE = re.compile(
+_LINE = lazy_regex(
     rf"{_TAG}|(?P<line>(?:[^\n\r\u2028\u2029<\[◁]++|(?!{_NAMELESS_TAG})[<\[◁])+)", re.I
 )
-_RULE = re.compile(r"[-=*_:|+ ]++$|\[\^[^\]]{1,40}\]:|\[[^\]]{1,40}\]: ?https?:")
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| ]++$")
-_PREFIX = re.compile(
+_RULE = lazy_regex(r"[-=*_:|+ ]++$|\[\^[^\]]{1,40}\]:|\[[^\]]{1,40}\]: ?https?:")
+_TABLE_RULE = lazy_regex(r"(?=.*\|)(?=.*-)[-:| ]++$")
+_PREFIX = lazy_regex(
     r"(?:> ?)*(?:(?P<hashes>#{1,6}+)[ \t]++)?"
     r"(?:(?P<bullet>[-*+–—][ \t]++(?:\[[ xX]\] )?|[•◦▪●‣・·][ \t]*+)"
     r"|(?P<number>(?:\*\*)?(?:\d{1,3}[.)](?:\*\*)?[ \t]++|\(\d{1,2}\)[ \t]++"
     r"|\d{1,2}[、．）](?!\d))))?"
 )
 _STEP = r"(?:step|schritt|étape|paso|шаг|步骤|ステップ) ?\d{1,3}|第[一二三四五六七八九十\d]{1,3}步"
-_LABEL = re.compile(
+_LABEL = lazy_regex(
     rf"[*_]{{0,2}}(?:(?P<step>{_STEP})[*_]{{0,2}}(?: ?[:：.)、，]| [-–—]|$)"
     r"|(?:(?P<answer>(?:final |short |correct )?answer|答案)|(?P<conclusion>conclusion|结论)"
     r"|reasoning|thought|observation|explanation|rationale)[*_]{0,2}(?: ?[:：]|$))"
     r"(?:[*_]{1,2}(?!\S))?\s*+",
     re.I,
 )
-_NEXT_STEP = re.compile(r"(?<=[\s.。])(?:\*\*)?(?:Step|STEP|步骤) ?\d{1,3}(?:\*\*)?[:：]")
-_TITLE = re.compile(
+_NEXT_STEP = lazy_regex(r"(?<=[\s.。])(?:\*\*)?(?:Step|STEP|步骤) ?\d{1,3}(?:\*\*)?[:：]")
+_TITLE = lazy_regex(
     r"(\*\*|__)[^*_]{1,120}+(?<![.!。])\1:?(?: ?\[[\d, ]+\])*$|<(b"
     r"|strong)>[^<>]{1,120}+(?<![.!。])</\2>:?$"
 )
-_PLAIN_TITLE = re.compile(r"(?:[^\s:：,;]++ ){0,3}[^\s:：,;]++(?<![.!?。！？])")
-_FIELD = re.compile(r"[^:\n]{1,40}: \S")
-_CELL = re.compile(r"(?:\\\||[^|])+")
+_PLAIN_TITLE = lazy_regex(r"(?:[^\s:：,;]++ ){0,3}[^\s:：,;]++(?<![.!?。！？])")
+_FIELD = lazy_regex(r"[^:\n]{1,40}: \S")
+_CELL = lazy_regex(r"(?:\\\||[^|])+")
 _MATH_OPENERS = {"\\[": "\\]", "$$": "$$"}
 
 

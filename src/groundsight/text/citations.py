@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.record import Evidence
 from groundsight.text import english
 from groundsight.text.fences import outside_code
@@ -13,7 +14,7 @@ from groundsight.text.sources import Named, Sources
 from groundsight.text.thinking import split_thinking
 
 _TARGET = r"(?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}"
-_CANDIDATE = re.compile(
+_CANDIDATE = lazy_regex(
     r"(?P<code>`(?!(?i:image_?\d+)`|!\[)(?<![)\d]`)[^`\n]{1,500}+`)"
     rf"|{PROVIDER_MARKER}"
     rf"|(?P<aside>\((?:\[[^\[\]\n]{{1,200}}+\]\(https?://{_TARGET}\)[,; ]*)++\))"
@@ -32,14 +33,14 @@ _CANDIDATE = re.compile(
     r"|(?<![\w/<.-])(?P<bare>(?i:image)[_ ]?\d{1,6}+)(?![\w/>]|\.\w)",
     re.M,
 )
-_HINT = re.compile(
+_HINT = lazy_regex(
     rf"[\[【［〔(¹²³⁴-⁹]|<sup>|<cite>|image[_ ]?\d|sources?\W{{0,2}}:|{PROVIDER_HINT}", re.I
 )
-_VARIABLE = re.compile(r"(?<![\w'’.-])(?:[b-z]|[xyz]s|arr|args|argv|nums|lst|[a-z]+_[a-z_]+)\Z")
-_BEFORE_DATA = re.compile(r"(?:[=∈]|\b(?:interval|array|vector|tuple|coordinates|the range)) ?\Z")
-_LIST_OF_NUMBERS = re.compile(r"\s*+\[[\d, ]++\]\.?\s*+")
-_ENDS_LINE = re.compile(r"[ .]*(?:$|\[)", re.M)
-_LINK_WORD = re.compile(r"source|ref|citation|link|↗|🔗", re.I)
+_VARIABLE = lazy_regex(r"(?<![\w'’.-])(?:[b-z]|[xyz]s|arr|args|argv|nums|lst|[a-z]+_[a-z_]+)\Z")
+_BEFORE_DATA = lazy_regex(r"(?:[=∈]|\b(?:interval|array|vector|tuple|coordinates|the range)) ?\Z")
+_LIST_OF_NUMBERS = lazy_regex(r"\s*+\[[\d, ]++\]\.?\s*+")
+_ENDS_LINE = lazy_regex(r"[ .]*(?:$|\[)", re.M)
+_LINK_WORD = lazy_regex(r"source|ref|citation|link|↗|🔗", re.I)
 _DASHES = ("-", "–", "—")
 
 

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from groundsight.core.claim import THINKING, Claim, Span
 from groundsight.core.errors import RecordError
 from groundsight.core.limits import MAX_CLAIMS
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.record import Evidence
 from groundsight.text import english, inline, unchecked
 from groundsight.text.bare_answers import is_announced
@@ -33,25 +34,25 @@ from groundsight.text.thinking import find_thinking
 _FORMULA = "formula"
 _SOURCE_LIST = "source list"
 
-_WORD = re.compile(r"[^\W_]")
-_SOURCES_TITLE = re.compile(
+_WORD = lazy_regex(r"[^\W_]")
+_SOURCES_TITLE = lazy_regex(
     r"(?:(?:sources?|references?|citations?)(?: used| cited| consulted)?|bibliography"
     r"|参考文献|参考资料|来源)[:：.]?",
     re.I,
 )
-_POINTER = re.compile(
+_POINTER = lazy_regex(
     r"(?:see(?: also)?(?: the (?:source|image))?|and|the (?:source|image))\W*", re.I
 )
-_ENUMERATOR = re.compile(r"\d{1,2}\.")
-_SHORT_ANSWER = re.compile(r"(?i:yes|no)|[A-J]|\d\S*")
-_SOURCE_LINE = re.compile(r"\(?(?:sources?|references?|citations?): (?P<named>.{1,200})", re.I)
-_FOOTNOTE = re.compile(
+_ENUMERATOR = lazy_regex(r"\d{1,2}\.")
+_SHORT_ANSWER = lazy_regex(r"(?i:yes|no)|[A-J]|\d\S*")
+_SOURCE_LINE = lazy_regex(r"\(?(?:sources?|references?|citations?): (?P<named>.{1,200})", re.I)
+_FOOTNOTE = lazy_regex(
     rf"(?:the source )?(?:https?://\S+|\S+{FILE_END}(?:, {PAGES.pattern})?)\.?",
     re.I,
 )
-_ANSWER_KEY = re.compile(r"(?:final[_ ]?)?(?:answer|response|reply|output|text|content)", re.I)
-_SOURCE_KEY = re.compile(r"(?:sources?|citations?|references)(?:_\w+)?|confidence(?:_\w+)?", re.I)
-_ARITHMETIC = re.compile(r"(?=.*[=≈])[-−+×÷*/=≈()%$€£.,\d ]+")
+_ANSWER_KEY = lazy_regex(r"(?:final[_ ]?)?(?:answer|response|reply|output|text|content)", re.I)
+_SOURCE_KEY = lazy_regex(r"(?:sources?|citations?|references)(?:_\w+)?|confidence(?:_\w+)?", re.I)
+_ARITHMETIC = lazy_regex(r"(?=.*[=≈])[-−+×÷*/=≈()%$€£.,\d ]+")
 _NO_VALUE = "no value"
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Flag, auto
 from functools import cache
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text import english
 from groundsight.text.negation import find_negations
 
@@ -52,8 +53,8 @@ _JOINTS = {
     r"| (?=i(?:'d| would| will|'ll) (?:guess|say|go with)|my (?:best )?guess"
     r"|it(?:'s| is) probably)",
 }
-_PRONOUN = re.compile(r"(?:i|we|it|he|she|they|there)\b", re.I)
-_NEXT_WORDS = re.compile(r"[^,;:()]{0,60}")
+_PRONOUN = lazy_regex(r"(?:i|we|it|he|she|they|there)\b", re.I)
+_NEXT_WORDS = lazy_regex(r"[^,;:()]{0,60}")
 _LOOK_BACK = 200
 
 

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text import english
 from groundsight.text.negation import find_negations
 
-_IN_PICTURE = re.compile(r" (?:in|on) (?:the|this) (?:image|picture|photo|photograph|scene)$")
-_COMPOUND_PREPOSITION = re.compile(
+_IN_PICTURE = lazy_regex(r" (?:in|on) (?:the|this) (?:image|picture|photo|photograph|scene)$")
+_COMPOUND_PREPOSITION = lazy_regex(
     r"\b(?:(?:to|on|at) the (?:left|right)(?: side)? of|in front of|on top of|next to|close to"
     r"|(?:left|right) of)\b"
 )
-_QUANTIFIED = re.compile(r"^an?\b|,|\b(?:all|every|both|some|only|and|or|that|which|who)\b", re.I)
+_QUANTIFIED = lazy_regex(r"^an?\b|,|\b(?:all|every|both|some|only|and|or|that|which|who)\b", re.I)
 
 
 def denial(claim: str) -> str:
@@ -224,7 +225,7 @@ def _attribute(match: re.Match[str], answer: str) -> str | None:
 
 _BE = r"(?P<verb>is|are|was|were)"
 _RULES: list[tuple[re.Pattern[str], Callable[[re.Match[str], str], str | None]]] = [
-    (re.compile(pattern), rule)
+    (lazy_regex(pattern), rule)
     for pattern, rule in (
         (
             r"how many (?P<things>\w.*?) (?P<verb>are|is|were|was|do|does|did|can|have|has)"

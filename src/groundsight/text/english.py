@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from groundsight.core.patterns import lazy_regex
+
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -97,7 +99,7 @@ IRREGULAR_PLURALS = {
     "tomatoes": "tomato", "potatoes": "potato", "scarves": "scarf", "gentlemen": "gentleman",
 }  # fmt: skip
 _BEFORE_NOUNS = ADJECTIVES | {"and", ","}
-TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|\w+(?:['’-]\w+)*|[^\w\s]")
+TOKEN = lazy_regex(r"\d+(?:[.,:]\d+)+|\w+(?:['’-]\w+)*|[^\w\s]")
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,9 @@
 
 import re
 
-_FAILURE = re.compile(
+from groundsight.core.patterns import lazy_regex
+
+_FAILURE = lazy_regex(
     r"failed to obtain answer via api\b.*|empty response|\[?(?:api )?(?:error|failed|timeout)\]"
     r"|\$error\$|<error>|\[error[:\]].*|\*\*error\*\*:.*|no response(?: generated| received"
     r"| from \w+)?"

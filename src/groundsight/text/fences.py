@@ -2,9 +2,10 @@
 
 import re
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text.sentences import Span
 
-_FENCE = re.compile(
+_FENCE = lazy_regex(
     r"^[ \t>]*+(?P<mark>`{3,}+|~{3,}+)(?P<language>[^`\n]*+)$|(?<=[^`\s])(?P<close>```)[ \t\r]*+$",
     re.M,
 )

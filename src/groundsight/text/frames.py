@@ -2,6 +2,7 @@
 
 import re
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text import english
 
 _GIVEN = r"(?:provided|given|above|available|retrieved|supplied|attached|structured|json)"
@@ -21,7 +22,7 @@ _CONNECTIVE = (
     r"(?:(?:additionally|also|however|therefore|so|thus|overall|furthermore|moreover|finally"
     r"|in (?:addition|summary|conclusion|short)), )?"
 )
-_OPENING = re.compile(
+_OPENING = lazy_regex(
     rf"{_CONNECTIVE}(?:{_ATTRIBUTION} {_TEXT}[,:] |(?:from|in) {_PASSAGE}, "
     rf"|(?:{_PASSAGE}|the (?:article|text)) (?:also |further )?(?:state|mention|note|say|explain"
     r"|indicate|suggest|report|add)s? that,? "
@@ -30,7 +31,7 @@ _OPENING = re.compile(
     r"|note: |(?:sure|certainly|of course|okay), )(?=\S)",
     re.I,
 )
-_CLOSING = re.compile(
+_CLOSING = lazy_regex(
     rf"(?:, {_ATTRIBUTION} {_TEXT}| {_ATTRIBUTION} {_PASSAGE}| \({_ATTRIBUTION} {_TEXT}\))"
     r"(?=[.:!]?$)",
     re.I,

@@ -2,20 +2,21 @@
 
 import re
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text.fences import outside_code
 
-_TAG = re.compile(
+_TAG = lazy_regex(
     r"<(?P<close>/)?(?P<name>p|div|ul|ol|li|dl|dt|dd|h[1-6]|table|thead|tbody|tfoot|tr|td|th|br|hr"
     r"|blockquote|section|article|main|header|footer|html|body|colgroup|col|!doctype)"
     r"(?: html|(?:\s+[\w-]+=(?:\"[^\"<>]*+\"|'[^'<>]*+'|[\w%]++))*)\s*/?>",
     re.I,
 )
-_RUN = re.compile(rf"`[^`\n]{{1,200}}`|(?P<run>(?<!\s)\s*+(?:{_TAG.pattern}\s*+)+)", re.I)
-_STRUCTURE = re.compile(r"</(?:p|div|ul|ol|li|dl|h[1-6]|table|tr)>|<(?:li|br ?/?)>", re.I)
-_HIDDEN = re.compile(
+_RUN = lazy_regex(rf"`[^`\n]{{1,200}}`|(?P<run>(?<!\s)\s*+(?:{_TAG.pattern}\s*+)+)", re.I)
+_STRUCTURE = lazy_regex(r"</(?:p|div|ul|ol|li|dl|h[1-6]|table|tr)>|<(?:li|br ?/?)>", re.I)
+_HIDDEN = lazy_regex(
     r"<(head|style|script|pre)\b[^<>]{0,200}>.{0,20000}?</\1>|<!--.{0,2000}?-->", re.I | re.S
 )
-_FENCED = re.compile(r"\s*(```html)\s*<(?:table|[uo]l|p|h\d|div)\b[^`]*(```)\s*", re.I)
+_FENCED = lazy_regex(r"\s*(```html)\s*<(?:table|[uo]l|p|h\d|div)\b[^`]*(```)\s*", re.I)
 
 
 def as_markdown(answer: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.record import Evidence
 from groundsight.text import english
 from groundsight.text.citations import Marker, find_markers
@@ -13,8 +14,8 @@ from groundsight.text.provider_markers import SILENT_MARKUP
 from groundsight.text.sentences import Span, split_line, trim
 from groundsight.text.thinking import INLINE_TOKEN
 
-_BETWEEN_MARKERS = re.compile(r"[ ,;，、*`]{0,5}(?:(?:and|&) [*`]{0,2})?")
-_OPENER = re.compile(
+_BETWEEN_MARKERS = lazy_regex(r"[ ,;，、*`]{0,5}(?:(?:and|&) [*`]{0,2})?")
+_OPENER = lazy_regex(
     r"(?:\((?:(?:see|sources?|from|in|cf\.|as (?:shown|seen) in|refs?):? )?|<sup>|[*`]{1,2})\Z",
     re.I,
 )
@@ -23,23 +24,23 @@ _REPORTED = (
     "shown|seen|stated|noted|mentioned|described|illustrated|depicted|indicated|reported|detailed"
     "|highlighted|evidenced|presented|provided|outlined|confirmed|supported|explained|found"
 )
-_ATTRIBUTION = re.compile(
+_ATTRIBUTION = lazy_regex(
     rf"(?:, ?)?\b(?:according to|based on|as per|as (?:{_REPORTED}) (?:in|by)) \Z", re.I
 )
-_OPENING_ATTRIBUTION = re.compile(r"\s*(?:in|from|per) \Z", re.I)
-_BEFORE_NOUN = re.compile(
+_OPENING_ATTRIBUTION = lazy_regex(r"\s*(?:in|from|per) \Z", re.I)
+_BEFORE_NOUN = lazy_regex(
     rf"(?:\b(?:(?:{_REPORTED}|data|information|table|chart|text) (?:in|by|from)|according to"
     r"|based on|refer to)|(?:^|, )(?:in|from|see|using)) \Z",
     re.I,
 )
-_BEFORE_WORD = re.compile(r"\b(?:in|from|by|of|to|on|at|and|see|with|than|is|per|both) \Z", re.I)
-_NAMED_ALREADY = re.compile(r"\b(?:image|source|document|passage|quote|figure|table)s? \Z", re.I)
-_CLAUSE_START = re.compile(r"(?:^|[.!?:] |^\w+, |[.!?] \w+, |\b(?:while|whereas) )\s*\Z")
-_VERB_NEXT = re.compile(r" (?!and\b|or\b|as\b)[a-z]+\b")
+_BEFORE_WORD = lazy_regex(r"\b(?:in|from|by|of|to|on|at|and|see|with|than|is|per|both) \Z", re.I)
+_NAMED_ALREADY = lazy_regex(r"\b(?:image|source|document|passage|quote|figure|table)s? \Z", re.I)
+_CLAUSE_START = lazy_regex(r"(?:^|[.!?:] |^\w+, |[.!?] \w+, |\b(?:while|whereas) )\s*\Z")
+_VERB_NEXT = lazy_regex(r" (?!and\b|or\b|as\b)[a-z]+\b")
 
-_MARKUP = re.compile(r"[*_`~\[<\\$&\ue203-\ue206]")
-_SILENT = re.compile(f"{SILENT_MARKUP}|{INLINE_TOKEN}")
-_VERBATIM = re.compile(
+_MARKUP = lazy_regex(r"[*_`~\[<\\$&\ue203-\ue206]")
+_SILENT = lazy_regex(f"{SILENT_MARKUP}|{INLINE_TOKEN}")
+_VERBATIM = lazy_regex(
     r"(?P<ticks>`{1,3}+)(?P<code>[^`\n]{1,500}+)(?P=ticks)"
     r"|\[(?P<label>[^\[\]\n]{1,300}+)\]\((?:[^()\s]|\([^()\s]{0,200}+\)){0,2000}"
     r"(?: \"[^\"]{0,200}+\")?\)|<?(?P<address>https?://[^\s<>]{0,2000}[^\s<>.,;:!?)*])>?"
@@ -48,23 +49,23 @@ _VERBATIM = re.compile(
     r"|\$(?P<math>(?=[^$]{0,300}\\)[^$\n]{1,300}+|[^$\s]{1,40}+|[A-Za-z][^$\n]{0,60}+)\$(?!\d)"
     r"|\\(?P<escaped>[*_`#\[\]$%&|~.!<>-])"
 )
-_TEX_WRAPPER = re.compile(
+_TEX_WRAPPER = lazy_regex(
     r"\\(?:boxed|text|textbf|mathrm|mathbf)\{((?:[^{}]|\{[^{}]{0,200}+\}){0,300})\}"
 )
-_TEX_FRACTION = re.compile(r"\\[dt]?frac\{([\w.,]{1,30})\}\{([\w.,]{1,30})\}")
+_TEX_FRACTION = lazy_regex(r"\\[dt]?frac\{([\w.,]{1,30})\}\{([\w.,]{1,30})\}")
 _TEX_SYMBOLS = {
     r"\times": "×", r"\approx": "≈", r"\cdot": "·", r"\div": "÷", r"\angle": "∠", r"\pi": "π",
     r"^\circ": "°", r"^{\circ}": "°", r"\%": "%", r"\$": "$", r"\triangle": "△", r"\neq": "≠",
 }  # fmt: skip
-_TEX_SYMBOL = re.compile(f"(?:{'|'.join(map(re.escape, _TEX_SYMBOLS))})(?![a-z])")
-_EMPHASIS = re.compile(
+_TEX_SYMBOL = lazy_regex(f"(?:{'|'.join(map(re.escape, _TEX_SYMBOLS))})(?![a-z])")
+_EMPHASIS = lazy_regex(
     r"(?<![\d*])\*{2,3}+|\*{2,3}+(?!\d)|~~|(?<![A-Za-z\d)*])\*(?=\S)|(?<=[^\s*])\*(?![A-Za-z\d(])"
     r"|(?<!\w)_{1,2}(?=[^\W_])|(?<=[^\s_])_{1,2}(?!\w)"
     r"|</?(?:a|b|i|u|em|small|font|cite|strong|code|mark|sub|span|p|li|ul|ol|div|caption"
     r"|figcaption)(?: [a-z]+=[^<>]{0,200}+)?>"
 )
-_ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#\d{2,5}|#x[\dA-Fa-f]{2,5});")
-_LINE_BREAK = re.compile(r"<br ?/?>")
+_ENTITY = lazy_regex(r"&(?:[A-Za-z]{2,8}|#\d{2,5}|#x[\dA-Fa-f]{2,5});")
+_LINE_BREAK = lazy_regex(r"<br ?/?>")
 
 
 def strip_citations(answer: str, evidence: Sequence[Evidence] = ()) -> str:

@@ -10,21 +10,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from groundsight.core.claim import Span
+from groundsight.core.patterns import lazy_regex
 from groundsight.text.fences import outside_code
 
 _DEEPEST = 50
-_OPENING = re.compile(
+_OPENING = lazy_regex(
     r"(?P<fence>(?:```|~~~)(?i:json[c5l]?|(?:js|javascript|python)(?=\s*+\{))?\s*+)?"
     r"(?P<data>(?:\[\s*+)?\{\s*+[\"'][^\n]{0,200}?[\"']\s*+:|(?(fence)(?:\[|\{\s*+\w++\s*+:)|(?!)))"
 )
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     r"(?:[\s,]|//[^\n]*+)*+(?:(?P<mark>[\[\]{}])|(?P<value>\"(?:[^\"\\]|\\.)*+\"|'(?:[^'\\\n]"
     r"|\\.)*+'"
     r"|-?\d[\d.eE+-]*+|(?i:true|false|null|none)\b|\w++(?=\s*+:))(?P<colon>\s*+:)?)",
     re.S,
 )
-_CLOSING_FENCE = re.compile(r"\s*+(?:```|~~~)")
-_NAMING_KEY = re.compile(r"name|title|label|item|description|year|date|month|quarter", re.I)
+_CLOSING_FENCE = lazy_regex(r"\s*+(?:```|~~~)")
+_NAMING_KEY = lazy_regex(r"name|title|label|item|description|year|date|month|quarter", re.I)
 
 
 @dataclass(frozen=True, slots=True)

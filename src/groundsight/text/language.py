@@ -1,15 +1,15 @@
 """Tells English from other languages, and gives the stems of its words."""
 
-import re
 import unicodedata
 from functools import lru_cache
 
 from snowballstemmer.english_stemmer import EnglishStemmer
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text import english
 
-_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
-_QUOTATION = re.compile(r'(?<=\S )["“][^"“”]*["”]')
+_WORD = lazy_regex(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
+_QUOTATION = lazy_regex(r'(?<=\S )["“][^"“”]*["”]')
 _END_OF_LATIN = "\u0370"
 _LONGEST = 600
 _MARGIN = 10

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.record import Evidence
 
-PAGES = re.compile(
+PAGES = lazy_regex(
     r"(?:\b(?:pp?|pg)\.? ?|\b(?:pages?|slides?)[ =:]{1,2})"
     r"(?P<pages>\d{1,5}\b(?:(?: ?[-–,&] ?| and )\d{1,5}\b)*)",
     re.I,
 )
 FILE_END = r"\.(?:pdf|docx?|pptx?|xlsx?|csv|txt|md|html?|json|png|jpe?g)"
-FILE = re.compile(rf"[^,;()]*{FILE_END}", re.I)
-_PAGE_IN_ID = re.compile(
+FILE = lazy_regex(rf"[^,;()]*{FILE_END}", re.I)
+_PAGE_IN_ID = lazy_regex(
     r"(?P<file>.*?)(?:^|[#_:/ -])(?:page|slide|p)[=_ -]?(?P<page>\d{1,5})(?:\.\w+|&\w+=\d+)?",
     re.I,
 )

@@ -2,6 +2,8 @@
 
 import re
 
+from groundsight.core.patterns import lazy_regex
+
 NEGATORS = (
     "not",
     "never",
@@ -21,16 +23,16 @@ NEGATOR = rf"(?:\b(?:{'|'.join(NEGATORS)})|n['’]t)"
 REJECTOR = rf"(?:{NEGATOR}|\b(?:rather than|instead of|unlike))"
 """The same, with the words that set one thing aside for another."""
 
-_NEGATION = re.compile(
+_NEGATION = lazy_regex(
     rf"{NEGATOR}\b(?! (?:only|just|doubt|(?:more|less|fewer) than)\b|\. ?\d)", re.I
 )
-_DENIAL = re.compile(
+_DENIAL = lazy_regex(
     rf"{REJECTOR}\b(?:[ \"'*$]+(?:a|an|the|to|on|in|of|at|any|be|see|say|show|read|cost|move|get"
     r"|moving|exactly|equal|really|actually|even|quite|look|like|appear|have|contain|picture|image)"
     r"s?\b){0,4}[ \"'*$]*\Z",
     re.I,
 )
-_DISMISSAL = re.compile(r"[\"'*]* (?:is|was|would be) (?:wrong|incorrect|not|a mistake)\b", re.I)
+_DISMISSAL = lazy_regex(r"[\"'*]* (?:is|was|would be) (?:wrong|incorrect|not|a mistake)\b", re.I)
 
 
 def find_negations(text: str) -> list[tuple[int, int]]:

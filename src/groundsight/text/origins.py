@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from groundsight.core.claim import Span
+from groundsight.core.patterns import lazy_regex
 
 Origins = tuple[tuple[int, int, int], ...]
 
 # Scripts that are written without spaces are matched a character at a time.
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u9fff"
-_TOKEN = re.compile(rf"\d+|[^\W\d_{_UNSPACED}]+|\S")
-_WORD = re.compile(r"[^\W_]")
+_TOKEN = lazy_regex(rf"\d+|[^\W\d_{_UNSPACED}]+|\S")
+_WORD = lazy_regex(r"[^\W_]")
 
 
 def trace(statement: str, answer: str, sources: Sequence[Sequence[Span]]) -> Origins:

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from groundsight.core.claim import Span
+from groundsight.core.patterns import lazy_regex
 from groundsight.text import english, referents, unchecked
 from groundsight.text.citations import Marker
 
 LONGEST_CONTEXT = 400
 _DEEPEST = 8
 _LONGEST_LABEL = 8
-_COUNT = re.compile(r"\b(?:the following|two|three|four|five|six|seven|eight|nine|ten|several) ")
-_INSTRUCTIONS = re.compile(r"\b(?:steps|instructions|tips|as follows)\b", re.I)
-_INLINE_LABEL = re.compile(r"([^:.!?]{1,60}): (.+)")
+_COUNT = lazy_regex(r"\b(?:the following|two|three|four|five|six|seven|eight|nine|ten|several) ")
+_INSTRUCTIONS = lazy_regex(r"\b(?:steps|instructions|tips|as follows)\b", re.I)
+_INLINE_LABEL = lazy_regex(r"([^:.!?]{1,60}): (.+)")
 # A heading made of these words only organises the answer, and names no subject.
 _ORGANISING = english.FUNCTION_WORDS | english.word_set(
     """summary overview introduction conclusion answer response key main point finding detail fact

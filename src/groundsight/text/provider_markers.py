@@ -2,6 +2,7 @@
 
 import re
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text.sources import Named, Sources
 
 PROVIDER_MARKER = (
@@ -25,10 +26,10 @@ SILENT_MARKUP = (
 )
 """What only shows where a cited passage begins or ends."""
 
-_TURN = re.compile(r"turn\d+[a-z]+(\d{1,4})")
-_LINES = re.compile(r"L\d+(?:-L\d+)?")
-_CITE_TAG = re.compile(r"<cite index=[\"']?([\d:, -]+)[^<>]*>(?!.*<cite )", re.S)
-_TABLE = re.compile(r"([A-Za-z][A-Za-z ]*?) ?\(([^()]*)\)")
+_TURN = lazy_regex(r"turn\d+[a-z]+(\d{1,4})")
+_LINES = lazy_regex(r"L\d+(?:-L\d+)?")
+_CITE_TAG = lazy_regex(r"<cite index=[\"']?([\d:, -]+)[^<>]*>(?!.*<cite )", re.S)
+_TABLE = lazy_regex(r"([A-Za-z][A-Za-z ]*?) ?\(([^()]*)\)")
 
 
 def read_provider_marker(match: re.Match[str], sources: Sources) -> Named | None:

@@ -2,16 +2,17 @@
 
 import re
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text import declaratives, english
 from groundsight.text.bare_answers import LETTER, is_phrase, is_sentence, polarity
 from groundsight.text.english import capitalised
 from groundsight.text.sentences import split_sentences
 
 _LONGEST_QUESTION = 4_000
-_PLACEHOLDER = re.compile(r"<\|?image[_ ]?\d*\|?>", re.I)
-_OPTION = re.compile(r"(?:^|(?<=\s))\(?([A-J])[.):] ")
-_INSTRUCTION = re.compile(r"(?:please )?(?:describe|caption|write|explain|summari[sz]e|tell)", re.I)
-_TRUE_OR_FALSE = re.compile(
+_PLACEHOLDER = lazy_regex(r"<\|?image[_ ]?\d*\|?>", re.I)
+_OPTION = lazy_regex(r"(?:^|(?<=\s))\(?([A-J])[.):] ")
+_INSTRUCTION = lazy_regex(r"(?:please )?(?:describe|caption|write|explain|summari[sz]e|tell)", re.I)
+_TRUE_OR_FALSE = lazy_regex(
     r"\(?(?:(?:is (?:this|that|it|the(?: following| above)?)|answer(?: with)?"
     r"|state whether)(?: statement"
     r"| claim)? )?"
@@ -20,12 +21,12 @@ _TRUE_OR_FALSE = re.compile(
     re.I,
 )
 _VERDICTS = {"t": "true", "right": "true", "f": "false", "wrong": "false"}
-_TASK = re.compile(r"(?:please )?(?:list|name|give|find|state|identify|count|calculate)\b", re.I)
-_HOW_TO = re.compile(r"how (?:to|(?:do|can|should) (?:i|you|we))\b", re.I)
-_FOLLOW_UP = re.compile(r",? and (?:if so,? )?(?:\w+ )?(?:how|why|what|which|when|where)\b.*")
-_REQUEST = re.compile(r"(?:can|could|will|would) you\b", re.I)
-_ASSENT = re.compile(r"(?:absolutely|certainly|of course|sure)[.!]?", re.I)
-_ASKS_MEMBERS = re.compile(r"(?:what|which|who)\b(?! colou?r)", re.I)
+_TASK = lazy_regex(r"(?:please )?(?:list|name|give|find|state|identify|count|calculate)\b", re.I)
+_HOW_TO = lazy_regex(r"how (?:to|(?:do|can|should) (?:i|you|we))\b", re.I)
+_FOLLOW_UP = lazy_regex(r",? and (?:if so,? )?(?:\w+ )?(?:how|why|what|which|when|where)\b.*")
+_REQUEST = lazy_regex(r"(?:can|could|will|would) you\b", re.I)
+_ASSENT = lazy_regex(r"(?:absolutely|certainly|of course|sure)[.!]?", re.I)
+_ASKS_MEMBERS = lazy_regex(r"(?:what|which|who)\b(?! colou?r)", re.I)
 
 
 def join(question: str, answer: str, *, is_item: bool = False) -> str | None:

@@ -2,18 +2,19 @@
 
 import re
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text import english, questions
 from groundsight.text.english import NounPhrase, word_set
 
-_PRONOUN = re.compile(
+_PRONOUN = lazy_regex(
     r"(?P<lead>(?:(?:yes|no|however|also|additionally|moreover|furthermore|so|thus|therefore|but"
     r"|and|instead|overall|in fact|in addition|i think|i believe|perhaps|maybe),? )?)"
     r"(?P<pronoun>it|they|he|she|its|their|his|her)(?P<verb>['’](?:s|re))? (?P<rest>.+)",
     re.I,
 )
-_FOREIGN_PRONOUN = re.compile(r"[它他她]|それ[はら]|彼[はら女]|(?:Er|Elles?|Ils|Он[аои]?) ")
+_FOREIGN_PRONOUN = lazy_regex(r"[它他她]|それ[はら]|彼[はら女]|(?:Er|Elles?|Ils|Он[аои]?) ")
 # In "It is likely that …" and "It is raining", "it" refers to nothing.
-_EMPTY_IT = re.compile(
+_EMPTY_IT = lazy_regex(
     r"(?:\w+ ){0,2}?(?:is|was|be|been|seems|appears|looks|remains|becomes)(?:n't)? (?:"
     r"(?:\w+ ){0,3}?(?:that|whether|if|as though)\b"
     r"|(?:\w+ ){0,2}?(?:important|essential|crucial|necessary|possible|impossible|difficult|hard"
@@ -31,22 +32,22 @@ _NO_REFERENTS = english.PICTURE_WORDS | word_set(
 _SINGULAR_THEY = word_set("person individual team company family crowd government staff")
 _GROUPS = word_set("group pair couple herd flock bunch lot pile stack set variety")
 _SHORT_SENTENCE = 12
-_IDENTITY = re.compile(r"(?:is|are|was|were) (?:\w+ ){0,2}(?:an?|the)\b")
-_COPULA = re.compile(r" (?:is|was) (?:an?|located|known)\b")
-_BEFORE_SUBJECT = re.compile(
+_IDENTITY = lazy_regex(r"(?:is|are|was|were) (?:\w+ ){0,2}(?:an?|the)\b")
+_COPULA = lazy_regex(r" (?:is|was) (?:an?|located|known)\b")
+_BEFORE_SUBJECT = lazy_regex(
     r"(?:there (?:is|are) |(?:the|this) (?:image|picture|photo) shows )?"
     rf"(?:(?:an?|the|this|these|some|several|{'|'.join(english.NUMBERS)}) )?",
     re.I,
 )
-_BEFORE_ASKED_SUBJECT = re.compile(
+_BEFORE_ASKED_SUBJECT = lazy_regex(
     r"(?:\b(?:is|are|was|were|do|does|did|describe)|['’]s) (?:the \w+ of )?"
     r"(?:(?:the|this|that|these|those) )?$",
     re.I,
 )
 # After "What's the story behind this photo?", "it" may well be the photo.
-_ASKS_ABOUT_ANOTHER = re.compile(r" (?:behind|for|about|with|to) (?:the|this|that|these)\b")
-_AFTER_PREPOSITION = re.compile(rf"\b(?:{'|'.join(english.PREPOSITIONS)}) (?:\w+ )?$")
-_REFERS_BACK = re.compile(
+_ASKS_ABOUT_ANOTHER = lazy_regex(r" (?:behind|for|about|with|to) (?:the|this|that|these)\b")
+_AFTER_PREPOSITION = lazy_regex(rf"\b(?:{'|'.join(english.PREPOSITIONS)}) (?:\w+ )?$")
+_REFERS_BACK = lazy_regex(
     r"(?:^|: |, )(?:that|this|both|each|all|one|neither|another|others?)\b"
     r"(?! (?:image|picture|photo|chart)\b)|^(?:\S+ ){0,7}(?:it|its|they|their|them|he|his|him|she"
     r"|her"

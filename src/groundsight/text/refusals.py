@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from groundsight.core.claim import REFUSAL, Claim
+from groundsight.core.patterns import lazy_regex
 from groundsight.text.negation import NOT
 
 _PICTURE = r"(?:image|picture|photo|photograph|attachment|file|screenshot)s?"
@@ -139,19 +140,19 @@ _OTHER_LANGUAGES = (
     r"\b(?:bilmiyorum|cevaplayamam|yanıtlayamam|cevap veremem)|\bsaya tidak (?:bisa|dapat|tahu)"
     r"|\btôi không (?:thể|biết)|\bnie (?:mogę|wiem)\b",
 )
-_LACK = re.compile(
+_LACK = lazy_regex(
     rf"(?:they|it|(?:\w+ ){{1,2}}{_SOURCE}(?: {_GIVEN})?) (?:do|does|did){_NOT}"
     r" (?:\w+ly )?(?:show|contain|include|cover|depict|give)\b"
 )
-_TOPIC = re.compile(
+_TOPIC = lazy_regex(
     rf"(?:instead, )?(?:it|they|the (?:{_GIVEN} )?{_SOURCE}(?: {_GIVEN})?) (?:only|just|mainly"
     rf"|merely"
     r"|instead|primarily) (?:cover|discuss|describe|mention|talk|deal|focus|address|concern|list"
     r"|provide|contain)"
 )
-_REFUSAL = re.compile("|".join(_ENGLISH + _OTHER_LANGUAGES))
+_REFUSAL = lazy_regex("|".join(_ENGLISH + _OTHER_LANGUAGES))
 # Every refusal holds one of these, and most statements do not, which spares them the long search.
-_HINT = re.compile(
+_HINT = lazy_regex(
     r"n't|not|\b(?:no|none|neither|n/a|nicht|niet|geen|pas|non|tidak)\b|\bun|insuff|imposs|hard"
     r"|diffic|need|upload|attach|provide|share|send|missing|lack|fail|too |forgot|declin|silent"
     r"|idk|dunno|outside|beyond|out of|\bai\b|model|text-|kein|aucune|nie |bilm|cevap|[^\x00-\x7f]"

@@ -5,29 +5,31 @@ from collections.abc import Iterator
 
 import sentencex
 
+from groundsight.core.patterns import lazy_regex
+
 Span = tuple[int, int]
 
 # The segmenter is quadratic in unclosed quotes, so it never sees more than this at once.
 _WINDOW = 2_000
-_LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
-_WORD = re.compile(r"[^\W_]")
-_INNER_STOP = re.compile(r"[.!?…;։۔؟।॥።。！？．｡][\s\S]|[^\x00-\u052f][\s\S]")
-_FINISHED = re.compile(r"[.!?:…。！？؟।][\"'”’)\]*_]*$")
-_DANGLING_WORD = re.compile(r"(?:,|\b(?:the|an?|of|and|or|in|to|by|with|for|from|that|at))$")
+_LINE = lazy_regex(r"[^\n\r\v\f\x85\u2028\u2029]+")
+_WORD = lazy_regex(r"[^\W_]")
+_INNER_STOP = lazy_regex(r"[.!?…;։۔؟।॥።。！？．｡][\s\S]|[^\x00-\u052f][\s\S]")
+_FINISHED = lazy_regex(r"[.!?:…。！？؟।][\"'”’)\]*_]*$")
+_DANGLING_WORD = lazy_regex(r"(?:,|\b(?:the|an?|of|and|or|in|to|by|with|for|from|that|at))$")
 _WRAPPED_LINE = 40
 # What would make the segmenter hold several sentences together, or cannot be passed to it.
-_MISLEADING = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?P<stray>[(\[\n\r\ud800-\udfff])")
-_QUOTE = re.compile(r'(?<!\w)"[^"]*"|(?P<stray>")')
+_MISLEADING = lazy_regex(r"\([^()]*\)|\[[^\[\]]*\]|(?P<stray>[(\[\n\r\ud800-\udfff])")
+_QUOTE = lazy_regex(r'(?<!\w)"[^"]*"|(?P<stray>")')
 # Words and acronyms that the segmenter takes for abbreviations, even before a capital.
-_WHOLE_WORD = re.compile(
+_WHOLE_WORD = lazy_regex(
     r"(?:\b(?:[Mm]ay|[Nn]o|me|art|arc|fed|ill|min|ore|HR|ID)|['’](?:re|ll)|\d (?:[mgsl]|km"
     r"|cm|mm|kg|ft|in|mi|sec|hrs?))(?=\. +[A-Z])"
 )
-_NO_BOUNDARY = re.compile(
+_NO_BOUNDARY = lazy_regex(
     r"(?:\b[Aa]m|\b[Vv]om|\b[Zz]um|\bde[mnr]|\b[Ii]m|\b[Ss]eit) \d{1,2}\.\Z"
     r"|\b(?:vs?|e\.g|i\.e|cf|Sdn|SDN|Pvt|Pty|Pte)\.\Z"
 )
-_ABBREVIATION = re.compile(r"\b(?:[A-Za-z]\.){2,}\Z|\b(?:al|etc)\.\Z|[!?][\"”’)]\Z")
+_ABBREVIATION = lazy_regex(r"\b(?:[A-Za-z]\.){2,}\Z|\b(?:al|etc)\.\Z|[!?][\"”’)]\Z")
 
 
 def split_sentences(text: str) -> list[Span]:

@@ -5,18 +5,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.record import Evidence
 from groundsight.text.locations import FILE, FILE_END, PAGES, Locations, page_numbers
 
 _WIDEST_RANGE = 100
-_SEPARATOR = re.compile(r"[,;，、；&]| and ")
-_PREFIX = re.compile(
+_SEPARATOR = lazy_regex(r"[,;，、；&]| and ")
+_PREFIX = lazy_regex(
     r"(?:cite|citations?|sources?|refs?|id|web|(?:attached_)?file)\s?:\s?|(?:cite|id) ?(?=\d)", re.I
 )
-_NAMES_SOURCE = re.compile(r"(?:citations?|sources?|refs?)\s?:", re.I)
-_POINTING = re.compile(r"(?:see(?: also)?|from|on|cf\.) (?:the )?", re.I)
-_LOCATOR = re.compile(r"(?:pp?\.|pages?|para\.?|§) ?[\d–-]+", re.I)
-_NUMBERS = re.compile(
+_NAMES_SOURCE = lazy_regex(r"(?:citations?|sources?|refs?)\s?:", re.I)
+_POINTING = lazy_regex(r"(?:see(?: also)?|from|on|cf\.) (?:the )?", re.I)
+_LOCATOR = lazy_regex(r"(?:pp?\.|pages?|para\.?|§) ?[\d–-]+", re.I)
+_NUMBERS = lazy_regex(
     r"(?P<word>(?:sources?|doc(?:ument)?s?|passages?|ref(?:erence)?s?|context|evidence|chunk"
     r"|citation|text|quote|snippet|文档|来源|资料)\.?[ :#]{0,2})?"
     r"\^?(?P<first>\d{1,30})(?: ?[-–—~] ?(?P<last>\d{1,30}))?"
@@ -24,9 +25,9 @@ _NUMBERS = re.compile(
     rf"(?:\^|†.*|: [^:]+{FILE_END})?",
     re.I,
 )
-_PICTURE = re.compile(r"(?:image|img|picture|photo)(?P<gap>[ _-]?)(?P<number>\d{1,6})", re.I)
-_LIKE_AN_ID = re.compile(r"(?:doc|source|src|passage|chunk|ref|image|img)(?:[_-]\w+|\d+)", re.I)
-_FAMILY = re.compile(r"([^\W\d_]+)(?:[_-][\w-]+|\d+)")
+_PICTURE = lazy_regex(r"(?:image|img|picture|photo)(?P<gap>[ _-]?)(?P<number>\d{1,6})", re.I)
+_LIKE_AN_ID = lazy_regex(r"(?:doc|source|src|passage|chunk|ref|image|img)(?:[_-]\w+|\d+)", re.I)
+_FAMILY = lazy_regex(r"([^\W\d_]+)(?:[_-][\w-]+|\d+)")
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,39 +8,40 @@ from enum import StrEnum
 from itertools import groupby
 
 from groundsight.core.claim import THINKING, Claim
+from groundsight.core.patterns import lazy_regex
 from groundsight.text.bare_answers import bare_answer
 from groundsight.text.blocks import Block, Form, read_blocks
 from groundsight.text.claims import split_claims
 from groundsight.text.thinking import find_thinking
 
-_HINT = re.compile(
+_HINT = lazy_regex(
     r"<(?:caption|answer|conclusion)|boxed|answer|conclusion|correct [oc]"
     r"|答案|结论|步|ステップ|(?:step|schritt|étape|paso|шаг)(?: ?\d|[ -]by)|first(?:ly)?,"
     r"|\bi (?:can )?(?:see|notice|observe)\b|^[ \t*(>#]{0,8}1[.)]",
     re.I | re.M,
 )
-_CONSEQUENCE = re.compile(
+_CONSEQUENCE = lazy_regex(
     r"(?:so|thus|therefore|hence|consequently|in (?:conclusion|summary)|as a result|it follows)\b"
     r"|所以|因此",
     re.I,
 )
-_INFERENCE = re.compile(
+_INFERENCE = lazy_regex(
     r"(?:if|suppose|assuming|(?:this|that|which|it) (?:\w+ )?(?:means|suggests|implies|indicates"
     r"|gives|leaves|matches)|(?:i|we) (?:can )?(?:infer|deduce|conclude|know|get|have))\b",
     re.I,
 )
-_CALCULATION = re.compile(
+_CALCULATION = lazy_regex(
     r"[\d)°] ?[-+*/×÷<>≠] ?[\d(].*=|=.*[\d)°] ?[-+*/×÷] ?[\d(]|^[^a-z]*\d[^a-z]*$"
 )
-_COMPARISON = re.compile(r"\d\W{0,2}(?:is (?:not )?(?:\w+ than|equal to)|[<>≠]) ?\d")
-_SEEING = re.compile(
+_COMPARISON = lazy_regex(r"\d\W{0,2}(?:is (?:not )?(?:\w+ than|equal to)|[<>≠]) ?\d")
+_SEEING = lazy_regex(
     r"\b(?:there (?:is|are)|(?:i|we) (?:can )?see|(?:image|picture) shows)\b", re.I
 )
-_ANSWERING = re.compile(
+_ANSWERING = lazy_regex(
     r"\b(?:answer|correct (?:option|choice)) (?:is|would be|must be)\b|答案", re.I
 )
-_PREMISE = re.compile(r"\b(?:since|because|given|so|as)\b.", re.I)
-_ORDERED = re.compile(r"first(?:ly)?,|i (?:can )?(?:see|notice|observe)\b", re.I)
+_PREMISE = lazy_regex(r"\b(?:since|because|given|so|as)\b.", re.I)
+_ORDERED = lazy_regex(r"first(?:ly)?,|i (?:can )?(?:see|notice|observe)\b", re.I)
 _THINKING = ("think", "caption")
 _ANSWER_MARKS = ("answer", "final_answer", "conclusion")
 

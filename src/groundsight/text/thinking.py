@@ -3,6 +3,7 @@
 import re
 
 from groundsight.core.claim import Span
+from groundsight.core.patterns import lazy_regex
 
 _NAME = (
     r"(?:[a-z]{1,12}[:_])?(?:think|thinking|thoughts?|reason(?:ing)?|scratch_?pad|reflection"
@@ -41,11 +42,11 @@ CONTROL_TOKEN = (
     r"|(?<!`)</?(?:response|output|solution|result)>|\Aassistant(?=\n)|\A(?-i:ASSISTANT):"
 )
 # A tag in backticks is being talked about, and not used.
-_TAG = re.compile(rf"`[^`\n]{{1,30}}`|{THINKING_TAG}|(?P<weak>{_WEAK_CLOSING})", re.I)
-_EDGES = re.compile(rf"{THINKING_TAG}|(?:{_WEAK_CLOSING})\Z", re.I)
-_CONTROL = re.compile(CONTROL_TOKEN, re.I)
-_ANSWER_TAG = re.compile(r"<(answer|final_answer|conclusion)>", re.I)
-_DATA = re.compile(r"\s*+(?:\{|\[\s*+[{\"]|```)")
+_TAG = lazy_regex(rf"`[^`\n]{{1,30}}`|{THINKING_TAG}|(?P<weak>{_WEAK_CLOSING})", re.I)
+_EDGES = lazy_regex(rf"{THINKING_TAG}|(?:{_WEAK_CLOSING})\Z", re.I)
+_CONTROL = lazy_regex(CONTROL_TOKEN, re.I)
+_ANSWER_TAG = lazy_regex(r"<(answer|final_answer|conclusion)>", re.I)
+_DATA = lazy_regex(r"\s*+(?:\{|\[\s*+[{\"]|```)")
 
 
 def find_thinking(reply: str) -> list[Span]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from groundsight.core.claim import REFUSAL
+from groundsight.core.patterns import lazy_regex
 from groundsight.text import english
 from groundsight.text.clauses import Joint, split_clauses
 from groundsight.text.refusals import declines, explains_refusal
@@ -22,12 +23,12 @@ CAVEAT = "caveat"
 _WEIGHTIEST_FIRST = (REFUSAL, QUESTION, PLAN, CAVEAT, OPINION, GREETING, LEAD_IN)
 _LONGEST = 600
 _JOINTS = ~(Joint.PREDICATE | Joint.CONDITION | Joint.AFTERTHOUGHT)
-_WEAK_BREAK = re.compile(
+_WEAK_BREAK = lazy_regex(
     r",? and (?=(?:the|an?|its) )|, (?!or |and |wh(?!o )|how |if |such |to )", re.I
 )
-_EMOJI = re.compile("[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]")
-_QUOTATION = re.compile(r'(?<=[\w:,] )["“][^"“”]*["”]')
-_COURTESY = re.compile(
+_EMOJI = lazy_regex("[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]")
+_QUOTATION = lazy_regex(r'(?<=[\w:,] )["“][^"“”]*["”]')
+_COURTESY = lazy_regex(
     r"(?:(?:hi|hello|hey|greetings|good (?:morning|afternoon|evening))(?: there)?|sure(?: thing)?"
     r"|certainly|of course|absolutely|ok(?:ay)?|alright|well|hmm+|wait|great|got it|no problem"
     r"|cheers|(?:that's |that is |what )?(?:an? )?(?:good|great|interesting|excellent) question"
@@ -49,7 +50,7 @@ _COURTESY = re.compile(
     r"|(?:je suis )?désolée?|lo siento|desculpe|mi dispiace|извините|к сожалению|danke|merci"
     r"|gracias|obrigad[oa]|спасибо|مرحبا|عذرا|آسف|नमस्ते)"
 )
-_FRAME = re.compile(
+_FRAME = lazy_regex(
     r"note|therefore|thus|hence|also|still|(?:however,? |but )?(?:based (?:solely |only )?on"
     r"|according to|from|given|looking at|in|with|without) (?:\w+ ){0,3}(?:images?|pictures?"
     r"|photos?|context|information|documents?|evidence|passages?|text|sources?|quotes|data"
@@ -64,7 +65,7 @@ _PRAISE = (
 _SUBJECTIVE = (
     r"(?:(?:personally|overall|honestly),? )?(?:i (?:think|feel|believe|find)(?: that)? )?"
 )
-_OPINION = re.compile(
+_OPINION = lazy_regex(
     rf"{_SUBJECTIVE}(?:what|how|(?:it|this|that|they|(?:the|this|that|these) \w+)"
     rf"(?: is| are| looks?| seems?|'s)?) {_PRAISE}(?:(?:,| and) {_PRAISE})*"
     r"(?: (?:image|picture|photo|photograph|scene|shot|view|sight|one|composition|moment))?"
@@ -80,7 +81,7 @@ _TASK = (
     r"|rotate|visuali[sz]e|perform|focus|list|summari[sz]e|refer|provide|describe|explain|proceed"
     r"|verify|re-?examine|try|extract|observe|subtract|add|inspect)"
 )
-_PLAN = re.compile(
+_PLAN = lazy_regex(
     r"(?:(?:first|next|now|then|finally|so|second|third),? )?(?:"
     rf"(?:let's|let us|let me|(?:i|we)(?:'ll| will| need to| must| should| have to| want to))"
     rf" (?:\w+ )?{_TASK}\b.*|(?:in order )?to {_TASK}\b[^,]*|the (?:user|question|problem|task)"
@@ -92,7 +93,7 @@ _PLAN = re.compile(
     rf"|(?:i|we) can (?:\w+ )?{_TASK} (?:\w+ ){{0,6}}(?:information|data|quotes|evidence|answer"
     r"|following|follows|formula|text)\b.*)|first|next|now|then|finally"
 )
-_CAVEAT = re.compile(
+_CAVEAT = lazy_regex(
     # Advice to check elsewhere.
     r"(?:(?:for|if) [^,]{1,60}, |to be (?:sure|safe|certain),? )?(?:(?:please|do|always|be sure to"
     r"|(?:you|you'll|you'd) (?:\w+ ){1,3}|i(?:'d| would)? (?:\w+ )?(?:recommend|suggest|advise)"
@@ -126,7 +127,7 @@ _CAVEAT = re.compile(
     r"(?:solely |only )?on the (?:\w+ ){0,2}(?:passages?|data|documents?|context"
     r"|information)(?: provided)?"
 )
-_PRESENTATION = re.compile(
+_PRESENTATION = lazy_regex(
     r"(?:here|below)(?: is| are|'s) (?:what\b|how\b|(?:\w+ ){0,3}(?:summary|overview|breakdown"
     r"|rundown"
     r"|answer|details|points|steps|comparison|description)\b)[^:;]*"
@@ -135,27 +136,27 @@ _PRESENTATION = re.compile(
     r" (?:like|want|need)|that helps|needed|it helps)|if you(?:'d| would)? (?:like|want), i\b.*"
     r"|happy (?:\w+ing|to \w+ .{1,80})|that's (?:it|all|everything)(?: i (?:could|can) \w+)?"
 )
-_SUPPOSITION = re.compile(
+_SUPPOSITION = lazy_regex(
     r"(?:if there (?:were|was|had been)|(?:suppose|imagine)(?: that)? there (?:is|was|were)) an? "
     r"[^,;:]*(?:, (?:then )?(?:\w+ ){1,3}(?:would|could|might)\b[^,;:]*)?"
 )
-_SMUGGLED = re.compile(r"\b(?:that|which|who) (?:\w+ ){0,4}(?:is|are|was|were|has|have)\b.*\d|=")
-_TURN = re.compile(r"\b(?:but|because|since|though|although|which)\b|[;:—]|, (?:as|and) (?:the|it)")
-_LEADING_QUESTION = re.compile(r"(?:did|do) you (?:know|notice|reali[sz]e) (?!wh|how|if)")
-_TAG_QUESTION = re.compile(r", (?:right|correct|no|\w+n't (?:it|they|there|he|she))$")
-_PRESENTING = re.compile(
+_SMUGGLED = lazy_regex(r"\b(?:that|which|who) (?:\w+ ){0,4}(?:is|are|was|were|has|have)\b.*\d|=")
+_TURN = lazy_regex(r"\b(?:but|because|since|though|although|which)\b|[;:—]|, (?:as|and) (?:the|it)")
+_LEADING_QUESTION = lazy_regex(r"(?:did|do) you (?:know|notice|reali[sz]e) (?!wh|how|if)")
+_TAG_QUESTION = lazy_regex(r", (?:right|correct|no|\w+n't (?:it|they|there|he|she))$")
+_PRESENTING = lazy_regex(
     r"(?:here|below|following)(?: is| are|'s| you go| you are| it is| they are)\b|以下|如下"
 )
-_PRESENTING_A_THING = re.compile(
+_PRESENTING_A_THING = lazy_regex(
     r"(?:here|below)(?: is|'s) an? (?!.*\b(?:summary|breakdown|list|analysis|description|answer"
     r"|overview|explanation|comparison|table|example|guide|look|response|outline|plan|approach|way"
     r"|solution|version|recipe)\b)"
 )
-_VAGUE = re.compile(
+_VAGUE = lazy_regex(
     r"i (?:can )?(?:see|found|spot) (?:these|the following)|(?:there are |quite |just |only |not )?"
     r"(?:a few|several|a lot|much|many|a great deal|plenty)(?: things)?"
 )
-_ANNOUNCING = re.compile(r"\b(?:following|follows|below|these|several|some|steps|ways|breakdown)\b")
+_ANNOUNCING = lazy_regex(r"\b(?:following|follows|below|these|several|some|steps|ways|breakdown)\b")
 _TAKING_LISTS = english.word_set(
     """that include includes including included show shows contain contains features depicts see
     get find means need needs involve involves"""

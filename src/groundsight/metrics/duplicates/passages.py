@@ -1,17 +1,18 @@
 """Near-duplicate passages: most runs of three words are shared, and no figure is changed."""
 
-import re
 import string
 import unicodedata
 from collections.abc import Iterator, Mapping, Set
 from functools import cache
 from itertools import combinations
 
+from groundsight.core.patterns import lazy_regex
+
 _LEAST_WORDS, _LEAST_RUNS = 0.5, 0.7
 _PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
-_WIDE_BREAK = re.compile("[«»¡¿\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2000-\u206f\u3000-\u9fff]")
+_WIDE_BREAK = lazy_regex("[«»¡¿\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2000-\u206f\u3000-\u9fff]")
 """Punctuation beyond ASCII, and the scripts without spaces, which go a character at a time."""
-_FIGURE = re.compile(r"\d+")
+_FIGURE = lazy_regex(r"\d+")
 
 
 def copied_passages(texts: Mapping[int, str]) -> Iterator[tuple[int, int]]:

@@ -6,8 +6,9 @@ import re
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit, urlunsplit
 
 from groundsight.core.errors import InputError
+from groundsight.core.patterns import lazy_regex
 
-_SECRET_PARAMETER = re.compile(r"key|token|secret|sig|pass|auth|code", re.I)
+_SECRET_PARAMETER = lazy_regex(r"key|token|secret|sig|pass|auth|code", re.I)
 
 
 class Endpoint:

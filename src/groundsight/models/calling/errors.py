@@ -7,19 +7,20 @@ from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.models.tokens import Tokens
 
-_BAD_KEY = re.compile(r"api[ _-]?key|authenticat|unauthori[sz]ed|credential", re.I)
-_INVALID_KEY = re.compile(r"API_KEY_INVALID|invalid_api_key|api key (not valid|expired)", re.I)
-_NO_QUOTA = re.compile(
+_BAD_KEY = lazy_regex(r"api[ _-]?key|authenticat|unauthori[sz]ed|credential", re.I)
+_INVALID_KEY = lazy_regex(r"API_KEY_INVALID|invalid_api_key|api key (not valid|expired)", re.I)
+_NO_QUOTA = lazy_regex(
     r'insufficient_quota|credit balance is too low|billing_(error|hard_limit)|"quotaId":[^,]*PerDay'
     r"|reached your (specified )?(\w+ )?API usage limit|spend(ing)?[ _](limit|cap)"
     r"|Key limit exceeded"
 )
-_NO_MODEL = re.compile(
+_NO_MODEL = lazy_regex(
     r"model_not_found|(invalid|unknown) model|model\b.{0,120}(not found|does not exist)", re.I
 )
-_RETRY_DELAY = re.compile(r'"retryDelay":\s*"([\d.]+)s"')
+_RETRY_DELAY = lazy_regex(r'"retryDelay":\s*"([\d.]+)s"')
 
 
 class Trouble(Enum):

@@ -12,13 +12,14 @@ from markdownify import MarkdownConverter
 
 from groundsight.core.errors import RecordError
 from groundsight.core.merged_cells import grid_of
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.picture_sources import decode_inline, is_url, locate
 from groundsight.readers import notices
 from groundsight.readers.document_files.sections import Section, markdown_table
 
 _UNSEEN = "head, script, style, template, nav, [hidden]"
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
-_DATA_URI = re.compile(r"data:image/[\w.+-]+;base64,[\w+/=]+")
+_HIDING_STYLE = lazy_regex(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+_DATA_URI = lazy_regex(r"data:image/[\w.+-]+;base64,[\w+/=]+")
 _OPTIONS: dict[str, Any] = {
     "heading_style": "atx",
     "bullets": "-",

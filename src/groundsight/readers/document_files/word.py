@@ -1,10 +1,10 @@
 """Word documents."""
 
-import re
 from typing import IO
 
 import mammoth
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.readers import notices
 from groundsight.readers.archives import open_archive
 from groundsight.readers.document_files import drawings
@@ -13,8 +13,8 @@ from groundsight.readers.document_files.web import read_html
 
 _STYLES = "p[style-name='Title'] => h1:fresh"
 _OTHER_PARTS = {
-    re.compile(r"word/charts/chart\d*\.xml"): drawings.read_chart,
-    re.compile(r"word/(?:diagrams/data|header|footer)\d*\.xml"): drawings.read_words,
+    lazy_regex(r"word/charts/chart\d*\.xml"): drawings.read_chart,
+    lazy_regex(r"word/(?:diagrams/data|header|footer)\d*\.xml"): drawings.read_words,
 }
 
 

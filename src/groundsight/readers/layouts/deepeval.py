@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from groundsight.core.errors import RecordError
+from groundsight.core.patterns import lazy_regex
 from groundsight.readers import notices
 from groundsight.readers.cells import unpack
 from groundsight.readers.layouts.base import Fields, Layout, dig, take
@@ -13,10 +14,10 @@ from groundsight.readers.logs.messages import read_messages, returned, role_of
 from groundsight.readers.logs.transcript import Transcript
 from groundsight.readers.logs.values import get, listed, parsed
 
-_PICTURE = re.compile(r"\[DEEPEVAL:IMAGE:([^\]]*+)\]")
-_SOURCED = re.compile(r"deepeval_source=(.*?),deepeval_context=(.*)", re.DOTALL)
-_JOINT = re.compile(r"(?<! )\||\|(?! )")
-_TABLE_RULE = re.compile(r"\|[ :]*+-{3}")
+_PICTURE = lazy_regex(r"\[DEEPEVAL:IMAGE:([^\]]*+)\]")
+_SOURCED = lazy_regex(r"deepeval_source=(.*?),deepeval_context=(.*)", re.DOTALL)
+_JOINT = lazy_regex(r"(?<! )\||\|(?! )")
+_TABLE_RULE = lazy_regex(r"\|[ :]*+-{3}")
 
 
 def _adapt(row: Fields) -> Transcript:

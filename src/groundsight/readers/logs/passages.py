@@ -1,10 +1,10 @@
 """Items of evidence from whatever a retriever or a tool returned."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.picture_sources import SUFFIXES, is_inline, is_url
 from groundsight.readers.columns import spelling
 from groundsight.readers.logs.media import media_of
@@ -17,12 +17,12 @@ _TEXTS = (
 _PICTURES = ("image", "image_path", "image_base64", "image_url", "screenshot")
 _SOURCES = ("source", "file_name", "filename", "file_path", "url", "uri", "link")
 _INNER = ("node", "_source", "payload", "entity", "document", "retrieved_context", "web", "maps")
-_BOOKKEEPING = re.compile(
+_BOOKKEEPING = lazy_regex(
     r"(?:.*_)?(?:ids?|id_|scores?|rank|index|idx|distances?|embeddings?|metadatas?|meta|type|page"
     r"|title|source|url|uri|link|filename|similarity|relevance|position|query|chunk|marker)"
     r"|file_name|file_path|page_(?:number|label)|attributes|included|success"
 )
-_LISTS = re.compile(
+_LISTS = lazy_regex(
     r"(?:.*_)?(?:results?|documents|docs|passages|chunks|hits|matches|nodes|contexts?|sources"
     r"|snippets|items|data|output|points|organic)"
 )

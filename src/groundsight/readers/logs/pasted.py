@@ -2,23 +2,24 @@
 
 import re
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.readers.logs.values import Fields
 
 _WORDS = r"(?:source|doc(?:ument)?|passage|chunk|context|excerpt|snippet|reference)"
-_ITEM = re.compile(
+_ITEM = lazy_regex(
     rf"<({_WORDS}|search_result|result)((?:\s[^<>]{{0,500}})?)>((?:(?!<\1[\s>]).)*?)</\1>",
     re.I | re.S,
 )
-_WRAPPER = re.compile(rf"</?(?:{_WORDS}s|search_results|results|context)>", re.I)
-_ATTRIBUTE = re.compile(r"""(\w{1,20})=["']([^"']*)["']""")
-_CHILD = re.compile(r"<(source|title|document_content|content)>([^<]*+)</\1>", re.I)
-_LABEL = re.compile(
+_WRAPPER = lazy_regex(rf"</?(?:{_WORDS}s|search_results|results|context)>", re.I)
+_ATTRIBUTE = lazy_regex(r"""(\w{1,20})=["']([^"']*)["']""")
+_CHILD = lazy_regex(r"<(source|title|document_content|content)>([^<]*+)</\1>", re.I)
+_LABEL = lazy_regex(
     rf"^[ \t]*(?:\[(?:{_WORDS} )?(?P<marker>\d{{1,3}}|{_WORDS}[_-]?\w{{1,40}})\]:?"
     rf"|{_WORDS} ?\[?(?P<number>\d{{1,3}})\]?:"
     r"|(?P<file>[\w][\w .()/-]{0,100}\.(?:pdf|md|txt|html?|docx|pptx)(?:#page=\d+)?):)\s*",
     re.I | re.M,
 )
-_HEADING = re.compile(
+_HEADING = lazy_regex(
     rf"(?:^[#* \t]*|(?<=\. ))(?:(?:retrieved|relevant|provided) )?(?:{_WORDS}s|context"
     r"|search results)\**[ \t]*:\**\s*|^#+ (?:context|sources|documents)[ \t]*\n"
     r"|\b(?:following|below)\b[^\n]{0,80}\bcontext\b[^\n]{0,200}(?::|\n-{3,})[ \t]*\n"
@@ -26,12 +27,12 @@ _HEADING = re.compile(
     r"|\bpieces of (?:retrieved )?context\b[^\n]{0,300}\n\n",
     re.I | re.M,
 )
-_NAMED = re.compile(rf"\b{_WORDS}s?\b", re.I)
-_METADATA = re.compile(r"(?:(?:[a-z]++_[a-z_]++|source|page|url|title): .*+\n?)++")
-_QUESTION = re.compile(r"^[#* \t]*(?:user )?(?:question|query)\**[ \t]*:\**\s*", re.I | re.M)
-_CUE = re.compile(r"^[#* \t]*(?:helpful )?answer\**:\**\s*\Z", re.I | re.M)
-_CLOSING = re.compile(r"\n-{3,}\s*\n(?=Given |Using |Based on |\Z)")
-_PARAGRAPHS = re.compile(r"\n[ \t]*\n|\n-{3,}\n")
+_NAMED = lazy_regex(rf"\b{_WORDS}s?\b", re.I)
+_METADATA = lazy_regex(r"(?:(?:[a-z]++_[a-z_]++|source|page|url|title): .*+\n?)++")
+_QUESTION = lazy_regex(r"^[#* \t]*(?:user )?(?:question|query)\**[ \t]*:\**\s*", re.I | re.M)
+_CUE = lazy_regex(r"^[#* \t]*(?:helpful )?answer\**:\**\s*\Z", re.I | re.M)
+_CLOSING = lazy_regex(r"\n-{3,}\s*\n(?=Given |Using |Based on |\Z)")
+_PARAGRAPHS = lazy_regex(r"\n[ \t]*\n|\n-{3,}\n")
 
 
 def split_prompt(prompt: str) -> tuple[str, list[Fields]]:

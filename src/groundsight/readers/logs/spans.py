@@ -1,12 +1,12 @@
 """One step of a traced program, read from a row of each tracing tool's export."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum
 from typing import Any
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.readers.logs.attributes import from_otlp, nested
 from groundsight.readers.logs.values import Fields, get, get_text, listed, parsed
 
@@ -27,7 +27,7 @@ _STEPS = {
     "reranker": Step.RERANKER,
 }
 _THREADS = ("session_id", "thread_id", "conversation_id")
-_MESSAGE_EVENT = re.compile(r"gen_ai\.(\w+)\.message")
+_MESSAGE_EVENT = lazy_regex(r"gen_ai\.(\w+)\.message")
 
 
 @dataclass

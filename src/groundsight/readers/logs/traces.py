@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from groundsight.core.errors import RecordError
+from groundsight.core.patterns import lazy_regex
 from groundsight.readers import notices
 from groundsight.readers.logs.calls import ANSWERS, RETRIEVED, failed, read_call, retrieved_in
 from groundsight.readers.logs.messages import returned, role_of
@@ -13,7 +14,7 @@ from groundsight.readers.logs.spans import Span, Step
 from groundsight.readers.logs.transcript import KEYS, Exchange, Transcript
 from groundsight.readers.logs.values import Fields, as_text, get, listed, parsed, unwrapped
 
-_RETRIEVING = re.compile(r"retriev|search|lookup|rerank|(?:get|fetch|find).?(?:doc|context)", re.I)
+_RETRIEVING = lazy_regex(r"retriev|search|lookup|rerank|(?:get|fetch|find).?(?:doc|context)", re.I)
 
 
 def read_trace(spans: list[Span]) -> Transcript | None:

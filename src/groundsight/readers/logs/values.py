@@ -7,9 +7,11 @@ import warnings
 from functools import lru_cache
 from typing import Any
 
+from groundsight.core.patterns import lazy_regex
+
 Fields = dict[str, Any]
 
-_OPENS_AS_DATA = re.compile(r"""\s*(?:\[\s*(?:[\[\]{"']|[A-Z]\w+\(\w+=)|\{\s*["'}])""")
+_OPENS_AS_DATA = lazy_regex(r"""\s*(?:\[\s*(?:[\[\]{"']|[A-Z]\w+\(\w+=)|\{\s*["'}])""")
 
 
 def get(value: Any, *names: str) -> Any:

@@ -2,12 +2,13 @@
 
 import re
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text.inline import unformatted
 from groundsight.text.sentences import split_sentences
 from groundsight.text.thinking import spoken_part
 
-_BOX = re.compile(r"\\boxed ?\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,300}+\}){0,300}+\}){1,600}+)\}")
-_ANNOUNCEMENT = re.compile(
+_BOX = lazy_regex(r"\\boxed ?\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,300}+\}){0,300}+\}){1,600}+)\}")
+_ANNOUNCEMENT = lazy_regex(
     r"(?:\b(?:answer(?: to (?:the|this|your) \w+)?|(?:correct|right|best) (?:option|choice))"
     r" (?:is|would be|should be)(?! (?:not|unknown|unclear|based|in the|found|given)\b)[*_]{0,2}:?"
     r"|(?:^|(?<=[.!?] )|\b(?:final|correct|short|my) )[#*_ ]{0,8}answer[*_]{0,2} ?:"
@@ -15,7 +16,7 @@ _ANNOUNCEMENT = re.compile(
     r"(?:[*_]{2}(?=\s))?\s*",
     re.I | re.M,
 )
-_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)]) ")
+_ITEM = lazy_regex(r"\s*(?:[-*•]|\d+[.)]) ")
 _LONGEST_ANNOUNCED = 2_000
 
 

@@ -3,28 +3,29 @@
 import re
 from collections.abc import Collection
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text.matching.parsed_answer import ParsedAnswer, plain
 from groundsight.text.matching.wording import places_of, words_of
 from groundsight.text.negation import NOT
 
-_LETTER = re.compile(
+_LETTER = lazy_regex(
     r"(?:(?i:option|choice|letter) )?(?:[(\[](?P<wrapped>[A-Ja-j])[)\]][.:]? ?"
     r"|(?P<plain>[A-J]|[a-j](?=[.)]?$))"
     r"(?:[.):,] |[.)]?$| [-–—] | (?=\(|is (?:the )?(?:correct|right)|because)))(?P<rest>.*)",
     re.S,
 )
 # "A" and "I" are also words.
-_IN_PROSE = re.compile(
+_IN_PROSE = lazy_regex(
     r"(?:\b(?i:option|choice|choose|pick|select|go with|is|be|it's) \(?|\()([A-J])\b(?![-'’]\w)"
     r"(?!(?<=[AI]) (?!is\b|because\b|and\b|or\b)[a-z])"
 )
-_SEVERAL = re.compile(
+_SEVERAL = lazy_regex(
     r"(?i:(?:both )?(?:options?|choices?) |both )?\(?[A-J]\)?"
     r"(?:(?:,? (?:and|or|&) |[,/;、和] ?| |(?<=\)))(?i:option )?\(?[A-J]\)?)+"
     r"(?: are (?:both |all )?(?:correct|right|true))?\.?"
 )
-_LABEL = re.compile(r"(?<![\w'’-])\(?([A-J])(?:[.):]|(?= \()) ?")
-_DOUBT = re.compile(rf"(?:{NOT}|\b(?:incorrect|wrong|or))\b", re.I)
+_LABEL = lazy_regex(r"(?<![\w'’-])\(?([A-J])(?:[.):]|(?= \()) ?")
+_DOUBT = lazy_regex(rf"(?:{NOT}|\b(?:incorrect|wrong|or))\b", re.I)
 
 
 def opening_letter(text: str) -> tuple[str | None, str]:

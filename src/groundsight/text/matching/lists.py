@@ -2,6 +2,7 @@
 
 import re
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text.matching.amounts import match_amount
 from groundsight.text.matching.match import Correctness, Match, decided, unknown
 from groundsight.text.matching.numbers import NONE, sole_quantity
@@ -10,7 +11,7 @@ from groundsight.text.matching.phrases import DENIALS, parts_of
 from groundsight.text.matching.wording import places_of, words_of
 from groundsight.text.quantities import Quantity, find_quantities
 
-_BRACKETED_NUMBERS = re.compile(r"\[\d+, ?\d")
+_BRACKETED_NUMBERS = lazy_regex(r"\[\d+, ?\d")
 _LONGEST_ITEM = 3
 
 

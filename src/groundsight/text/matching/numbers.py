@@ -2,6 +2,7 @@
 
 import re
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text import english
 from groundsight.text.matching.amounts import match_amount
 from groundsight.text.matching.match import Correctness, Match, decided, unknown
@@ -17,13 +18,13 @@ from groundsight.text.quantities import (
     same_amount,
 )
 
-NONE = re.compile(r"\b(?:none|no|not any|nothing|nobody)\b|n't (?:\w+ )?any\b", re.I)
+NONE = lazy_regex(r"\b(?:none|no|not any|nothing|nobody)\b|n't (?:\w+ )?any\b", re.I)
 
-_PREAMBLE = re.compile(r"(?:(?:about|approximately|around|roughly|[~≈]) ?)?", re.I)
+_PREAMBLE = lazy_regex(r"(?:(?:about|approximately|around|roughly|[~≈]) ?)?", re.I)
 _LIMITS = (Bound.OVER, Bound.UNDER, Bound.AT_LEAST, Bound.AT_MOST)
-_BACKGROUND = re.compile(r"\b(?:than|out of) \Z", re.I)
-_ALTERNATIVE = re.compile(r",? (?:or|or maybe|maybe|to) |[-–]", re.I)
-_EXPRESSION = re.compile(r"√|π|\\[a-z]|\d\^(?!\{?-?\d)")
+_BACKGROUND = lazy_regex(r"\b(?:than|out of) \Z", re.I)
+_ALTERNATIVE = lazy_regex(r",? (?:or|or maybe|maybe|to) |[-–]", re.I)
+_EXPRESSION = lazy_regex(r"√|π|\\[a-z]|\d\^(?!\{?-?\d)")
 _CUE = 24
 
 

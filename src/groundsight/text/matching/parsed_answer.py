@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from groundsight.core.claim import Claim
+from groundsight.core.patterns import lazy_regex
 from groundsight.core.record import Evidence
 from groundsight.text import english, questions
 from groundsight.text.claims import split_claims
@@ -16,12 +17,12 @@ from groundsight.text.quantities import find_quantities
 
 LONGEST = 4_000
 """Of a longer answer that marks no final part, the rules read the two ends."""
-CONCLUDES = re.compile(
+CONCLUDES = lazy_regex(
     r"(?:therefore|so|thus|hence|in total|in conclusion|overall|altogether|that makes)\b,? ?",
     re.I,
 )
-_QUOTED = re.compile(r"""(['"])(.*?)\1\s*(?:,|$)""", re.S)
-_QUOTED_LIST = re.compile(r"""\[ ?['"].*['"] ?\]""", re.S)
+_QUOTED = lazy_regex(r"""(['"])(.*?)\1\s*(?:,|$)""", re.S)
+_QUOTED_LIST = lazy_regex(r"""\[ ?['"].*['"] ?\]""", re.S)
 _GRAMMAR = (
     *english.AUXILIARIES, *english.DETERMINERS, *english.PREPOSITIONS, *english.CONJUNCTIONS,
     *english.PRONOUNS, *english.PICTURE_WORDS,

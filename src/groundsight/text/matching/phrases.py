@@ -1,8 +1,8 @@
 """Compares a reply with a reference that is a name or a phrase."""
 
-import re
 from itertools import takewhile
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text.english import BASIC_COLOURS
 from groundsight.text.matching.match import Match, decided, unknown
 from groundsight.text.matching.parsed_answer import FUNCTION_WORDS, ParsedAnswer
@@ -11,7 +11,7 @@ from groundsight.text.negation import NEGATORS
 
 DENIALS = frozenset((*NEGATORS, *words_of("except than unlike instead followed 不 没")))
 
-_ITEM_BREAK = re.compile(r"\n|[;、]|,(?!\d{3}\b)|\band\b|&")
+_ITEM_BREAK = lazy_regex(r"\n|[;、]|,(?!\d{3}\b)|\band\b|&")
 _SHORT_REFERENCE = 8
 """Past this many words, a right answer is not expected to repeat the reference."""
 _SHORT_SENTENCE = 12

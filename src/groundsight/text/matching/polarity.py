@@ -2,6 +2,7 @@
 
 import re
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text import questions
 from groundsight.text.matching.match import Match, decided, unknown
 from groundsight.text.matching.parsed_answer import CONCLUDES, ParsedAnswer
@@ -9,7 +10,7 @@ from groundsight.text.matching.wording import places_of, words_of
 
 POLAR = {"yes": True, "true": True, "no": False, "false": False}
 
-_OPENING = re.compile(
+_OPENING = lazy_regex(
     r"(?:(?P<yes>yes|yeah|yep|是的?|对|(?:true|correct)(?=[.,!:;]|$))"
     r"|no|nope|不是?|否|(?:false|incorrect)(?=[.,!:;]|$))(?![\w-]| (?:and|or) no|/no)",
     re.I,

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text import english
 from groundsight.text.quantities.dates import find_dates
 
-_INITIALS = re.compile(r"\b(?:[a-z]\.){2,}")
+_INITIALS = lazy_regex(r"\b(?:[a-z]\.){2,}")
 _IDEOGRAPH = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(
+_WORD = lazy_regex(
     rf"[{_IDEOGRAPH}]|(?:(?<![\w%])-)?\d+(?:[.:]\d+)*|(?:[^\W\d_{_IDEOGRAPH}]|[\u0900-\u0dff])+[+#]*"
     r"|[√π^<>=]|(?<=\d)[/+]"
 )

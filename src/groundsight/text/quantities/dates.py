@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from groundsight.core.patterns import lazy_regex
+
 MONTHS = (
     "january", "february", "march", "april", "may", "june", "july", "august", "september",
     "october", "november", "december",
@@ -17,7 +19,7 @@ _ANY_YEAR = r"(?P<year>[12]\d{3}|\d\d)"
 # A receipt's time may follow its date without a space.
 _END = r"(?:(?![\w%/]|[.,:]\d)|(?=\d\d:\d\d))"
 _DATES = [
-    re.compile(rf"(?<![\w$/])(?<!\d[.,]){form}{_END}", re.I)
+    lazy_regex(rf"(?<![\w$/])(?<!\d[.,]){form}{_END}", re.I)
     for form in (
         rf"{_YEAR}[-/](?P<month>1[0-2]|0?[1-9])[-/]{_DAY}",
         rf"(?P<day>\d\d?)([-/.])(?P<month>\d\d?)\2{_YEAR}",
@@ -31,7 +33,7 @@ _DATES = [
         rf"{_DAY} (?:of )?{_MONTH}",
     )
 ]
-_TIME = re.compile(
+_TIME = lazy_regex(
     r"(?<![\w:$])(?<!\d[.,])(?P<hour>2[0-3]|[01]?\d)(?::(?P<minute>[0-5]\d)(?::[0-5]\d)?)?"
     r"(?: ?(?P<half>[ap])(?:m\b|\.m\b\.?)| o['’]clock|(?(minute)(?![\d%]|[:.]\d)|(?!)))",
     re.I,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text.english import ADJECTIVES, NUMBERS
 from groundsight.text.quantities.quantity import Bound, Form, Quantity
 from groundsight.text.quantities.units import (
@@ -26,7 +27,7 @@ _BELOW_100 = rf"(?:(?:{any_of(_TENS)})[- ](?:{_DIGIT})|{any_of(_SMALL)})"
 _BELOW_1000 = rf"(?:(?:{_BELOW_100}|a) hundred(?:(?: and)? {_BELOW_100})?|{_BELOW_100})"
 _LARGE = "(?:thousand|million|billion)"
 _MONEY = any_of(CURRENCY_SIGNS)
-_NUMERAL = re.compile(
+_NUMERAL = lazy_regex(
     r"(?:(?<![a-z\d_.])|(?<=\bFY))(?P<minus>(?<![\w)%])-|(?<![\d)%] )(?<!\w)(?:minus|negative) )?"
     rf"(?:(?P<money>{_MONEY}) {{0,3}})?"
     rf"(?:(?P<open>\( ?)(?:(?P<inner_money>{_MONEY}) ?)?)?(?P<inner_minus>(?<=[$€£¥₹(])-)?"
@@ -48,15 +49,15 @@ _NUMERAL = re.compile(
     r"(?(open)(?(early)| ?\)))",
     re.I,
 )
-_BEFORE_A_BALANCE = re.compile(
+_BEFORE_A_BALANCE = lazy_regex(
     r"(?:^|[|=:+*/×÷\n-]|\b(?:is|are|was|were|be|of|to|from|at|by|and|totall?ed))[ *]*\Z", re.I
 )
-_NOT_A_NUMBER = re.compile(
+_NOT_A_NUMBER = lazy_regex(
     rf"\b(?:(?:the|this|that|no|which|each|every|(?:the|an?) (?:{any_of(ADJECTIVES)})) one"
     r"|(?:the|first|second|last|other|each|left|right|top|bottom|upper|lower|in)[ -]half)\Z",
     re.I,
 )
-_LABEL = re.compile(
+_LABEL = lazy_regex(
     r"(?:\b(?:pages?|figure|fig\.|table|step|image|slide|section|chapter|pp?\.) "
     r"|(?-i:[A-Z][A-Za-z]{0,9})-)\Z",
     re.I,

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from groundsight.core.patterns import lazy_regex
 from groundsight.text.quantities.dates import find_dates, find_times
 from groundsight.text.quantities.numerals import CUE, find_numerals
 from groundsight.text.quantities.quantity import Bound, Form, Quantity
@@ -26,9 +27,9 @@ _BOUNDS = {
     r"|an estimated|[~≈]",
 }
 _BOUND = "|".join(f"(?P<{bound}>{words})" for bound, words in _BOUNDS.items())
-_BOUND_BEFORE = re.compile(rf"(?<![a-z=-])(?:{_BOUND})[ *]*\Z", re.I)
+_BOUND_BEFORE = lazy_regex(rf"(?<![a-z=-])(?:{_BOUND})[ *]*\Z", re.I)
 _LONGEST_BOUND, _LONGEST_CUE = 26, 80
-_BOUND_AFTER = re.compile(
+_BOUND_AFTER = lazy_regex(
     r"(?P<at_least>\+(?! ?[\d$(])| or (?:more|higher|above)\b(?! than))"
     r"|(?P<at_most> or (?:less|fewer|lower|below)\b(?! than))|(?P<about> or so\b)",
     re.I,
@@ -42,23 +43,23 @@ _DOWN = (
 _UP = (
     rf"{_RISE}|rose|{_ALONE}up|gr[eo]w[sn]?|climb(?:s|ed)|surged|expanded|profit|surplus|higher by"
 )
-_DIRECTION = re.compile(rf"\b(?:(?P<down>{_DOWN}|negative|less|fewer|lower)|{_UP}|higher)\b", re.I)
-_DIRECTION_BEFORE = re.compile(
+_DIRECTION = lazy_regex(rf"\b(?:(?P<down>{_DOWN}|negative|less|fewer|lower)|{_UP}|higher)\b", re.I)
+_DIRECTION_BEFORE = lazy_regex(
     rf"\b(?:(?P<down>{_DOWN})|{_UP})(?: \w+ly)?"
     r"(?:(?: (?:in|from|between|over) [^,;:]{1,30}?)?,? (?:by|of)| (?:was|is)|:)?[ *]+\Z",
     re.I,
 )
 # "Two smaller dogs" are no change.
 _COMPARING = r"(?= (?:than|in|on|at|for|compared)\b| ?(?:[.,;)]|$))"
-_DIRECTION_AFTER = re.compile(
+_DIRECTION_AFTER = lazy_regex(
     r"[ *]+\(?(?:(?:net|annual|year-o\w+-year) )?(?:(?P<down>decrease|decline|drop|fall|reduction"
     rf"|loss|deficit|fewer|below zero|(?:lower|less|smaller){_COMPARING})|increase|rise|gain|growth"
     rf"|jump|profit|surplus|(?:higher|more|greater|larger){_COMPARING})\b",
     re.I,
 )
-_RANGE_OPENING = re.compile(r"\b(?:(?P<between>between|rang\w+ from)|from) \Z", re.I)
-_RANGE_JOINT = re.compile(r" ?[-–] ?| to | (?P<and>and) ", re.I)
-_FOOTNOTE = re.compile(r"(?<=[\d%)])(?: ?(?:\([a-z\d]\)|\[\w{1,2}\]|[*†‡¹²³]))+$")
+_RANGE_OPENING = lazy_regex(r"\b(?:(?P<between>between|rang\w+ from)|from) \Z", re.I)
+_RANGE_JOINT = lazy_regex(r" ?[-–] ?| to | (?P<and>and) ", re.I)
+_FOOTNOTE = lazy_regex(r"(?<=[\d%)])(?: ?(?:\([a-z\d]\)|\[\w{1,2}\]|[*†‡¹²³]))+$")
 _SAME_LENGTH = str.maketrans({"−": "-", "\xa0": " "})
 
 

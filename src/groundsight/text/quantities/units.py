@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from groundsight.core.patterns import lazy_regex
+
 SCALES = {
     "dozen": 12, "hundred": 1e2, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7,
     "billion": 1e9, "trillion": 1e12, "k": 1e3, "mn": 1e6, "mln": 1e6, "bn": 1e9, "bln": 1e9,
@@ -83,7 +85,7 @@ def any_of(names: Iterable[str]) -> str:
 
 _MONEY = any_of(CURRENCY_SIGNS)
 _LARGE = "thousand|lakh|lac|million|crore|billion|trillion"
-_STATED_SCALE = re.compile(
+_STATED_SCALE = lazy_regex(
     rf"(?:\bin (?:(?!a |one )\S+ ){{0,2}}?|\( ?|(?<![a-z])(?:{_MONEY}) ?['’]?|^)(?<!\d )"
     rf"(?P<word>{_LARGE})s?\b|\bhow many (?P<asked>{_LARGE})|(?P<many>{_LARGE})s of"
     rf"(?: \w+)? (?:{any_of(name for name in UNITS if UNITS[name][0] in _CURRENCIES)})"
@@ -91,7 +93,7 @@ _STATED_SCALE = re.compile(
     rf"|(?:['’(]|\bin |(?:{_MONEY}) ?)(?<!\d['’])000(?!\d|,\d)",
     re.I,
 )
-_STATED_UNIT = re.compile(
+_STATED_UNIT = lazy_regex(
     rf"(?:\bin |\bhow many |\( ?)(?:(?:{_LARGE})s? (?:of )?)?"
     # "In second place" and "in year 3" set none.
     rf"(?!(?:second|day|week|month|year|degree)\b)(?P<unit>{any_of(UNITS)})s?(?!\w| ?\d)",
