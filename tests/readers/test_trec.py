@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import groundsight
+import groundsight.sdk
 
 FAMILIES = {"ndcg_cut": "ndcg", "recall": "recall", "P": "precision", "map_cut": "map"}
 QRELS = "q 0 d1 2\nq 0 d2 0\nq 0 d3 1\nq 0 d9 1\n"
@@ -101,3 +102,60 @@ def test_a_bad_file_is_refused_with_its_place(cli, files, message):
 def test_one_file_without_the_other_is_refused(cli):
     done = cli("eval", "--qrels", "qrels")
     assert done.status == 2 and "go together" in done.err
+
+
+def deep_run(name="d{}", line="q{} Q0 {} 1 {} tag\n"):
+    """Large enough to be read in bulk. Three queries take turns, and scores tie in fours."""
+    lines = [(at % 3, name.format(at), at * 7919 % 15_000 // 12) for at in range(15_000)]
+    ranked = sorted(((score, it) for query, it, score in lines if query == 0), reverse=True)
+    return "".join(line.format(*it) for it in lines), [it for _, it in ranked]
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "first_lines"),
+    [
+        ("d{}", "q{} Q0 {} 1 {} tag\n", ""),
+        ("d{}", "q{}\tQ0\t{}\t1\t{}\ttag\r\n", "\n"),
+        ('"d{}\\', "q{} Q0 {} 1 {} tag\n", ""),
+        ("d {}", "q{}\tQ0\t{}\t1\t{}\ttag\n", ""),
+        ("dé\u200b{}", "q{} Q0 {} 1 {} tag\n", ""),
+        ("d{}", "q{}  Q0 {} 1 {}\n", ""),
+        ("d{}", "q{} Q0 {} 1 {} tag\n", "#q0 Q0 d1 1 99 tag\n"),
+    ],
+)
+def test_a_deep_run_is_ordered_scored_and_stored_as_a_short_one(name, line, first_lines):
+    run, ranked = deep_run(name, line)
+    done = groundsight.evaluate(**write(json.dumps({"q0": {ranked[6]: 1}}), first_lines + run))
+    assert done.results[0]["scores"]["mrr"] == pytest.approx(1 / 7)
+    evidence = [{"id": it} for it in ranked]
+    record = {"id": "q0", "evidence": evidence, "relevant": {ranked[6]: 1.0}}
+    stored = (done.path / "records.jsonl").read_text("utf-8")
+    assert stored == json.dumps(record, ensure_ascii=False) + "\n"
+    assert done.summary["notices"][0].endswith("left out: 2.")
+    assert groundsight.evaluate([record]).results[0]["scores"] == done.results[0]["scores"]
+
+
+@pytest.mark.parametrize("last", ["q0 Q0 d 1 nan tag", "q0 Q0 d 1 high tag", "q0 Q0 d 1"])
+def test_a_wrong_line_of_a_deep_run_is_named(last):
+    with pytest.raises(groundsight.InputError, match="line 15001"):
+        groundsight.evaluate(**write("q0 0 d1 1\n", deep_run()[0] + last))
+
+
+def test_users_functions_get_every_item_of_a_deep_run():
+    run, ranked = deep_run()
+    files, seen = write("q0 0 d3 1\n", run), []
+
+    @groundsight.sdk.metric(metric_type=groundsight.sdk.MetricType.RETRIEVAL, fields=("evidence",))
+    def depth(case):
+        seen.append([item.id for item in case.record.evidence[:2] + case.record.evidence[2:]])
+        seen.append([item["id"] for item in case.record.model_dump()["evidence"]])
+        return len(case.record.evidence)
+
+    def system(record):
+        seen.append([item["id"] for item in json.loads(json.dumps(record))["evidence"]])
+        return "An answer."
+
+    done = groundsight.evaluate(**files, metrics=[depth, "mrr"], system=system)
+    assert done.results[0]["scores"] == {"depth": 5000, "mrr": 1 / (ranked.index("d3") + 1)}
+    assert seen == [ranked] * 3
+    assert [item["id"] for item in next(done.iter_records())["evidence"]] == ranked

@@ -1,6 +1,7 @@
 """Finds the subcommand, runs it, and turns what went wrong into one line and an exit status."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import io
@@ -64,6 +65,8 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # the process is ours, and need not search its objects for cycles as it ends
+        atexit.register(gc.freeze)
     with _console():
         try:
             return int(_dispatch(list(sys.argv[1:] if argv is None else argv)))

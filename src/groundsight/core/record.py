@@ -1,7 +1,9 @@
 """The record: one question, what was retrieved for it, and the answer."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections import UserList
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -14,10 +16,12 @@ from pydantic import (
     PlainValidator,
     ValidationError,
     ValidationInfo,
+    field_serializer,
     field_validator,
     model_validator,
 )
 
+from groundsight.core.bare_ids import bare_ids
 from groundsight.core.errors import RecordError, shorten
 from groundsight.core.limits import MAX_ANSWER_CHARACTERS, MAX_EVIDENCE
 from groundsight.core.picture import Picture
@@ -99,6 +103,39 @@ class Evidence(_Model):
         return fields
 
 
+class _Ranked(UserList[Evidence]):
+    """Evidence that is nothing but ids. Its items are made if anything asks for them."""
+
+    ids: Sequence[str]
+
+    @classmethod
+    def of(cls, ids: Sequence[str]) -> Self:
+        ranked = cls.__new__(cls)
+        ranked.ids = ids
+        return ranked
+
+    @cached_property
+    def data(self) -> list[Evidence]:  # type: ignore[override]
+        return [Evidence(id=name) for name in self.ids]
+
+    @property
+    def unread_ids(self) -> Sequence[str] | None:
+        """None once the items exist, since they may have been changed."""
+        return None if "data" in vars(self) else self.ids
+
+    def __len__(self) -> int:
+        return len(self.unread_ids or self.data)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self.data[at]
+
+    def __iter__(self) -> Iterator[Evidence]:
+        return iter(self.data)
+
+    def __copy__(self) -> list[Evidence]:  # type: ignore[override]
+        return list(self.data)
+
+
 class Turn(_Model):
     role: Literal["user", "assistant"]
     text: Text
@@ -149,11 +186,15 @@ class Record(_Model):
         """Whether `field` was given, even if empty: `"evidence": []` says nothing was found."""
         return field in self.model_fields_set
 
+    def bare_ids(self) -> Sequence[str] | None:
+        """The ids of a deep ranking that holds nothing else, without the cost of its items."""
+        return self.evidence.unread_ids if isinstance(self.evidence, _Ranked) else None
+
     def pictures(self) -> Iterator[tuple[str, Picture]]:
         """Every picture, with the field that holds it."""
         for index, picture in enumerate(self.images):
             yield f"images[{index}]", picture
-        for index, item in enumerate(self.evidence):
+        for index, item in enumerate(() if self.bare_ids() else self.evidence):
             if item.image:
                 yield f"evidence[{index}].image", item.image
             for further, picture in enumerate(item.more_images or ()):
@@ -203,6 +244,18 @@ class Record(_Model):
                 item.id = (item.image and item.image.name) or str(rank)
         return items
 
+    @field_validator("evidence", mode="wrap")
+    @classmethod
+    def _keep_bare_ids(cls, items: Any, validate: Any) -> Any:
+        ids = bare_ids(items)
+        if ids and len(ids) <= MAX_EVIDENCE and all(ids) and "".join(ids).isprintable():
+            return _Ranked.of(ids)
+        return validate(list(items) if ids else items)
+
+    @field_serializer("evidence", mode="wrap")
+    def _write_evidence(self, items: Any, write: Any) -> Any:
+        return write(list(items))
+
     @field_validator("tags", mode="before")
     @classmethod
     def _drop_null_tags(cls, tags: Any) -> Any:
@@ -223,7 +276,8 @@ class Record(_Model):
         """One empty cell makes pandas write a column's ids as 11.0, which means the item 11."""
         relevant = self.relevant or {}
         named = relevant if isinstance(relevant, dict) else [n for ids in relevant for n in ids]
-        if not any(name.endswith(".0") for name in (*named, *(it.id for it in self.evidence[:1]))):
+        first = (self.bare_ids() or [item.id for item in self.evidence[:1]])[:1]
+        if not any(name.endswith(".0") for name in (*named, *first)):
             return self
         ids = {item.id for item in self.evidence}
         twins = {name: name[:-2] if name.endswith(".0") else f"{name}.0" for name in named}

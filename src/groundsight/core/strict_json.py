@@ -7,6 +7,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from groundsight.core.bare_ids import BareItems
+
 Json = dict[str, Any]
 """An object with no fixed keys. Results and summaries have types of their own."""
 
@@ -19,7 +21,7 @@ _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 
 def dumps(value: Any, *, indent: int | None = None) -> str:
     try:
-        text = _encode(value)
+        text = _encode_ranking(value) or _encode(value)
     except (ValueError, TypeError):
         value = _plain(value)
         text = _encode(value)
@@ -40,6 +42,19 @@ def valid_unicode(text: str) -> str:
     return _SURROGATE.sub("\ufffd", text)
 
 
+def _encode_ranking(record: Any) -> str | None:
+    """What its plain twin would give, many times as fast. None if an id needs escaping."""
+    items = record.get("evidence") if type(record) is dict else None
+    if not isinstance(items, BareItems):
+        return None
+    letters = "".join(items.ids)
+    if '"' in letters or "\\" in letters or not letters.isprintable():
+        return None
+    ranking = '"evidence": [{"id": "' + '"}, {"id": "'.join(items.ids) + '"}]'
+    members = (ranking if it is items else _encode({key: it})[1:-1] for key, it in record.items())
+    return f"{{{', '.join(members)}}}"
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, float):
         return value if math.isfinite(value) else None
@@ -47,7 +62,7 @@ def _plain(value: Any) -> Any:
         return value
     if isinstance(value, Mapping):
         return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | BareItems):
         return [_plain(item) for item in value]
     if isinstance(value, set | frozenset):
         return [_plain(item) for item in sorted(value, key=str)]

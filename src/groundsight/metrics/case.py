@@ -60,7 +60,8 @@ class Case:
     @cached_property
     def cites(self) -> bool:
         record = self.record
-        return bool(record.native_citations) or has_citations(record.answer or "", record.evidence)
+        is_marked = record.answer and has_citations(record.answer, record.evidence)
+        return bool(record.native_citations or is_marked)
 
     @property
     def why_no_claims(self) -> Reason:

@@ -105,7 +105,10 @@ def with_zeros(judged: list[Score], zeros: int) -> Score:
 
 
 def _has(modality: Modality) -> Callable[[Case], bool]:
-    return lambda case: any(modality_of(p) is modality for p in case.evidence if p.modalities)
+    return lambda case: (
+        not case.record.bare_ids()
+        and any(modality_of(p) is modality for p in case.evidence if p.modalities)
+    )
 
 
 MIXED = tuple(

@@ -13,7 +13,9 @@ from groundsight.metrics.ranking import Ranking
 from groundsight.metrics.retrieval import ranking_of, score_ranking
 
 _HAS_CONTENT = Condition(
-    lambda case: any(item.text or item.image for item in case.record.evidence),
+    lambda case: (
+        not case.record.bare_ids() and any(it.text or it.image for it in case.record.evidence)
+    ),
     "no evidence has a passage or a picture",
 )
 # Not `sees_pictures`, which would decode every file on every run: these read only what the cache

@@ -49,8 +49,10 @@ class Ranking:
         labels = record.relevant or {}
         labelled = list(labels) if isinstance(labels, dict) else [n for g in labels for n in g]
         wanted = set(labelled)
-        ids = [_id(item, rank, wanted) for rank, item in enumerate(record.evidence, 1)]
-        pictures = [item.image for item in record.evidence]
+        bare = record.bare_ids()
+        items = [] if bare else record.evidence
+        ids = list(bare or (_id(item, rank, wanted) for rank, item in enumerate(items, 1)))
+        pictures = [item.image for item in items]
         paths = [picture and picture.name for picture in pictures]
         known = [path for path in paths if path]
         base = next((picture.base for picture in pictures if picture), None)

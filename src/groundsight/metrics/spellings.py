@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
@@ -11,12 +11,17 @@ from groundsight.core.errors import RecordError
 from groundsight.core.picture_sources import SUFFIXES, is_url, locate
 
 
-def respellings(ids: Iterable[str], pictures: Collection[str], base: Path | None) -> dict[str, str]:
+def respellings(
+    ids: Collection[str], pictures: Collection[str], base: Path | None
+) -> dict[str, str]:
     """Maps each path among `ids` that repeats an earlier one to that earlier spelling.
 
     A path is one of `pictures`, or ends as a picture's name does. Only paths that share a file
     name cost a look at the disk.
     """
+    joined = "\n".join(ids).lower()
+    if not pictures and not ("." in joined and any(suffix in joined for suffix in SUFFIXES)):
+        return {}
     by_file_name = defaultdict(list)
     for name in dict.fromkeys(ids):
         by_file_name[_file_name(name)].append(name)

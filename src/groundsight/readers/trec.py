@@ -7,9 +7,13 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
+from groundsight.core.bare_ids import as_evidence
 from groundsight.core.errors import InputError, describe, shorten
 from groundsight.readers.columns import spelling
 from groundsight.readers.files import InputFile, is_undecoded
@@ -19,6 +23,10 @@ from groundsight.readers.tables import ROWS_SEARCHED
 
 Triple = tuple[str, str, float]
 """A query, a document, and its grade or score."""
+Results = dict[str, tuple[list[str], "array[float]"]]
+"""Each query's documents and their scores, in the file's order."""
+_LARGE, _BLOCK = 2**18, 2**22
+_VISIBLE = bytes(range(33, 127))
 _BYTES_A_DOCUMENT = 1000
 """Once it is a record's evidence."""
 _HEADINGS = (
@@ -71,7 +79,7 @@ def self_hits(ranked: dict[str, list[str]], drop: bool) -> list[str]:
 def read_qrels(path: Path) -> dict[str, dict[str, float]]:
     """Each query's grades by document."""
     judged: dict[str, dict[str, float]] = defaultdict(dict)
-    for query, document, grade in _triples(path, _judgement):
+    for query, document, grade in _triples(InputFile(path), _judgement):
         if judged[query].setdefault(document, grade) != grade:
             raise InputError(
                 f"{path}: query {shorten(query)!r} gives {shorten(document)!r} two different grades"
@@ -83,32 +91,94 @@ def read_qrels(path: Path) -> dict[str, dict[str, float]]:
 
 def read_run(path: Path) -> dict[str, list[str]]:
     """Each query's documents by falling score, then by falling id. A rank column is ignored."""
-    documents: dict[str, list[str]] = defaultdict(list)
-    scores: dict[str, array[float]] = defaultdict(lambda: array("d"))
-    for query, document, score in _triples(path, _result):
-        documents[query].append(document)
-        scores[query].append(score)
-    if not documents:
+    file = InputFile(path)
+    results = _regular_run(file) or _any_run(file)
+    if not results:
         raise InputError(f"{path} holds no results")
-    return {
-        query: [name for _, name in sorted(zip(scores[query], names, strict=True), reverse=True)]
-        for query, names in documents.items()
-    }
+    return {query: _in_order(*columns) for query, columns in results.items()}
+
+
+def _regular_run(file: InputFile) -> Results | None:
+    """Reads a large run in bulk. None unless it is just as TREC writes it, so no line is wrong."""
+    if file.path.stat().st_size < _LARGE or _is_nested(file) or _headings(file):
+        return None
+    results = _no_results()
+    with file.binary() as lines:
+        while block := lines.read(_BLOCK):
+            rest = lines.readline(_LARGE)
+            if len(rest) == _LARGE or not (columns := _regular_columns(block + rest)):
+                return None
+            queries, documents, scores = columns
+            start = 0
+            for query, same in groupby(queries):
+                end = start + len(list(same))
+                results[query][0].extend(documents[start:end])
+                results[query][1].frombytes(scores[start:end].tobytes())
+                start = end
+    return None if any(query.startswith("#") for query in results) else results
+
+
+def _regular_columns(block: bytes) -> tuple[list[str], list[str], NDArray[np.float64]] | None:
+    import pyarrow as pa
+    from pyarrow import csv
+
+    gaps = set(block.translate(None, _VISIBLE)) - set(b"\r\n")
+    if gaps not in (set(b" "), set(b"\t")):
+        return None
+    names = ["query", "iteration", "document", "rank", "score", "tag"]
+    types = dict.fromkeys(names, pa.string()) | {"score": pa.float64()}
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(block),
+            csv.ReadOptions(column_names=names, use_threads=False),
+            csv.ParseOptions(delimiter=chr(gaps.pop()), quote_char=False),
+            csv.ConvertOptions(column_types=types, null_values=[""], strings_can_be_null=True),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if any(column.null_count for column in table.columns):
+        return None
+    scores = np.concatenate([np.from_dlpack(chunk) for chunk in table["score"].chunks])
+    if np.isnan(scores).any():
+        return None
+    return table["query"].to_pylist(), table["document"].to_pylist(), scores
+
+
+def _any_run(file: InputFile) -> Results:
+    results = _no_results()
+    for query, document, score in _triples(file, _result):
+        documents, scores = results[query]
+        documents.append(document)
+        scores.append(score)
+    return results
+
+
+def _no_results() -> Results:
+    return defaultdict(lambda: ([], array("d")))
+
+
+def _in_order(documents: list[str], scores: "array[float]") -> list[str]:
+    values = np.asarray(scores)
+    order = np.argsort(values)
+    same = values[order][1:] == values[order][:-1]
+    is_tied = np.append(same, False) | np.append(False, same)
+    by_id = np.array(sorted(order[is_tied].tolist(), key=documents.__getitem__), dtype=int)
+    order[is_tied] = by_id[np.argsort(values[by_id], kind="stable")]
+    return list(map(documents.__getitem__, order[::-1].tolist()))
 
 
 def _rows(
     name: str, judged: dict[str, dict[str, float]], ranked: dict[str, list[str]]
 ) -> Iterator[Row]:
     for query, grades in judged.items():
-        evidence = [{"id": document} for document in ranked.get(query, ())]
-        record = {"id": query, "evidence": evidence, "relevant": grades}
-        size = len(evidence) * _BYTES_A_DOCUMENT
+        documents = ranked.get(query, ())
+        record = {"id": query, "evidence": as_evidence(documents), "relevant": grades}
+        size = len(documents) * _BYTES_A_DOCUMENT
         yield Row(f"{name}, query {shorten(query)}", record, size=size, plain=True)
 
 
-def _triples(path: Path, parse: Callable[[str], Triple]) -> Iterator[Triple]:
-    file = InputFile(path)
-    if file.head(256).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+def _triples(file: InputFile, parse: Callable[[str], Triple]) -> Iterator[Triple]:
+    if _is_nested(file):
         yield from _nested(file)
         return
     if headings := _headings(file):
@@ -124,6 +194,10 @@ def _triples(path: Path, parse: Callable[[str], Triple]) -> Iterator[Triple]:
         except ValueError as error:
             if number > 1 or not _is_header(line):
                 raise InputError(f"{file.name}, line {number}: {error}") from None
+
+
+def _is_nested(file: InputFile) -> bool:
+    return file.head(256).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
 
 
 def _headings(file: InputFile) -> list[str] | None:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from groundsight.cache import Cache
 from groundsight.core.errors import InputError
@@ -14,13 +15,14 @@ from groundsight.core.estimate import Estimate
 from groundsight.core.files import spare_inputs
 from groundsight.core.results import Summary
 from groundsight.core.strict_json import digest
+from groundsight.judges.absent import NoJudge
 from groundsight.readers.catalogue import open_source
 from groundsight.readers.source import Source
 from groundsight.run.comparing.baseline import open_baseline
 from groundsight.run.comparing.gates import check_gates
 from groundsight.run.conclusion import conclude
 from groundsight.run.progress import progress
-from groundsight.run.scoring.plan import Plan, Planner, refuse_unusable
+from groundsight.run.scoring.plan import Plan, Planner, needs_no_judge, refuse_unusable
 from groundsight.run.scoring.remote_judging import on_cluster
 from groundsight.run.scoring.results import result_of
 from groundsight.run.scoring.scorer import Scorer, with_default_judge
@@ -31,9 +33,10 @@ from groundsight.run.scoring.unjudged import nothing_judged
 from groundsight.run.storage.folder import SUMMARY, Run
 from groundsight.run.storage.stored_records import storable
 from groundsight.run.storage.writer import RunWriter
-from groundsight.run.system.answers import Answers
-from groundsight.run.system.calling import System
 from groundsight.settings.evaluation import EvalSettings
+
+if TYPE_CHECKING:
+    from groundsight.run.system.calling import System
 
 RUNS_FOLDER = Path("groundsight-runs")
 OpenScorer = Callable[[EvalSettings], AbstractContextManager[Scorer]]
@@ -71,7 +74,10 @@ def planned(
     data: Any, settings: EvalSettings, open_scorer: OpenScorer = Scorer
 ) -> Iterator[Evaluation]:
     source = open_source(data, settings)
-    settings = with_default_judge(settings, source)
+    if needs_no_judge(settings):  # the default judge's code takes a while to load
+        open_scorer = partial(Scorer, judge=NoJudge())
+    else:
+        settings = with_default_judge(settings, source)
     with open_scorer(settings) as scorer:
         planner = Planner(settings, scorer.judge)
         survey = planner.survey(source)
@@ -92,7 +98,7 @@ def run_evaluation(
     """`publish` writes the reports. Until it has, the run can be resumed."""
     with planned(data, settings, open_scorer) as evaluation:
         source, plan, scorer = evaluation.source, evaluation.plan, evaluation.scorer
-        system = System(settings) if settings.system else None
+        system = _system(settings) if settings.system else None
         identity = plan.identity(source, evaluation.survey)
         identity = digest(identity, system.name) if system else identity
         path = settings.out or default_folder(source.name, identity, is_repeatable=not system)
@@ -120,7 +126,7 @@ def estimate_evaluation(data: Any, settings: EvalSettings) -> Estimate:
         if not settings.system:
             return evaluation.scorer.estimate(evaluation.tasks())
         caveat = (
-            f"{System(settings).name} would be called for {evaluation.survey.count:,} records. "
+            f"{_system(settings).name} would be called for {evaluation.survey.count:,} records. "
             "What the judge will cost cannot be told before it has answered."
         )
         return Estimate(cost=None, caveats=(caveat,))
@@ -137,9 +143,17 @@ def default_folder(name: str, identity: str, is_repeatable: bool) -> Path:
     return next(it for it in folders if is_repeatable or not (it / SUMMARY).exists())
 
 
+def _system(settings: EvalSettings) -> "System":
+    from groundsight.run.system.calling import System
+
+    return System(settings)
+
+
 def _ask_and_score(
-    system: System, evaluation: Evaluation, writer: RunWriter, workers: int
+    system: "System", evaluation: Evaluation, writer: RunWriter, workers: int
 ) -> Summary:
+    from groundsight.run.system.answers import Answers
+
     with Cache(writer.checkpoint / "system") as store:
         answers = Answers(system, evaluation.source, evaluation.survey, store)
         with system:

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from groundsight.stats.intervals import Interval, clustered_mean, t_quantile
+from groundsight.stats.intervals import Interval, clustered_mean
+from groundsight.stats.student import t_quantile
 
 _FEWEST_SURPRISES = 2
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from groundsight.stats.student import t_quantile
+
 FEW_CLUSTERS = 30
 """Below this many, intervals cover the truth less often than they claim."""
 Z_95 = 1.959963984540054
@@ -75,12 +77,6 @@ def clustered_error(scores: NDArray[np.float64], clusters: ArrayLike) -> tuple[f
     if count < 2:
         return math.nan, count
     return math.sqrt(count / (count - 1) * float(residuals @ residuals)) / len(scores), count
-
-
-def t_quantile(probability: float, freedom: int) -> float:
-    from scipy.special import stdtrit
-
-    return float(stdtrit(freedom, probability))
 
 
 def cluster_bootstrap(

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from groundsight.stats.intervals import clustered_error, t_quantile
+from groundsight.stats.intervals import clustered_error
+from groundsight.stats.student import t_quantile
 
 LEVEL = 0.05
 _POWER = 0.8

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from groundsight.core import pdf, picture_sources
+from groundsight.core.bare_ids import bare_ids
 from groundsight.core.errors import RecordError, shorten, unknown_name
 from groundsight.core.limits import MAX_PICTURES_AN_ITEM
 from groundsight.core.picture_sources import locate, split_page, unquoted
@@ -30,7 +31,7 @@ class EvidenceFiles:
 
     def filled(self, record: Json) -> Json:
         """`record` itself if it names no file. Raises `RecordError`."""
-        items = _listed(record.get("evidence"))
+        items = [] if bare_ids(record.get("evidence")) else _listed(record.get("evidence"))
         self._note_pdfs([*items, *_listed(record.get("images") or record.get("image"))])
         if not any(map(_names_file, items)):
             return record

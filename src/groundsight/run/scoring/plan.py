@@ -16,6 +16,7 @@ from groundsight.metrics.catalogue import (
     Metric,
     built_in_metrics,
     find_metrics,
+    own_files,
     registry,
     with_cutoff,
 )
@@ -24,7 +25,9 @@ from groundsight.models.backends import BACKENDS
 from groundsight.readers.formats import READERS
 from groundsight.readers.source import Source
 from groundsight.run.scoring.survey import Survey, survey_records
+from groundsight.settings.base import Settings
 from groundsight.settings.evaluation import EvalSettings
+from groundsight.settings.judging import JudgeSettings
 from groundsight.settings.scoring import ScoringSettings
 
 
@@ -119,6 +122,21 @@ class Planner:
         if "faithfulness" in metrics:
             metrics.setdefault("answer_rate", registry().built_in("answer_rate"))
         return Plan(self._settings, metrics, left_out, self._judge, self._floors)
+
+
+def needs_no_judge(settings: EvalSettings) -> bool:
+    """Whether only built-in metrics of rankings can run, and nothing was said about a judge."""
+    judging = JudgeSettings.model_fields.keys() - Settings.model_fields.keys()
+    if settings.model_fields_set & (judging | {"ray", "system", "criterion"}):
+        return False
+    named = [*(settings.metrics or ()), *settings.fail_under]
+    known = built_in_metrics()
+    found = [known.get(it.partition("@")[0]) if isinstance(it, str) else None for it in named]
+    are_rankings = all(
+        it and it.metric_type == MetricType.RETRIEVAL and not it.may_ask_judge for it in found
+    )
+    own = own_files(settings.config_path)
+    return bool(settings.metrics or settings.qrels) and are_rankings and not own
 
 
 def refuse_unusable(source: Source, survey: Survey, plan: Plan) -> None:

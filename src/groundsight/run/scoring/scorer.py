@@ -12,6 +12,7 @@ from groundsight.cache import Cache
 from groundsight.core.claim import Claim
 from groundsight.core.errors import Failure
 from groundsight.core.estimate import Estimate
+from groundsight.judges.base import Judge
 from groundsight.judges.catalogue import build_judge
 from groundsight.readers.source import Source
 from groundsight.run.scoring.dispatch import Dispatcher
@@ -28,10 +29,12 @@ _WINDOW_BYTES = 64 * 2**20
 class Scorer:
     """A judge with its cache. Models load when first needed, and stay until `close`."""
 
-    def __init__(self, settings: JudgeSettings, cache_bytes: int | None = None) -> None:
+    def __init__(
+        self, settings: JudgeSettings, cache_bytes: int | None = None, judge: Judge | None = None
+    ) -> None:
         with ExitStack() as stack:
             self.cache = stack.enter_context(Cache(settings.cache_folder, cache_bytes))
-            self.judge = stack.enter_context(closing(build_judge(settings, self.cache)))
+            self.judge = stack.enter_context(closing(judge or build_judge(settings, self.cache)))
             self._resources = stack.pop_all()
         self._dispatcher = Dispatcher(self.judge, self.cache)
         self._is_atomic = settings.claims == "atomic"

@@ -53,7 +53,7 @@ def survey_records(
         survey.conditions |= _met(unmet, entry.record, settings)
         unmet -= survey.conditions
     survey.digest = content.hexdigest()[:32]
-    survey.repeated_ids = len(ids) - len(np.unique(ids))
+    survey.repeated_ids = int((np.diff(np.sort(ids)) == 0).sum())
     return survey
 
 
