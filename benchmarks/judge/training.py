@@ -99,7 +99,7 @@ def _examples(weighted_rows, find, domain):
     for rows, weight in weighted_rows:
         rows = [row for row in rows if len(row.claims) == 1 and not states_absence(row.claims[0])]
         for row, (finding,) in zip(rows, find(rows), strict=True):
-            if finding.domain == domain and finding.state.size:
+            if finding.domain == domain and finding.features:
                 share = weight / sum(other.label == row.label for other in rows)
                 found.append(Example(finding.features, finding.state, row.label, row.fold, share))
     return found

@@ -160,7 +160,7 @@ class Scripted(EntailmentModel):
     def run(self, pairs):
         self.running += 1
         time.sleep(0.005)
-        yield from ((n, [[self.running, None], ""]) for n in range(len(pairs)))
+        yield from ((n, [self.running, None]) for n in range(len(pairs)))
         self.running -= 1
 
 

@@ -10,6 +10,7 @@ from groundsight.judges.local.excerpts import Excerpt, Source, excerpt, units_of
 from groundsight.judges.local.findings import PASSAGES, Finding
 from groundsight.judges.local.fitted import Features, Head
 from groundsight.judges.local.words import words
+from groundsight.models.local.arrays import nothing
 from groundsight.models.local.entailment import EntailmentModel, Inference
 
 _SURE_CONTRADICTION = 2.0
@@ -51,8 +52,8 @@ def weigh_passages(
         inference = inferences[found.premise, claim]
         features = _entailment(inference) | overlap(claim, found)
         contradicted = is_contradicted(features)
-        odds, grounds = head(features, inference.state), grounds_in(claim, found)
-        findings.append(Finding(odds, PASSAGES, grounds, contradicted, features, inference.state))
+        odds, grounds = head(features, nothing()), grounds_in(claim, found)
+        findings.append(Finding(odds, PASSAGES, grounds, contradicted, features))
     return findings
 
 

@@ -51,7 +51,7 @@ class VisionModel(LocalModel["PackedModel | StockModel"]):
         from groundsight.models.local.networks.stock import StockModel
 
         loader = Loader(self.model, "a vision-language model", self._device, self.precision)
-        if self._is_smolvlm():
+        if self._is_smolvlm() and any(loader.folder.glob("*.safetensors")):
             return PackedModel(loader, self._taps, self._cache)
         return StockModel(loader)
 

@@ -1,23 +1,21 @@
-"""Runs an entailment model on pairs of a premise and a claim."""
+"""Runs any entailment model, through transformers, on pairs of a premise and a claim."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
+import torch
 
 from groundsight.core.errors import InputError, RecordError
-from groundsight.models.local.arrays import Numbers, nothing, to_text
 from groundsight.models.local.networks.loading import Loader
 
 Pair = tuple[str, str]
 
-_CLASSIFYING_LAYER, _CLAIM_LAYER = 20, 16
 _CPU_TOKENS, _GPU_TOKENS = 1200, 16_000
 
 
 class Classifier:
     def __init__(self, loader: Loader) -> None:
-        self._device, self._inference = loader.device, loader.inference
+        self._device = loader.device
         config = loader.load("AutoConfig")
         self._entails = _label(config, ("entail", "support", "consistent"))
         self._contradicts = _label(config, ("contradict", "refute"))
@@ -27,7 +25,7 @@ class Classifier:
                 f"({', '.join(config.id2label.values())}) is 'entailment'"
             )
         self._tokenizer = loader.load("AutoTokenizer", split_special_tokens=True)
-        self._network = loader.mixed(loader.load("AutoModelForSequenceClassification"))
+        self._network = loader.network("AutoModelForSequenceClassification")
         has_positions = getattr(config, "position_biased_input", True)
         self._longest = self._tokenizer.model_max_length if has_positions else float("inf")
 
@@ -35,11 +33,10 @@ class Classifier:
         for batch in self._batches(pairs):
             premises, claims = ([pairs[n][side] for n in batch] for side in (0, 1))
             inputs = self._tokenizer(premises, claims, padding=True, return_tensors="pt")
-            with self._inference():
-                outputs = self._network(**inputs.to(self._device), output_hidden_states=True)
+            with torch.inference_mode():
+                outputs = self._network(**inputs.to(self._device))
             for row, logits in enumerate(outputs.logits.float().cpu()):
-                odds = [_odds(logits, self._entails), _odds(logits, self._contradicts)]
-                yield batch[row], [odds, to_text(_state(inputs, outputs, row))]
+                yield batch[row], [_odds(logits, self._entails), _odds(logits, self._contradicts)]
 
     def _batches(self, pairs: Sequence[Pair]) -> Iterator[list[int]]:
         """Pairs of like length, so that little is padding."""
@@ -54,15 +51,6 @@ class Classifier:
                 batch = []
             batch.append(n)
         yield batch
-
-
-def _state(inputs: Any, outputs: Any, row: int) -> Numbers:
-    layers = getattr(outputs, "hidden_states", None) or ()
-    if len(layers) <= _CLASSIFYING_LAYER or not inputs.is_fast:
-        return nothing()
-    claim = [n for n, side in enumerate(inputs.sequence_ids(row)) if side == 1] or [0]
-    parts = layers[_CLASSIFYING_LAYER][row, 0], layers[_CLAIM_LAYER][row, claim].float().mean(0)
-    return np.concatenate([(part / part.norm()).float().cpu().numpy() for part in parts])
 
 
 def _label(config: Any, beginnings: tuple[str, ...]) -> int | None:

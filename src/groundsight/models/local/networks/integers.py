@@ -28,13 +28,9 @@ def available() -> bool:
     return True
 
 
-def convert(model: torch.nn.Module) -> None:
+def suits(weight: torch.Tensor) -> bool:
     """Narrow layers, such as a classifier's, take no time and so stay exact."""
-    for name, child in list(model.named_children()):
-        if not isinstance(child, torch.nn.Linear):
-            convert(child)
-        elif child.in_features % _BLOCK == 0 and child.out_features >= _BLOCK:
-            setattr(model, name, IntegerLinear(child.weight, child.bias))
+    return weight.shape[1] % _BLOCK == 0 and len(weight) >= _BLOCK
 
 
 class IntegerLinear(torch.nn.Module):
@@ -47,7 +43,7 @@ class IntegerLinear(torch.nn.Module):
         self._bias = torch.zeros(len(scales)) if bias is None else bias.detach().float()
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        rows, scales = _rotated(inputs.flatten(0, -2), _LARGEST_INPUT)
+        rows, scales = _rotated(inputs.float().flatten(0, -2), _LARGEST_INPUT)
         unsigned = rows.add_(_ZERO + 0.5).int().to(torch.uint8)  # by way of int32 is quicker
         products: torch.Tensor = torch.ops.onednn.qlinear_pointwise(
             *(unsigned, 1.0, _ZERO, self._packed, self._scales, self._zeros),

@@ -1,16 +1,13 @@
 """The one loader: a model's files become objects on a device, and any failure becomes one line."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import torch
-import transformers
 
 from groundsight.core.errors import InputError, describe, shorten
 from groundsight.models.local.hub import Pretrained
-from groundsight.models.local.networks import integers
+from groundsight.models.local.networks.checkpoint import Checkpoint
 from groundsight.models.local.networks.devices import choose_device
 from groundsight.models.local.precision import Precision
 
@@ -35,6 +32,8 @@ class Loader:
 
     def load(self, auto_class: str, **options: Any) -> Any:
         """`transformers.<auto_class>.from_pretrained`."""
+        import transformers
+
         # Its bars and advice would break up our own progress display.
         transformers.utils.logging.set_verbosity_error()
         transformers.utils.logging.disable_progress_bar()
@@ -57,46 +56,17 @@ class Loader:
         dtype = "auto" if self.precision is Precision.STORED else getattr(torch, self.precision)
         return self.load(auto_class, dtype=dtype).to(self.device).eval()
 
-    def mixed(self, network: Any) -> Any:
-        """Readies a loaded network to use the precision in its linear layers alone.
-
-        The residual stream and the norms stay in float32, which keeps the drift small.
-        """
-        if self.precision is Precision.INT8:
-            output = network.get_output_embeddings()  # its rows are read one by one
-            integers.convert(network if output is None else network.base_model)
-        narrow, vocabulary = self.precision is Precision.BFLOAT16, network.get_input_embeddings()
-        for module in network.modules():
-            if type(module) is torch.nn.Linear and not narrow:
-                module.__class__ = _WideningLinear
-            elif module is vocabulary:
-                module.register_forward_hook(lambda _, __, rows: rows.float())
-            else:
-                is_narrow = narrow and isinstance(module, torch.nn.Linear)
-                for weights in module.parameters(recurse=False):
-                    weights.data = weights.data.to(torch.bfloat16 if is_narrow else torch.float32)
-        return network.to(self.device).eval()
-
-    @contextmanager
-    def inference(self) -> Iterator[None]:
-        """The context in which a `mixed` network runs."""
-        with torch.inference_mode():
-            if self.precision is Precision.BFLOAT16:
-                with torch.autocast(self.device.type, torch.bfloat16):
-                    yield
-            else:
-                yield
+    def checkpoint(self) -> Checkpoint:
+        """The bare files, for the networks that are written out here."""
+        try:
+            return Checkpoint(self.folder, self.device, self.precision)
+        except Exception as error:  # a missing file, or one cut off
+            raise self.refusal(describe(error)) from error
 
 
 def _has_no_words(loaded: Any) -> bool:
     """Without its files transformers makes up a tokenizer, to which every word is unknown."""
-    is_tokenizer = isinstance(loaded, transformers.PreTrainedTokenizerBase)
+    from transformers import PreTrainedTokenizerBase
+
+    is_tokenizer = isinstance(loaded, PreTrainedTokenizerBase)
     return is_tokenizer and len(loaded) <= len(loaded.get_added_vocab()) + 1
-
-
-class _WideningLinear(torch.nn.Linear):
-    """Computes in float32 from weights that stay as they were stored, in half the memory."""
-
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        bias = None if self.bias is None else self.bias.float()
-        return torch.nn.functional.linear(inputs.float(), self.weight.float(), bias)

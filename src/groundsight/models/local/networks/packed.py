@@ -1,21 +1,19 @@
 """The fast path for SmolVLM: each picture is encoded once, and its questions share one pass."""
 
-import math
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import torch
 from PIL import Image
 from torch.nn.functional import normalize
-from transformers.models.llama.modeling_llama import apply_rotary_pos_emb
 
 from groundsight.cache import Cache
 from groundsight.core.strict_json import digest
 from groundsight.models.local.arrays import Numbers, nothing
 from groundsight.models.local.networks.loading import Loader
+from groundsight.models.local.networks.smolvlm import Decoder, Encoder
 from groundsight.models.local.networks.trie import Trie
 from groundsight.models.local.questions import COLOURS, Question, Taps, VisionOutput
 
@@ -49,24 +47,25 @@ class PackedModel:
 
     def __init__(self, loader: Loader, taps: Taps | None, cache: Cache) -> None:
         self._identity = loader.model.revision, loader.precision
-        self._device, self._inference = loader.device, loader.inference
+        self._device = loader.device
         self._taps = taps
         self._cache = cache
-        self._tokenizer = loader.load("AutoTokenizer")
-        network = loader.load("AutoModelForImageTextToText")
-        if taps and taps.early_exit:
-            del network.model.text_model.layers[taps.answer_layer :]
-        self._network = loader.mixed(network)
+        checkpoint, config = loader.checkpoint(), loader.model.config()
+        self._tokenizer = checkpoint.tokenizer
+        self._stops_early = bool(taps and taps.early_exit)
+        depth = taps.answer_layer if taps and taps.early_exit else None
+        self._encoder = Encoder(checkpoint, config["vision_config"])
+        self._decoder = Decoder(checkpoint, config["text_config"], depth)
         self._views = 1 + len(_TILES) if taps and not taps.early_exit else 1
-        self._side = self._network.config.vision_config.image_size
         self._encodings: OrderedDict[str, torch.Tensor] = OrderedDict()
-        # Attention is quadratic in a pass's length, which only a GPU can shrug off.
         self._pictures_a_pass, self._tokens_a_pass = (
-            (1, 416) if self._device.type == "cpu" else (16, 4096)
+            (1, 700) if self._device.type == "cpu" else (16, 4096)
         )
+        head = "lm_head" if "lm_head" in checkpoint else "model.text_model.embed_tokens"
         words = (" Yes", " No", *"0123456789", *(f" {colour}" for colour in COLOURS))
         answers = [self._tokens(word)[0] for word in words]
-        self._answer_rows = self._network.lm_head.weight.detach()[answers].float()
+        self._answer_rows = checkpoint.table(head)[answers].float()
+        self._vocabulary = None if self._stops_early else checkpoint.linear(head)
 
     def answer(self, questions: Sequence[Question]) -> Iterator[tuple[int, VisionOutput]]:
         order = sorted(enumerate(questions), key=lambda it: (_view(it[1]), it[1].subject))
@@ -86,8 +85,8 @@ class PackedModel:
             is_last = done == len(order)
             ends_view = is_last or _view(order[done][1]) != _view(question)
             # Ending a pass within a view means reading that view again.
-            room = self._tokens_a_pass * (0.8 if ends_view else 1.3)
-            if is_last or len(trie.tokens) > room + (0 if ends_view else len(opening)):
+            room = self._tokens_a_pass * (1 if ends_view else 2.5)
+            if is_last or len(trie.tokens) > room:
                 yield from self._read(trie, paths, torch.cat([*pictures.values()]).flatten(0, 1))
                 trie, paths, pictures = Trie(), [], {}
 
@@ -101,41 +100,38 @@ class PackedModel:
         return tokens
 
     def _tokens(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text, add_special_tokens=False))
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def _text(self, question: Question) -> tuple[list[int], list[int]]:
         """The tokens after the picture, and which of them are the subject."""
         before = _AFTER_PICTURE + question.prompt.before
         start, end = len(before), len(before) + len(question.wording)
         text = before + question.wording + question.prompt.after + _CLOSING + question.prompt.reply
-        encoded = self._tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)
-        spans = enumerate(encoded.offset_mapping)
-        return encoded.input_ids, [n for n, (left, right) in spans if right > start and left < end]
+        encoded = self._tokenizer.encode(text, add_special_tokens=False)
+        spans = enumerate(encoded.offsets)
+        return encoded.ids, [n for n, (left, right) in spans if right > start and left < end]
 
+    @torch.inference_mode()
     def _read(
         self, trie: Trie, paths: Sequence[_Path], encodings: torch.Tensor
     ) -> list[tuple[int, VisionOutput]]:
-        decoder = self._network.model.text_model
         tokens = torch.tensor(trie.tokens, device=self._device)
-        mask = torch.from_numpy(trie.mask()).to(self._device)[None, None]
+        mask = torch.from_numpy(trie.mask()).to(self._device)
         kept, gazes = {}, [list[torch.Tensor]() for _ in paths]
-        gazing = self._taps.heads if self._taps and any(path.subject for path in paths) else ()
-        with self._inference():
-            states = decoder.embed_tokens(tokens.clamp(min=0))
-            states[tokens < 0] = encodings.to(states)[~tokens[tokens < 0]]
-            states = states[None]
-            angles = decoder.rotary_emb(states, torch.tensor([trie.depths], device=self._device))
-            for number, layer in enumerate(decoder.layers, 1):
-                if heads := [head for at, head in gazing if at == number]:
-                    attention = _attention(layer, heads, states, angles, mask)
-                    for gaze, path in zip(gazes, paths, strict=True):
-                        gaze.append(attention[:, path.subject].mean(1)[:, path.picture])
-                states = layer(states, attention_mask=mask, position_embeddings=angles)
-                if self._taps and number in (self._taps.subject_layer, self._taps.answer_layer):
-                    kept[number] = normalize(states[0].float(), dim=-1)
-            states = decoder.norm(states[0]).float()
+        states = self._decoder.words[tokens.clamp(min=0)].float()
+        states[tokens < 0] = encodings.to(states)[~tokens[tokens < 0]]
+        steps = self._decoder.layers(states, torch.tensor(trie.depths, device=self._device), mask)
+        for number, step in enumerate(steps, 1):
+            if heads := [h for at, h in (self._taps.heads if self._taps else ()) if at == number]:
+                for gaze, path in zip(gazes, paths, strict=True):
+                    if path.subject:
+                        attention = step.attention(heads, path.subject, mask)
+                        gaze.append(attention.mean(1)[:, path.picture])
+            if self._taps and number in (self._taps.subject_layer, self._taps.answer_layer):
+                kept[number] = normalize(step.states, dim=-1)
+        states = self._decoder.norm(step.states)
         replies = [VisionOutput(0.0) for _ in paths]
-        if not (self._taps and self._taps.early_exit):
+        if not self._stops_early:
             answers = _numbers(states[[path.last for path in paths]] @ self._answer_rows.T)
             likelihoods = self._likelihoods(trie, paths, states)
             replies = [
@@ -155,10 +151,9 @@ class PackedModel:
     def _likelihoods(self, trie: Trie, paths: Sequence[_Path], states: torch.Tensor) -> Numbers:
         """By node. Only subjects get theirs, since the whole vocabulary is costly to score."""
         nodes = sorted({node for path in paths for node in path.subject})
-        if not nodes:
+        if not (nodes and self._vocabulary):
             return nothing()
-        with self._inference():
-            logits = self._network.lm_head(states[[trie.parents[node] for node in nodes]]).float()
+        logits = self._vocabulary(states[[trie.parents[node] for node in nodes]]).float()
         likelihoods = np.zeros(len(trie.tokens), np.float32)
         said = [trie.tokens[node] for node in nodes]
         likelihoods[nodes] = _numbers(logits.log_softmax(-1)[range(len(nodes)), said])
@@ -190,49 +185,31 @@ class PackedModel:
     def _key(self, pixels: str) -> str:
         return digest("encoding", *self._identity, self._views, pixels)
 
+    @torch.inference_mode()
     def _encode(self, questions: Sequence[Question]) -> torch.Tensor:
         images = (question.picture.open() for question in questions)
-        size = (self._side, self._side)
+        size = (self._encoder.side, self._encoder.side)
         pixels = np.stack(
             [np.asarray(image.resize(size, Image.Resampling.LANCZOS)) for image in images]
         )
-        scaled = torch.from_numpy(pixels).to(self._device).permute(0, 3, 1, 2) / 127.5 - 1
-        with self._inference():
-            patches = self._network.model.vision_model(scaled).last_hidden_state
-            return self._connect(patches)
+        return self._connect(self._encoder.patches(torch.from_numpy(pixels).to(self._device)))
 
-    def _connect(self, patches: torch.Tensor) -> torch.Tensor:
+    def _connect(self, grid: torch.Tensor) -> torch.Tensor:
         """By picture, view and row: the whole picture, then its quarters if they may be shown.
 
         The connector squeezes 16 patches into one token, and small things get lost there. So a
         quarter is the same patches spread over four times the tokens, and is never encoded itself.
         """
-        grid = torch.unflatten(patches, 1, (math.isqrt(patches.shape[1]), -1))
         views = [grid]
         if self._views > 1:
             enlarged = grid.repeat_interleave(2, 1).repeat_interleave(2, 2)
             views += [tile for row in enlarged.chunk(2, 1) for tile in row.chunk(2, 2)]
-        connect = self._network.model.connector
-        return torch.stack([connect(it.flatten(1, 2).contiguous()) for it in views], 1).half().cpu()
+        tokens = self._encoder.tokens(torch.stack(views, 1).flatten(0, 1))
+        return tokens.view(len(grid), len(views), *tokens.shape[1:]).half().cpu()
 
 
 def _view(question: Question) -> tuple[str, bool]:
     return question.pixels, question.prompt.close_up
-
-
-def _attention(
-    layer: Any, heads: list[int], states: torch.Tensor, angles: Any, mask: torch.Tensor
-) -> torch.Tensor:
-    """These heads' attention weights, which the fused kernel never writes down."""
-    block, normed = layer.self_attn, layer.input_layernorm(states)
-    queries, keys = (
-        project(normed).unflatten(-1, (-1, block.head_dim)).transpose(1, 2)
-        for project in (block.q_proj, block.k_proj)
-    )
-    shared = [head // block.num_key_value_groups for head in heads]
-    queries, keys = apply_rotary_pos_emb(queries[:, heads], keys[:, shared], *angles)
-    scores: torch.Tensor = (queries @ keys.mT).float() * block.scaling
-    return scores.masked_fill(~mask, -torch.inf).softmax(-1)[0]
 
 
 def _numbers(tensor: torch.Tensor) -> Numbers:
