@@ -4,8 +4,9 @@ import math
 import os
 import threading
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 from typing import Any
 
@@ -25,6 +26,7 @@ _TALL_WIDTH, _TALL_HEIGHT = 1024, 40_000
 """A tall picture is not made narrower than this, unless it would then be taller than this."""
 _STRIP, _OVERLAP = 1920, 160
 _LEAST_SCORE, _SURE_SCORE = 0.5, 0.95
+_MOST_READERS = 8
 _THREADS = "EngineConfig.onnxruntime.intra_op_num_threads"
 _PARAMETERS = {
     "Global.log_level": "critical",
@@ -53,7 +55,7 @@ class Ocr:
 
     def __init__(self, cache: Cache) -> None:
         self.cache = cache
-        self._lock = threading.Lock()  # the engine keeps each call's options on itself
+        self._lock = threading.Lock()  # the detector keeps each call's options on itself
 
     @cached_property
     def identity(self) -> str:
@@ -87,8 +89,10 @@ class Ocr:
         if height > 2 * width:
             scale = max(scale, min(1, _TALL_WIDTH / width, _TALL_HEIGHT / height))
         pixels = _scaled(picture.open(), scale)
-        for outline in self._detect(pixels):
-            score, text, words, corners = self._read(pixels, outline)
+        # One line is too little work to share between cores, so each core reads its own.
+        with ThreadPoolExecutor(_threads() or min(os.cpu_count() or 1, _MOST_READERS)) as pool:
+            read = list(pool.map(partial(_read, self._recogniser, pixels), self._detect(pixels)))
+        for score, text, words, corners in read:
             if score < _LEAST_SCORE or not text.strip():
                 continue
             corners = corners / scale
@@ -106,7 +110,7 @@ class Ocr:
         tops = range(0, max(1, len(pixels) - _OVERLAP), step)
         for top in tops:
             with self._lock:
-                result = self._engine(pixels[top : top + _STRIP], use_det=True, use_rec=False)
+                result = self._detector(pixels[top : top + _STRIP], use_det=True, use_rec=False)
             first = margin if top else -math.inf
             last = margin + step if top != tops[-1] else math.inf
             boxes = getattr(result, "boxes", None)
@@ -115,39 +119,51 @@ class Ocr:
                     found.append(np.asarray(corners + np.array([0, top]), dtype=np.float32))
         return found
 
-    def _read(
-        self, pixels: np.ndarray, corners: np.ndarray
-    ) -> tuple[float, str, list[tuple[str, float, float]], np.ndarray]:
-        """Its score, text, words with where they lie along it, and corners in reading order."""
-        width, height = (math.dist(corners[0], corners[n]) for n in (1, 3))
-        # A narrow box holds a lone digit, or a label that runs upwards or downwards.
-        turns = (0,) if height < 1.2 * width else (0, 1, -1) if height < 2.2 * width else (1, -1)
-        readings = []
-        for turn in turns:
-            turned = np.roll(corners, turn, axis=0)
-            with self._lock:
-                result = self._engine.recognize_txt([_straightened(pixels, turned)])
-            text, score = result.txts[0], result.scores[0]
-            if turn and 0 in turns and len(text) < 2:
-                continue
-            readings.append((score, text, _words(result.word_results[0]), turned))
-            if score >= _SURE_SCORE:
-                break
-        return max(readings, key=lambda reading: reading[0])
+    @cached_property
+    def _detector(self) -> Any:
+        return _engine(_threads())
 
     @cached_property
-    def _engine(self) -> Any:
-        try:
-            from rapidocr import RapidOCR
-        except ImportError as error:
-            raise InputError(
-                f"text recognition could not be loaded ({describe(error)}); if libGL is missing, "
-                "replace opencv-python with opencv-python-headless"
-            ) from error
-        # ONNX Runtime takes every core, unless it is told what torch and NumPy read from here.
-        threads = os.environ.get("OMP_NUM_THREADS", "")
-        limit = {_THREADS: int(threads)} if threads.isdecimal() else {}
-        return RapidOCR(params=_PARAMETERS | limit)
+    def _recogniser(self) -> Any:
+        return _engine(threads=1)
+
+
+def _threads() -> int | None:
+    """ONNX Runtime takes every core, unless it is told what torch and NumPy read from here."""
+    threads = os.environ.get("OMP_NUM_THREADS", "")
+    return int(threads) if threads.isdecimal() else None
+
+
+def _engine(threads: int | None) -> Any:
+    """It loads each of its models at first use."""
+    try:
+        from rapidocr import RapidOCR
+    except ImportError as error:
+        raise InputError(
+            f"text recognition could not be loaded ({describe(error)}); if libGL is missing, "
+            "replace opencv-python with opencv-python-headless"
+        ) from error
+    return RapidOCR(params=_PARAMETERS | ({_THREADS: threads} if threads else {}))
+
+
+def _read(
+    engine: Any, pixels: np.ndarray, corners: np.ndarray
+) -> tuple[float, str, list[tuple[str, float, float]], np.ndarray]:
+    """A line's score, text, words with where they lie along it, and corners in reading order."""
+    width, height = (math.dist(corners[0], corners[n]) for n in (1, 3))
+    # A narrow box holds a lone digit, or a label that runs upwards or downwards.
+    turns = (0,) if height < 1.2 * width else (0, 1, -1) if height < 2.2 * width else (1, -1)
+    readings = []
+    for turn in turns:
+        turned = np.roll(corners, turn, axis=0)
+        result = engine.recognize_txt([_straightened(pixels, turned)])
+        text, score = result.txts[0], result.scores[0]
+        if turn and 0 in turns and len(text) < 2:
+            continue
+        readings.append((score, text, _words(result.word_results[0]), turned))
+        if score >= _SURE_SCORE:
+            break
+    return max(readings, key=lambda reading: reading[0])
 
 
 def enclosing(boxes: Iterable[Box]) -> Box:
