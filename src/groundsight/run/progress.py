@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 _SECONDS_BETWEEN_LINES = 25
+_WORKING = "; still working, and the count moves when a batch ends"
 log = logging.getLogger(__name__)
 
 
@@ -53,11 +54,12 @@ class _Lines:
         self._done += amount
 
     def _tick(self) -> None:
-        logged = 0.0
+        logged, started = 0.0, time.monotonic()
         while not self._ended.wait(_SECONDS_BETWEEN_LINES):
-            done = self._done
-            left = self._time_left(done) if done > logged else ""
-            log.info("%.0f of %d %s%s", done, self._total, self._unit, left)
+            done, spent = self._done, _duration(time.monotonic() - started)
+            whole = int(done + 1e-6)  # a record is counted in parts, which need not sum to 1
+            outlook = self._time_left(done) if done > logged else _WORKING
+            log.info(f"{whole:,} of {self._total:,} {self._unit}, {spent} spent{outlook}")
             logged = done
 
     def _time_left(self, done: float) -> str:
@@ -65,4 +67,8 @@ class _Lines:
             self._first = time.monotonic(), done
             return ""
         pace = (time.monotonic() - self._first[0]) / (done - self._first[1])
-        return f", about {timedelta(seconds=round(max(self._total - done, 0) * pace))} left"
+        return f", about {_duration(max(self._total - done, 0) * pace)} left"
+
+
+def _duration(seconds: float) -> timedelta:
+    return timedelta(seconds=round(seconds))
