@@ -2,6 +2,7 @@
 
 import csv
 import logging
+import re
 import time
 from pathlib import Path
 from xml.etree import ElementTree
@@ -16,8 +17,10 @@ from groundsight.judges.catalogue import JUDGES
 from groundsight.metrics import blame
 from groundsight.report import trust
 from groundsight.report.causes import leading_cause
+from groundsight.report.viewer.app import Viewer
 from groundsight.run import progress
 from tests.support.reported import answers, run_of, staged_demo
+from tests.support.scripted import write_records
 from tests.support.staged_judge import WRONG_SUM
 from tests.support.word_judge import WordJudge
 
@@ -63,9 +66,29 @@ def test_every_leading_cause_has_a_remedy():
 
 
 def test_a_run_that_judged_nothing_says_so_before_its_scores(cli):
-    text = cli("report", run_of(answers([True], evidence=[""]), "run").path, "--out", "-").out
-    assert text.count("No claim could be judged") == 1
-    assert text.index("No claim could be judged") < text.index("Scores")
+    path = write_records(answers([True], evidence=[""]))
+    first, why, *_ = cli("eval", path, "--judge", "words", "--out", "runs/a").out.splitlines()
+    assert first == "No claim could be judged"
+    assert why.startswith("1 of 1 records have no evidence")
+    text = cli("report", "runs/a", "--out", "-").out
+    assert text.startswith(f"## {first}\n") and text.count(first) == 1
+    page = Path("runs/a/report.html").read_text("utf-8")
+    assert f"<h1>{first}</h1>" in page and "<code>groundsight validate FILE</code> shows" in page
+    listing = Viewer(Path("runs")).app.test_client().get("/").text
+    assert first in listing and "<b>–</b><small>faithfulness" in listing
+
+
+@pytest.mark.parametrize(
+    ("sound", "headline"),
+    [
+        (0, "1 of 1 record could not be judged"),
+        (2, "1 of 3 records could not be judged. 2 answers pass, 0 fail and 0 need review"),
+    ],
+)
+def test_errors_lead_the_headline_and_no_stray_score_follows(sound, headline):
+    records = [*answers([True] * sound), *answers([True], id="bad", answer="Owls garble.")]
+    page = (run_of(records, "run", None).path / "report.html").read_text("utf-8")
+    assert f"<h1>{headline}</h1>" in page
 
 
 def test_a_criterion_shows_in_its_own_words_with_its_reason(monkeypatch):
@@ -105,7 +128,8 @@ def test_progress_is_logged_though_nothing_moves_and_then_guesses_no_end(monkeyp
     monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0.01)
     deadline = time.monotonic() + 30
     with caplog.at_level(logging.INFO, progress.log.name), progress.progress(5) as advance:
-        advance(1)
-        while caplog.messages.count("1 of 5 records") < 3 and time.monotonic() < deadline:
+        advance(4.6)
+        stalled = re.compile(r"4 of 5 records, \d:\d\d:\d\d spent; still working, [^\d]*").fullmatch
+        while sum(map(bool, map(stalled, caplog.messages))) < 3 and time.monotonic() < deadline:
             time.sleep(0.01)
-    assert caplog.messages[-3:] == ["1 of 5 records"] * 3
+    assert [bool(stalled(it)) for it in caplog.messages[-3:]] == [True] * 3

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 
 from rich.console import Console
-from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from groundsight.core.errors import shorten
@@ -12,7 +10,7 @@ from groundsight.core.printable import printable
 from groundsight.core.strict_json import Json
 from groundsight.report import wording
 from groundsight.report.presenters import presenter_of
-from groundsight.report.terminal import print_section, terminal
+from groundsight.report.terminal import plain_table, print_section, print_table, terminal
 from groundsight.run.labelling.judge_check import CALIBRATION
 from groundsight.run.storage.folder import Run
 
@@ -87,12 +85,12 @@ def _print_figures(console: Console, found: Json, key: str, titles: dict[str, st
 
 
 def _print_table(console: Console, header: list[str], rows: Iterable[list[str]]) -> None:
-    table = Table(box=None, padding=(0, 2, 0, 0), header_style="dim")
+    table = plain_table()
     for title in header:
         table.add_column(Text(printable(title)), overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
-    console.print(Padding(table, (1, 0, 0, 2), expand=False))
+    print_table(console, table)
 
 
 def _figure(figure: Json) -> str:

@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterator
 from statistics import fmean
 
-from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from groundsight.core.errors import shorten
@@ -93,11 +91,11 @@ def print_report(run: Run, *, kept: bool = True) -> None:
     for sentence in _beside_the_score(run):
         console.print(f"  {sentence}", soft_wrap=True)
     for title, rows in _tables(summary):
-        table = Table(title, "value", "95% interval", "", box=None, header_style="dim")
+        table = terminal.plain_table(title, "value", "95% interval", "")
         table.columns[1].justify = "right"
         for row in rows:
             table.add_row(*(Text(printable(cell)) for cell in row))
-        console.print(Padding(table, (1, 0, 0, 1), expand=False))
+        terminal.print_table(console, table)
     terminal.print_section(console, "High Risk Categories", _categories(audit))
     terminal.print_section(console, "How far to trust the judge", trust.sentences(summary))
     terminal.print_section(console, "Notes", [*presenter_of(run).notes, *_accounts(summary)])

@@ -33,6 +33,10 @@ def print_section(console: Console, title: str, lines: Iterable[str], style: str
             console.print(f"  {printable(line)}", style=style, soft_wrap=True)
 
 
+def plain_table(*titles: str, gap: int = 2) -> Table:
+    return Table(*titles, box=None, padding=(0, gap, 0, 0), pad_edge=False, header_style="dim")
+
+
 def print_table(console: Console, table: Table) -> None:
     """Indented under a blank line, and with no blanks at the ends of its lines."""
     console.print()
@@ -46,12 +50,13 @@ def print_summary(run: Run, details: bool = False, named: bool = False) -> None:
     """On one screen, unless `details` asks for all. Metrics that were `named` all show."""
     console, summary, view = terminal(), run.summary, presenter_of(run)
     console.print(printable(view.headline), style="bold", soft_wrap=True)
-    console.print(printable(view.provenance), style="dim", soft_wrap=True)
     if view.warning:
         console.print(printable(view.warning), style="yellow", soft_wrap=True)
+    console.print(printable(view.provenance), style="dim", soft_wrap=True)
     metrics = list(summary["metrics"]) if details or named else view.chosen_metrics((), _FEW)
     print_table(console, _scores(view, metrics))
-    causes = [f"{count:,}  {it.title}. {it.remedy}" for it, count in view.causes.items()]
+    digits = len(f"{max(view.causes.values(), default=0):,}")
+    causes = [f"{count:{digits},}  {it.title}. {it.remedy}" for it, count in view.causes.items()]
     print_section(console, "What went wrong", causes)
     count, width = (_CLAIMS_IN_DETAIL, 300) if details else (_CLAIMS_SHOWN, console.width - 3)
     print_section(console, view.worst_title, view.worst_lines(count, width))
@@ -100,7 +105,7 @@ def print_estimate(estimate: Estimate) -> None:
 
 
 def _scores(view: Presenter, names: list[str]) -> Table:
-    table = Table(box=None, padding=(0, 2, 0, 0), header_style="dim")
+    table = plain_table()
     table.add_column("metric", overflow="fold")
     table.add_column("mean", justify="right", no_wrap=True, style="bold")
     table.add_column("95% interval", no_wrap=True)
@@ -114,7 +119,7 @@ def _scores(view: Presenter, names: list[str]) -> Table:
 
 
 def _differences(run: Json, gap: int) -> Table:
-    table = Table(box=None, padding=(0, gap, 0, 0), pad_edge=False, header_style="dim")
+    table = plain_table(gap=gap)
     table.add_column("metric", overflow="fold")
     for title in ("before", "after", "change", "95% interval", "detectable"):
         table.add_column(title, justify="right", no_wrap=True)

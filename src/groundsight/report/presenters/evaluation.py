@@ -10,7 +10,7 @@ from groundsight.report import wording
 from groundsight.report.breakdown import modality_of
 from groundsight.report.causes import Cause, criteria_of, family, leading_cause, symptoms_for
 from groundsight.report.wording import FAILING, counted
-from groundsight.run.scoring.unjudged import nothing_judged
+from groundsight.run.scoring.unjudged import NOTHING_JUDGED, why_unjudged
 from groundsight.run.storage.folder import Run, span_of
 
 _LEADING = (
@@ -70,8 +70,9 @@ class Presenter:
         """Errors come first, since all else is silent about their records."""
         if not (broken := self.summary["errors"]["records"]):
             return self.outcome or f"No {self.unit} could be scored"
-        among = counted(self.summary["records"], self.unit)
-        return ". ".join(filter(None, [f"{broken:,} of {among} could not be judged", self.outcome]))
+        failure = f"{broken:,} of {counted(self.summary['records'], self.unit)} could not be judged"
+        says_all = self.warning and broken == self.summary["records"]
+        return f"{failure}. {self.outcome}" if self.outcome and not says_all else failure
 
     @property
     def verdicts(self) -> dict[str, int]:
@@ -83,6 +84,8 @@ class Presenter:
     def outcome(self) -> str | None:
         if self.verdicts:
             return wording.verdicts_sentence(self.verdicts)
+        if self.warning:  # or a score that needs no judge would pass for the result
+            return NOTHING_JUDGED
         counts = self.summary["claims"]["verdicts"]
         if checked := sum(counts.get(verdict, 0) for verdict in ("supported", *FAILING)):
             supported = counts.get("supported", 0)
@@ -95,12 +98,12 @@ class Presenter:
 
     @property
     def warning(self) -> str | None:
-        """That no claim could be judged, which is said before any score."""
-        return nothing_judged(self.summary)
+        """Why no claim could be judged, which is said before any score."""
+        return why_unjudged(self.summary)
 
     @property
     def notices(self) -> list[str]:
-        return [notice for notice in self.summary["notices"] if notice != self.warning]
+        return [it for it in self.summary["notices"] if not it.startswith(NOTHING_JUDGED)]
 
     @property
     def notes(self) -> list[str]:
@@ -128,12 +131,13 @@ class Presenter:
 
     @property
     def leading(self) -> list[str]:
-        """Up to three metrics that sum the run up."""
+        """Up to three metrics that sum the run up. If nothing was judged, that gap comes first."""
         metrics, inverse = self.summary["metrics"], self.summary.get("lower_is_better", ())
         scored = [n for n, it in metrics.items() if it["mean"] is not None and n not in inverse]
         by_family = {family(name): name for name in reversed(scored)}
         known = [by_family[name] for name in _LEADING if name in by_family]
-        return (known or scored or list(metrics))[:3]
+        missing = ["faithfulness"] if self.warning and "faithfulness" in metrics else []
+        return (missing + (known or scored) or list(metrics))[:3]
 
     @property
     def score_groups(self) -> dict[str, list[str]]:

@@ -5,6 +5,7 @@ from collections import Counter
 from groundsight.core.results import Summary
 from groundsight.core.score import Reason
 
+NOTHING_JUDGED = "No claim could be judged"
 _OF_CLAIMS = ("faithfulness", "pass_rate", "citation_recall", "citation_precision", "groundedness")
 _CAUSES: dict[str, str] = {
     Reason.NO_EVIDENCE: "have no evidence to judge against. `groundsight validate FILE` shows what "
@@ -19,10 +20,15 @@ _CAUSES: dict[str, str] = {
 
 
 def nothing_judged(summary: Summary) -> str | None:
+    why = why_unjudged(summary)
+    return why and f"{NOTHING_JUDGED}: {why}"
+
+
+def why_unjudged(summary: Summary) -> str | None:
     metrics = [summary["metrics"][name] for name in _OF_CLAIMS if name in summary["metrics"]]
     if not metrics or any(metric["scored"] for metric in metrics):
         return None
     for reason, count in Counter(metrics[0]["reasons"]).most_common(1):
         cause = _CAUSES.get(reason, f"are unscored as `{reason}`")
-        return f"No claim could be judged: {count:,} of {summary['records']:,} records {cause}."
+        return f"{count:,} of {summary['records']:,} records {cause}."
     return None
