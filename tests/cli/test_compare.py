@@ -29,6 +29,7 @@ def test_a_real_drop_is_found_with_the_records_behind_it(cli):
     shown = cli("compare", "a", "b")
     assert shown.status == 0
     assert "worse" in shown.out and "detectable" in shown.out
+    assert "r1: faithfulness 1.000 → 0.000 (-1.000)" in shown.out
     assert cli("compare", "a", "b", "--fail-on-drop").status == 1
     assert cli("compare", "b", "a", "--fail-on-drop").status == 0
 

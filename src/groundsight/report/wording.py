@@ -273,7 +273,8 @@ def moves_sentences(run: Json) -> list[str]:
 
 
 def change_sentence(change: Json) -> str:
-    scores = f"{change['metric']} {number(change['before'])} → {number(change['after'])}"
+    before, after = change["before"], change["after"]
+    scores = f"{change['metric']} {number(before)} → {number(after)} ({signed(after - before)})"
     return f"{shorten(change['id'], 40)}: {scores}  {shorten(change['question'], 70)}"
 
 
