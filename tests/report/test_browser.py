@@ -164,6 +164,15 @@ def test_a_wrong_citation_shows_what_was_cited_and_what_would_have_been_right(pa
     expect(card.locator(".verdict:visible")).to_contain_text("[2] supports it, and would have been")
 
 
+def test_a_box_around_nearly_all_of_a_picture_gets_no_close_up(page, monkeypatch):
+    found = Verdict(Status.UNSUPPORTED, grounds=(Ground(0, region=(0, 0, 30, 32)),))
+    monkeypatch.setattr(WordJudge, "verdict", lambda *_: found)
+    card = open_report(page, run_of([{"image": square("red"), "answer": "Owls sing."}], "run"))
+    card.locator(".claim").click()
+    expect(card.locator(".region:visible")).to_have_count(1)
+    expect(card.locator(".ground")).to_have_text("Decided by the boxed part of red.png")
+
+
 def test_a_cell_of_a_written_table_marks_its_row(page, monkeypatch):
     found = Verdict(Status.CONTRADICTED, grounds=(Ground(0, "Germanwings, 2024: 24"),))
     monkeypatch.setattr(WordJudge, "verdict", lambda *_: found)
@@ -185,6 +194,10 @@ def test_a_retrieval_card_counts_misses_as_its_scores_do(page):
     listed = ["d2 rank 2", "missed: not in the top 3", "d4 rank 4", "d55 rank 55"]
     expect(card.locator(".retrieval li")).to_have_text([*listed, "gone never retrieved"])
     expect(card.locator(".names .cut-off + span")).to_contain_text("[4] d4")
+    expect(card.locator(".sources")).to_contain_text("These are the first 40 of 60.")
+    page.emulate_media(media="print")
+    card.locator(".names").evaluate("it => it.style.width = '60px'")
+    assert card.locator(".names").evaluate("it => it.scrollHeight - it.clientHeight") == 0
 
 
 def test_an_audit_says_what_makes_its_score_and_how_many_passed(page):

@@ -1,5 +1,7 @@
 """Labelling, reviewing and comparing in the viewer, in Chromium."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -152,6 +154,20 @@ def test_a_small_run_gets_its_estimate_though_a_record_has_nothing_to_check(page
             page.keyboard.press(key)
         expect(page.locator(".subtitle")).to_contain_text("faithfulness is 0.500")
     assert (estimate(run)["raw"], estimate(run)["skipped"]) == (1, 1)
+
+
+def test_an_exported_site_opens_beside_the_users_own_pages(page, cli):
+    run_of(answers([True]), "runs/a", None)
+    notes = Path("site/metric-2024-notes.html").absolute()
+    notes.parent.mkdir()
+    notes.write_text("My notes")
+    for _ in range(2):
+        assert cli("view", "runs", "--export", "site").status == 0
+    page.goto(notes.with_name("index.html").as_uri())
+    page.get_by_role("link", name="pass_rate").click()
+    expect(page.locator("h2")).to_have_text("pass_rate, judged by words")
+    page.goto(notes.as_uri())
+    expect(page.locator("body")).to_have_text("My notes")
 
 
 def test_the_review_queue_asks_about_the_doubtful_claims_alone(page):

@@ -25,7 +25,7 @@ function showGround(card, ground) {
       for (const quote of all("blockquote", ground)) markQuote(paragraph, asWritten(paragraph.textContent, quote.textContent));
     }
     const boxes = all(`.region[data-claim="${ground.closest(".verdict").dataset.claim}"]`, piece);
-    if (boxes.length && ground.dataset.role !== "cited") ground.append(closeUp(frame, boxes));
+    if (boxes.length && ground.dataset.role !== "cited") ground.append(closeUp(frame, boxes) ?? "");
     const sources = piece.closest(".sources"), shown = piece.querySelector("mark") ?? piece;
     sources.scrollTop = Math.max(piece.offsetTop - 6, shown.offsetTop - sources.clientHeight / 2);
   }
@@ -62,6 +62,7 @@ function closeUp(frame, boxes) {
   const isWriting = boxes.every((box) => percent(box, "height") < 8);
   const [left, width] = around("left", "width", isWriting ? 100 : 10, 10);
   const [top, height] = boxes.length > 2 ? around("top", "height", 9, 5) : around("top", "height", 16, 16);
+  if (width > 90 && height > 90) return null;  // it would only repeat the picture
   const view = document.createElement("div"), copy = frame.cloneNode(true);
   view.className = "close-up";
   view.style.setProperty("--shape", frame.style.getPropertyValue("--shape") * width / height);
