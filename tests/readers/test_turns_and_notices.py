@@ -7,6 +7,7 @@ import pytest
 
 from groundsight import Checker, evaluate
 from groundsight.core.errors import InputError
+from groundsight.core.record import Record
 from groundsight.judges.chat.prompting import verdict_request
 from groundsight.metrics.case import Case
 from groundsight.settings.scoring import ScoringSettings
@@ -142,7 +143,7 @@ def test_by_default_the_last_turn_is_judged_in_its_context():
 
 def test_a_chat_judge_is_sent_the_earlier_turns():
     [record] = records_of([{"messages": CONVERSATION}])
-    case = Case(record, ScoringSettings())
+    case = Case(Record.parse(record), ScoringSettings())
     request = verdict_request({1: case.support(0, case.evidence, "")}, "xyxy", again=False)
     assert "<question>User: When does the ferry leave?" in "".join(request.parts)
 

@@ -49,7 +49,7 @@ class Deberta:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.device, self.tokenizer = checkpoint.device, checkpoint.tokenizer
         self.tokenizer.encode_special_tokens = True  # so that no text can pose as "[SEP]"
-        self.start, self.stop = map(self.tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        self.start, self.stop = self.tokenizer.encode("").ids
         self._words = checkpoint.table("deberta.embeddings.word_embeddings")
         self._norm = checkpoint.layer_norm("deberta.embeddings.LayerNorm", _EPSILON)
         normalise = checkpoint.layer_norm("deberta.encoder.LayerNorm", _EPSILON)
@@ -124,8 +124,9 @@ class _Layer:
         of_rows = queries @ self._position_keys.index_select(1, buckets.flip(0)).mT
         of_keys = keys @ self._position_queries.index_select(1, buckets).mT
         bias = _diagonals(of_rows) + _diagonals(of_keys).mT
-        heads = (each[None] for each in (queries, keys, values))
-        return scaled_dot_product_attention(*heads, bias[None], scale=_SCALE)[0]
+        return scaled_dot_product_attention(
+            queries[None], keys[None], values[None], bias[None], scale=_SCALE
+        )[0]
 
     def _beside(self, text: Text, queries: Tensor, keys: Tensor, to_keys: Tensor) -> Tensor:
         """The weights of attention. `to_keys` has every key's score at every position."""

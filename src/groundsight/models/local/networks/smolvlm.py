@@ -142,7 +142,8 @@ class _DecoderLayer:
         attended = [
             scaled_dot_product_attention(
                 queries[None, :, block.rows],
-                *(each.index_select(1, block.keys)[None] for each in (keys, values)),
+                keys.index_select(1, block.keys)[None],
+                values.index_select(1, block.keys)[None],
                 block.mask,
                 enable_gqa=True,
             )[0].transpose(0, 1)
