@@ -33,7 +33,18 @@ def test_chain_metrics_read_thinking_without_failing_the_answer():
     assert result["verdict"] == "pass"
 
 
-@pytest.mark.parametrize("answer", ["<think>Maybe at ten. Or", "<|im_end|>", "<think>A</think>IDK"])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "<think>Maybe at ten. Or",
+        "<|im_end|>",
+        "<think>A</think>IDK",
+        "...",
+        "\u200b",
+        "{}",
+        '{"answer": null}',
+    ],
+)
 def test_a_reply_that_says_nothing_is_no_answer(answer):
     assert check(answer, "answer_rate")["scores"]["answer_rate"] == 0
 

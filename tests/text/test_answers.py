@@ -23,6 +23,8 @@ def outcome(answer, reference, question=None, **options):
         ("Three.", "3", RIGHT),
         ("There are three dogs [1].", "3", RIGHT),
         ("13", "3", WRONG),
+        ("An hour and a half.", "90 minutes", UNKNOWN),
+        ("1 hour 30 minutes", "90 minutes", UNKNOWN),
         ("3.5", "3", WRONG),
         ("3", "-3", WRONG),
         ("−3", "-3", RIGHT),

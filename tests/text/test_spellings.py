@@ -169,3 +169,141 @@ def test_json_is_judged_in_any_fence(answer):
 )
 def test_a_tools_failure_is_told_from_an_answer_about_one(text, is_failure):
     assert is_failure_text(text) is is_failure
+
+
+@pytest.mark.parametrize(
+    "marker",
+    [
+        *("[S2]", "[s2]", "[D2]", "[#2]", "[S2-S2]", "[src 2]", "[Search Result 2]", "[Quelle 2]"),
+        *("(Chunk 2)", "[source_id=2]", "<source>2</source>", '<ref id="2"/>', "⟦2⟧", "^[2]^"),
+        *('<sup><a href="#b">2</a></sup>', r"\cite{2}", "[REF]1[/REF]", "【F:times.pdf†L1-L4】"),
+        '<grok:render type="c"><argument name="citation_id">1</argument></grok:render>',
+    ],
+)
+def test_markers_that_prompts_ask_for(marker):
+    (claim,) = checked(f"{FERRY} {marker}.")
+
+    assert (claim.statement, claim.cited, claim.dangling) == (f"{FERRY}.", (1,), ())
+
+
+def test_a_lettered_marker_yields_to_ids_of_its_form_and_needs_evidence():
+    named = Record(evidence=[{"id": "S7", "text": "A."}, {"id": "S1", "text": "B."}]).evidence
+    (claim,) = split_claims(f"{FERRY} [S1][S2].", None, named)
+
+    assert (claim.cited, claim.dangling) == ((1,), ("[S2]",))
+    assert split_claims("The sum is in [C2].")[0].statement == "The sum is in [C2]."
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        ("<co: 1>", "</co: 1>"),
+        ("<co>", "</co: 0:[1]>"),
+        *((f"<{tag}>", "</cite>") for tag in ('cite index="1-4"', 'cite doc="2"')),
+    ],
+)
+@pytest.mark.parametrize("form", ["The ferry leaves {}at nine{}.", "{}The ferry leaves at nine.{}"])
+def test_tags_round_the_cited_words_name_evidence_that_has_no_ids(opening, closing, form):
+    evidence = Record(evidence=["A map.", "Times."]).evidence
+    claims = split_claims(f"{form.format(opening, closing)} Dogs ride free.", None, evidence)
+
+    assert [(it.statement, it.cited) for it in claims] == [
+        (f"{FERRY}.", (1,)),
+        ("Dogs ride free.", ()),
+    ]
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "<analysis>{}</analysis>",
+        "<plan>{}</plan>\n<quotes>Ten.</quotes><answer>",
+        "<|reasoning|>{}<|/reasoning|>",
+        "<|START_THINKING|>{}<|END_THINKING|>",
+        "&lt;think&gt;{}&lt;/think&gt;",
+        "[thought]{}[/thought]",
+        '<tool_call>{{"query": "{}"}}</tool_call>',
+        "## Thinking\n{}\n\n## Final Response\n",
+        "**Thought process:**\n{}\n\n**Answer:** ",
+        "*Thinking...*\n\n> {}\n\n",
+        "<details><summary>Thought for 3 seconds</summary>{}</details>",
+        "Thought: {}\nAction: search\nObservation: nine\nFinal Answer: ",
+        "Relevant Documents: 0\nAnswer: {}\nGrounded answer: ",
+    ],
+)
+def test_looser_forms_of_thinking(before):
+    answer = f"{before.format('Maybe at ten.')}{FERRY}."
+
+    assert statements(answer) == [f"{FERRY}."]
+    assert "Maybe at ten." in split_thinking(answer)[1]
+
+
+def test_an_analysis_with_nothing_after_it_is_the_answer():
+    assert statements(f"<analysis>{FERRY}.</analysis><|im_end|>") == [f"{FERRY}."]
+    assert statements(f"## Thinking\n{FERRY}.") == [f"{FERRY}."]
+
+
+FARES = ["fares: name: Oslo", "fares: Oslo: price: 4", "fares: name: Rome", "fares: Rome: price: 7"]
+ROWS = ["name: Oslo", "Oslo: price: 4", "name: Rome, Italy", "Rome, Italy: price: 7"]
+
+
+@pytest.mark.parametrize(
+    ("language", "body", "expected"),
+    [
+        ("yaml", "fares: # now\n- name: Oslo\n  price: 4\n- {name: 'Rome', price: 7}", FARES),
+        ("toml", '[[fares]]\nname = "Oslo"\nprice = 4\n[[fares]]\nname="Rome"\nprice=7', FARES),
+        ("xml", '<fares name="Oslo"><price>4</price></fares><fares name="Rome" price="7"/>', FARES),
+        ("csv", 'name,price\nOslo,4\n"Rome, Italy",7', ROWS),
+        ("CSV", "name;price\nOslo;4\nRome, Italy;7", ROWS),
+        ("tsv", "name\tprice\nOslo\t4\nRome, Italy\t7", ROWS),
+        ("jsonl", '{"name": "Oslo", "price": 4}\n{"name": "Rome, Italy", "price": 7}', ROWS),
+        ("yml", "note: |\n  It is\n  late\nprice: null", ["note: It is late"]),
+        ("yaml", "price: 4: 5\ntown: Oslo", ["price: 4: 5", "town: Oslo"]),
+        ("text", "Price: 4\nTown: Oslo", ["Price: 4", "Town: Oslo"]),
+        ("", "| Town | Price |\n|-|-|\n| Oslo | 4 |", ["Town: Oslo; Price: 4"]),
+        ("", "for town in towns:\n    print(town)", []),
+        ("python", "price: int", []),
+    ],
+)
+def test_values_in_a_fence_are_claims_and_code_is_not(language, body, expected):
+    answer = f"```{language}\n{body}\n```"
+
+    assert statements(answer) == expected
+    for claim in checked(answer):
+        ((start, end),) = claim.locate(len(claim.statement) - 1, len(claim.statement))
+        assert answer[start:end] == claim.statement[-1]
+
+
+def test_a_caption_names_its_table_and_a_picture_tag_cites():
+    table = "<tr><th>Town</th><th>Price</th></tr><tr><td>Oslo</td><td>4</td></tr></table>"
+    (row,) = checked(f'<table><caption>Ferry</caption>{table}<img alt="" src="times.pdf">')
+
+    assert (row.statement, row.cited) == ("Ferry: Town: Oslo; Price: 4", (1,))
+
+
+@pytest.mark.parametrize(
+    "talk",
+    [
+        "Apologies for the earlier confusion. You're absolutely right.",
+        "As a language model I can't browse the web.",
+        "(See page 6.)",
+        "Have a great trip!\nBest regards,\nAda",
+    ],
+)
+def test_more_talk(talk):
+    assert statements(f"{FERRY}.\n\n{talk}") == [f"{FERRY}."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "API call failed after 3 retries",
+        "I'm sorry, I encountered an error while processing your request.",
+        '{"error": "timeout"}',
+        "Error 429: Too Many Requests",
+        "[No response]",
+    ],
+)
+def test_more_failure_texts(text):
+    assert is_failure_text(text)
+    assert not is_failure_text(f"The log says: {text}")

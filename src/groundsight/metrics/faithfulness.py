@@ -1,5 +1,6 @@
 """Is the answer supported by the question's pictures and the retrieved evidence together?"""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,7 +14,7 @@ from groundsight.metrics.base import Asking, metric
 from groundsight.metrics.case import Case
 from groundsight.metrics.combining import mean_credit
 from groundsight.text.thinking import spoken_part
-from groundsight.text.unchecked import GREETING, QUESTION
+from groundsight.text.unchecked import GREETING, NO_VALUE, QUESTION
 
 PURPOSE = "faithfulness"
 """The checks with this purpose give a claim its own verdict in the results."""
@@ -84,7 +85,8 @@ def pass_rate(case: Case) -> Asking[Score]:
 def answer_rate(case: Case) -> float:
     """1 for an answer; 0 for a refusal, an empty or null answer, or only greetings and questions.
     Refusing raises faithfulness, so the two are always reported together."""
-    only_chats = case.claims and all(it.unchecked in (GREETING, QUESTION) for it in case.claims)
-    return float(
-        bool(spoken_part(case.record.answer or "")) and not case.refuses and not only_chats
-    )
+    empty = (GREETING, QUESTION, NO_VALUE)
+    only_chats = case.claims and all(it.unchecked in empty for it in case.claims)
+    said = spoken_part(case.record.answer or "")
+    has_content = any(unicodedata.category(it)[0] in "LNS" and it != "`" for it in said)
+    return float(has_content and not case.refuses and not only_chats)

@@ -14,7 +14,22 @@ from groundsight.text.sources import Named, Sources
 from groundsight.text.thinking import split_thinking
 
 _TARGET = r"(?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}"
+_CITING = "cite|citation|ref|source|source_id"
+_CONTENTS = (
+    "square",
+    "double",
+    "escaped",
+    "wide",
+    "tagged",
+    "attribute",
+    "anchored",
+    "tex",
+    "caret",
+    "round",
+)
 _CANDIDATE = lazy_regex(
+    # The first test saves trying every spelling at every letter.
+    r"(?=[^\w\s]|[_¹²³⁴-⁹]|(?i:sou|ima)|cite|filec)(?:"
     r"(?P<code>`(?!(?i:image_?\d+)`|!\[)(?<![)\d]`)[^`\n]{1,500}+`)"
     rf"|{PROVIDER_MARKER}"
     rf"|(?P<aside>\((?:\[[^\[\]\n]{{1,200}}+\]\(https?://{_TARGET}\)[,; ]*)++\))"
@@ -25,16 +40,25 @@ _CANDIDATE = lazy_regex(
     rf"|!\[(?P<alt>(?:[^\[\]\n]|\[[^\[\]\n]{{0,200}}+\]){{0,1000}})\](?: ?\((?P<file>{_TARGET})\))?"
     r"|(?:\[\[(?P<double>[^\[\]\n]{1,200}+)\]\]|\\\[(?P<escaped>\d[\d, -]{0,40}+)\\\]"
     rf"|(?<!\\)\[(?P<square>[^\[\]\n]{{1,300}}+)\])(?:\((?P<link>{_TARGET})\))?"
-    r"|[【［〔](?P<wide>[^【】［］〔〕†\n]{1,200}+)(?:†[^【】\n]{0,200}+)?[】］〕]"
-    r"|<(?P<tag>sup|cite)>\[?(?P<tagged>[^<>\[\]\n]{1,100}+)\]?</(?P=tag)>"
-    r"|\( ?(?P<round>(?i:source|doc|passage|ref|image|id:|cit)[^()\[\]\n]{1,200}+"
+    r"|[【［〔⟦](?P<wide>[^【】［］〔〕⟦⟧†\n]{1,200}+)(?:†[^【】\n]{0,200}+)?[】］〕⟧]"
+    rf"|<(?P<tag>sup|{_CITING})>(?:<a [^<>]{{0,300}}+>)?\[?(?P<tagged>[^<>\[\]\n]{{1,100}}+)\]?"
+    r"(?:</a>)?</(?P=tag)>"
+    rf"|<(?P<empty>{_CITING}) \w+=[\"']?(?P<attribute>[^\"'<>/\n]{{1,200}}+)[^<>/]{{0,200}}+"
+    r"(?:/>|></(?P=empty)>)"
+    r"|<img [^<>]{0,200}?src=[\"'](?P<shown>[^\"'<>]++)[^<>]{0,300}+>"
+    r"|<a [^<>]{0,300}+>\[(?P<anchored>\d{1,3})\]</a>|\\cite[pt]?\{(?P<tex>[^{}\n]{1,200}+)\}"
+    r"|(?<![\d)])\^\[?(?P<caret>\d[\d, ]{0,40}+)(?:\]?\^|\])"
+    r"|\( ?(?P<round>(?i:source|doc|passage|ref|image|id:|cit|(?:chunk|context|excerpt) (?=\d))"
+    r"[^()\[\]\n]{1,200}+"
     r"|(?=[^()\n]{0,120}?(?i:\b(?:pp?\.|pg|pages?|slides?) ?\d|\.(?:pdf|docx|pptx|xlsx|txt|md)\b))"
     r"[^()\[\]\n]{1,200}+)\)"
-    r"|(?<![\w/<.-])(?P<bare>(?i:image)[_ ]?\d{1,6}+)(?![\w/>]|\.\w)",
+    r"|(?<![\w/<.-])(?P<bare>(?i:image)[_ ]?\d{1,6}+)(?![\w/>]|\.\w))",
     re.M,
 )
 _HINT = lazy_regex(
-    rf"[\[【［〔(¹²³⁴-⁹]|<sup>|<cite>|image[_ ]?\d|sources?\W{{0,2}}:|{PROVIDER_HINT}", re.I
+    rf"[\[【［〔⟦(^¹²³⁴-⁹]|<(?:sup|img|{_CITING})\b|\\cite"
+    rf"|image[_ ]?\d|sources?\W{{0,2}}:|{PROVIDER_HINT}",
+    re.I,
 )
 _VARIABLE = lazy_regex(r"(?<![\w'’.-])(?:[b-z]|[xyz]s|arr|args|argv|nums|lst|[a-z]+_[a-z_]+)\Z")
 _BEFORE_DATA = lazy_regex(r"(?:[=∈]|\b(?:interval|array|vector|tuple|coordinates|the range)) ?\Z")
@@ -125,17 +149,19 @@ def _read_common(match: re.Match[str], sources: Sources) -> Marker | None:
     if match["alt"] is not None:
         return _embedded_picture(match, sources)
     start, end = match.span()
+    if shown := match["shown"]:
+        found = sources.read(shown)
+        found = found if found and found.cited else Named(dangling=(shown[:80],))
+        return Marker(start, end, found.cited, found.dangling, is_picture=True)
     if name := match["bare"]:
         if (position := sources.by_name(name)) is not None:
             return Marker(start, end, (position,), (), is_picture=True, is_word=True)
         return None if " " in name else Marker(start, end, (), (name,), True, is_word=True)
-    content = next(
-        filter(None, match.group("square", "double", "escaped", "wide", "tagged", "round"))
-    )
+    content = next(filter(None, match.group(*_CONTENTS)))
     named = None if match["link"] and _is_in_sentence(match) else sources.read(content)
     if named is None:
         return _link(match, content, sources) if match["link"] else None
-    if match["tag"] == "sup" and "[" not in match[0] and _is_exponent(match):
+    if (match["tag"] == "sup" or match["caret"]) and "[" not in match[0] and _is_exponent(match):
         return None
     if match["link"] and " " in match["link"] and '"' not in match["link"]:
         end = match.start("link") - 1  # an aside in brackets, not an address

@@ -15,6 +15,7 @@ from groundsight.text.bare_answers import is_announced
 from groundsight.text.blocks import ANSWER_SECTIONS, Block, Form, cells, read_blocks
 from groundsight.text.citations import Marker
 from groundsight.text.context import Context
+from groundsight.text.data_fences import find_data
 from groundsight.text.drafts import Draft
 from groundsight.text.frames import without_frame
 from groundsight.text.html import as_markdown
@@ -53,7 +54,6 @@ _FOOTNOTE = lazy_regex(
 _ANSWER_KEY = lazy_regex(r"(?:final[_ ]?)?(?:answer|response|reply|output|text|content)", re.I)
 _SOURCE_KEY = lazy_regex(r"(?:sources?|citations?|references)(?:_\w+)?|confidence(?:_\w+)?", re.I)
 _ARITHMETIC = lazy_regex(r"(?=.*[=≈])[-−+×÷*/=≈()%$€£.,\d ]+")
-_NO_VALUE = "no value"
 
 
 def split_claims(
@@ -117,9 +117,11 @@ class _Splitter:
         self.lists_sources = False
 
     def split(self) -> list[Claim]:
-        documents = list(find_json(self.answer))
-        prose = _blanked(self.answer, [span for span, _ in documents])
-        values = [value for _, found in documents for value in found]
+        prose, values = self.answer, list[Value]()
+        for find in (find_data, find_json):
+            documents = list(find(prose))
+            prose = _blanked(prose, [span for span, _ in documents])
+            values += [value for _, found in documents for value in found]
         parts: list[Block | Value] = [*read_blocks(prose), *values]
         parts.sort(key=lambda part: part.start if isinstance(part, Block) else part.atom.start)
         for part, following in zip_longest(parts, parts[1:]):
@@ -208,13 +210,15 @@ class _Splitter:
             return
         is_answer = len(value.path) == 1 and bool(_ANSWER_KEY.fullmatch(value.key))
         self.context.expects_answer = is_answer
-        if is_answer and not is_escaped and (self.context.question or english.has_verb(text)):
+        is_null = not value.atom.is_string and text.lower() in ("null", "none")
+        is_prose = is_answer and not is_escaped and not is_null
+        if is_prose and (self.context.question or english.has_verb(text)):
             self.context.outline = Outline()
             self._read_prose(Block(Form.PARAGRAPH, start, end), is_last=False)
             return
         reason = None
-        if not value.atom.is_string and text.lower() in ("null", "none"):
-            reason = _NO_VALUE
+        if is_null:
+            reason = unchecked.NO_VALUE
         elif any(_SOURCE_KEY.fullmatch(key.text) for key in value.path[:1]):
             reason = _SOURCE_LIST
         text = inline.strip_citations(text) if is_escaped else text

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from groundsight.core.patterns import lazy_regex
 
@@ -158,6 +159,7 @@ def uncapitalised(text: str) -> str:
     return first + text[len(first) :] if is_common and text[0].isupper() and not is_name else text
 
 
+@lru_cache(maxsize=256)
 def has_verb(text: str) -> bool:
     """Whether `text` looks like a clause, and not like a bare phrase such as "a red mug"."""
     words = tokens(text[:400].lower())

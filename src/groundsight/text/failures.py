@@ -24,7 +24,20 @@ _FAILURE = lazy_regex(
     r"(?:: .*)?|(?:sorry, )?something went wrong[.,] please try again(?: later)?"
     r"|\{\s*[\"']error[\"']:\s*\{\s*[\"'](?:message|code|type)[\"']:.*"
     r"|(?:\w+\.)*(?:connection|api\w*|ratelimit|badrequest|authentication|internalserver"
-    r"|timeout)error: .*",
+    r"|timeout)error: .*|\{\s*[\"']error[\"']:\s*[\"'][^\"]*[\"']\s*\}|\[object object\]"
+    r"|[\[(<](?:no (?:response|output|answer)|empty(?: response)?|blocked|content filtered)[\])>]"
+    r"|(?:⚠️? ?|❌ ?)?error: (?:time-?d? ?out|rate.?limit\w*"
+    r"|'\w+' object .*|max(?:imum)? retries .*)"
+    r"|(?:http )?error (?:429|50\d)[: -]+(?:too many|internal|bad gateway|service|gateway).*"
+    r"|error communicating with \w+(?:: .*)?|(?:request|generation|inference) failed(?:: .*)?"
+    r"|(?:(?:api |llm )?(?:call|request) )?failed after \d+ (?:retries|attempts)(?:: .*)?"
+    r"|max(?:imum)? (?:turns|iterations|retries)(?: \(\d+\))? (?:exceeded|reached)"
+    r"|cuda out of memory\. tried to allocate .*|upstream connect error .*"
+    r"|<(?:!doctype )?html>.*<title>50\d [^<]*</title>.*"
+    r"|(?:(?:(?:i'm )?sorry|i apologi[sz]e),? (?:but )?)?(?:an error (?:has )?occurred"
+    r"|(?:i encountered|there was) an error|the model is (?:currently )?overloaded)"
+    r"(?: (?:while )?(?:processing|generating) (?:your|the|an?) \w+)?"
+    r"(?:[.,] please try again(?: later)?)?",
     re.I | re.S,
 )
 

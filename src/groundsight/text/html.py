@@ -7,7 +7,8 @@ from groundsight.text.fences import outside_code
 
 _TAG = lazy_regex(
     r"<(?P<close>/)?(?P<name>p|div|ul|ol|li|dl|dt|dd|h[1-6]|table|thead|tbody|tfoot|tr|td|th|br|hr"
-    r"|blockquote|section|article|main|header|footer|html|body|colgroup|col|!doctype)"
+    r"|blockquote|section|article|main|header|footer|html|body|colgroup|col|!doctype"
+    r"|details)"
     r"(?: html|(?:\s+[\w-]+=(?:\"[^\"<>]*+\"|'[^'<>]*+'|[\w%]++))*)\s*/?>",
     re.I,
 )
@@ -16,11 +17,17 @@ _STRUCTURE = lazy_regex(r"</(?:p|div|ul|ol|li|dl|h[1-6]|table|tr)>|<(?:li|br ?/?
 _HIDDEN = lazy_regex(
     r"<(head|style|script|pre)\b[^<>]{0,200}>.{0,20000}?</\1>|<!--.{0,2000}?-->", re.I | re.S
 )
+_TITLED = lazy_regex(
+    r"`[^`\n]{1,200}`|(?P<opening><(?P<holder>table|details)\b[^<>]{0,200}+>\s*+<(?:caption|summary)>)"
+    r"(?P<title>.{0,200}?)</(?:caption|summary)>"
+)
 _FENCED = lazy_regex(r"\s*(```html)\s*<(?:table|[uo]l|p|h\d|div)\b[^`]*(```)\s*", re.I)
 
 
 def as_markdown(answer: str) -> str:
     """A text of the same length, in which tags have given way to bullets, `#` and `|`."""
+    if "<details" in answer or "<caption" in answer:
+        answer = _TITLED.sub(_as_heading, answer)
     if not _STRUCTURE.search(answer):
         return answer
     if _FENCED.fullmatch(answer):
@@ -31,6 +38,14 @@ def as_markdown(answer: str) -> str:
         parts += [answer[position:start], _RUN.sub(writer.replace, prose)]
         position = end
     return "".join(parts)
+
+
+def _as_heading(match: re.Match[str]) -> str:
+    """A table's caption, or the summary of folded details."""
+    if not match["opening"]:
+        return match[0]
+    closing = "<table>" if match["holder"] == "table" else "<br>"
+    return f"{'<h3>'.rjust(len(match['opening']))}{match['title']}{closing}".ljust(len(match[0]))
 
 
 def _blank(match: re.Match[str]) -> str:

@@ -13,9 +13,9 @@ from groundsight.core.claim import Span
 from groundsight.core.patterns import lazy_regex
 from groundsight.text.fences import outside_code
 
-_DEEPEST = 50
+DEEPEST = 50
 _OPENING = lazy_regex(
-    r"(?P<fence>(?:```|~~~)(?i:json[c5l]?|(?:js|javascript|python)(?=\s*+\{))?\s*+)?"
+    r"(?P<fence>(?:```|~~~)(?i:(?:nd)?json[c5l]?|(?:js|javascript|python)(?=\s*+\{))?\s*+)?"
     r"(?P<data>(?:\[\s*+)?\{\s*+[\"'][^\n]{0,200}?[\"']\s*+:|(?(fence)(?:\[|\{\s*+\w++\s*+:)|(?!)))"
 )
 _TOKEN = lazy_regex(
@@ -25,6 +25,7 @@ _TOKEN = lazy_regex(
     re.S,
 )
 _CLOSING_FENCE = lazy_regex(r"\s*+(?:```|~~~)")
+_NEXT_LINE = lazy_regex(r"[\s,]*+\{")
 _NAMING_KEY = lazy_regex(r"name|title|label|item|description|year|date|month|quarter", re.I)
 
 
@@ -47,9 +48,9 @@ class Value:
 
 
 @dataclass(slots=True)
-class _Container:
+class Container:
     is_list: bool
-    members: list[tuple[Atom | None, "Atom | _Container"]] = field(default_factory=list)
+    members: list[tuple[Atom | None, "Atom | Container"]] = field(default_factory=list)
 
 
 def find_json(answer: str) -> Iterator[tuple[Span, list[Value]]]:
@@ -59,6 +60,10 @@ def find_json(answer: str) -> Iterator[tuple[Span, list[Value]]]:
     prose, position = outside_code(answer), 0
     while opening := _OPENING.search(answer, position):
         root, end, is_whole = _parse(answer, opening.start("data"))
+        while opening["fence"] and is_whole and _NEXT_LINE.match(answer, end):  # JSON Lines
+            line, end, is_whole = _parse(answer, end)
+            root.members += line.members
+            root.is_list = True
         position = max(end, opening.end())
         closing = _CLOSING_FENCE.match(answer, end) if opening["fence"] else None
         is_cut_off = "\n" not in answer[end : end + 1_000].strip() and len(answer) - end < 1_000
@@ -73,14 +78,18 @@ def find_json(answer: str) -> Iterator[tuple[Span, list[Value]]]:
             )
             start = opening.start() if closing or is_cut_off else opening.start("data")
             ticks = answer[start - 1 : start] == answer[position : position + 1] == "`"
-            yield (start - ticks, position + ticks), list(_values(root, "", (), in_list=False))
+            yield (start - ticks, position + ticks), list(values_of(root))
 
 
-def _parse(answer: str, position: int) -> tuple[_Container, int, bool]:
+def values_of(root: Container) -> Iterator[Value]:
+    return _values(root, "", (), in_list=False)
+
+
+def _parse(answer: str, position: int) -> tuple[Container, int, bool]:
     """The document that starts at `position`, where it ends, and whether it was closed."""
-    root = _Container(is_list=False)
+    root = Container(is_list=False)
     stack, key = [root], None
-    while (token := _TOKEN.match(answer, position)) and len(stack) < _DEEPEST:
+    while (token := _TOKEN.match(answer, position)) and len(stack) < DEEPEST:
         position = token.end()
         if token["colon"]:
             key = _atom(token)
@@ -88,7 +97,7 @@ def _parse(answer: str, position: int) -> tuple[_Container, int, bool]:
         if token["value"]:
             stack[-1].members.append((key, _atom(token)))
         elif token["mark"] in "[{":
-            stack[-1].members.append((key, inner := _Container(token["mark"] == "[")))
+            stack[-1].members.append((key, inner := Container(token["mark"] == "[")))
             stack.append(inner)
         else:
             stack.pop()
@@ -109,7 +118,7 @@ def _atom(token: re.Match[str]) -> Atom:
     return Atom(" ".join(text.split()), start + 1, end - 1, is_string=True)
 
 
-def _values(node: _Container, key: str, path: tuple[Atom, ...], in_list: bool) -> Iterator[Value]:
+def _values(node: Container, key: str, path: tuple[Atom, ...], in_list: bool) -> Iterator[Value]:
     name = _name(node) if in_list and not node.is_list else None
     for own, member in node.members:
         above = (*path, *filter(None, [name if member is not name else None, own]))
@@ -119,7 +128,7 @@ def _values(node: _Container, key: str, path: tuple[Atom, ...], in_list: bool) -
             yield from _values(member, own.text if own else key, above, node.is_list)
 
 
-def _name(node: _Container) -> Atom | None:
+def _name(node: Container) -> Atom | None:
     short = [
         (key, member)
         for key, member in node.members

@@ -155,7 +155,8 @@ _REFUSAL = lazy_regex("|".join(_ENGLISH + _OTHER_LANGUAGES))
 _HINT = lazy_regex(
     r"n't|not|\b(?:no|none|neither|n/a|nicht|niet|geen|pas|non|tidak)\b|\bun|insuff|imposs|hard"
     r"|diffic|need|upload|attach|provide|share|send|missing|lack|fail|too |forgot|declin|silent"
-    r"|idk|dunno|outside|beyond|out of|\bai\b|model|text-|kein|aucune|nie |bilm|cevap|[^\x00-\x7f]"
+    r"|idk|dunno|outside|beyond|out of|\bai\b|model|text-|kein|aucune|nie |bilm|cevap"
+    r"|[^\x00-\x7f‘’“”–—°€£×…]"
 )
 
 

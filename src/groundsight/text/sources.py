@@ -12,18 +12,24 @@ from groundsight.text.locations import FILE, FILE_END, PAGES, Locations, page_nu
 _WIDEST_RANGE = 100
 _SEPARATOR = lazy_regex(r"[,;，、；&]| and ")
 _PREFIX = lazy_regex(
-    r"(?:cite|citations?|sources?|refs?|id|web|(?:attached_)?file)\s?:\s?|(?:cite|id) ?(?=\d)", re.I
+    r"(?:cite|citations?|sources?|refs?|(?:(?:source|doc|chunk)[_ ])?id|web|post"
+    r"|(?:attached_)?file)\s?[:=]\s?|(?:cite|id) ?(?=\d)|(?-i:F):",
+    re.I,
 )
 _NAMES_SOURCE = lazy_regex(r"(?:citations?|sources?|refs?)\s?:", re.I)
 _POINTING = lazy_regex(r"(?:see(?: also)?|from|on|cf\.) (?:the )?", re.I)
 _LOCATOR = lazy_regex(r"(?:pp?\.|pages?|para\.?|§) ?[\d–-]+", re.I)
 _NUMBERS = lazy_regex(
     r"(?P<word>(?:sources?|doc(?:ument)?s?|passages?|ref(?:erence)?s?|context|evidence|chunk"
-    r"|citation|text|quote|snippet|文档|来源|资料)\.?[ :#]{0,2})?"
+    r"|citation|text|quote|snippet|src|excerpt|extract|node|(?:search )?result|quelle|dokument"
+    r"|fuente|fonte|documento|bron|источник|文档|来源|资料|出典|출처)\.?[ :#]{0,2})?"
     r"\^?(?P<first>\d{1,30})(?: ?[-–—~] ?(?P<last>\d{1,30}))?"
     # What may follow the number: "[^1^]", "[1†source]" and "[Document 2: fares.pdf]".
     rf"(?:\^|†.*|: [^:]+{FILE_END})?",
     re.I,
+)
+_LETTERED = lazy_regex(
+    r"(?P<letter>[#@SsDCERP])(?P<first>\d{1,3})(?: ?[-–] ?(?P=letter)?(?P<last>\d{1,3}))?"
 )
 _PICTURE = lazy_regex(r"(?:image|img|picture|photo)(?P<gap>[ _-]?)(?P<number>\d{1,6})", re.I)
 _LIKE_AN_ID = lazy_regex(r"(?:doc|source|src|passage|chunk|ref|image|img)(?:[_-]\w+|\d+)", re.I)
@@ -70,7 +76,10 @@ class Sources:
 
     def from_zero(self, written: str, number: int) -> Named:
         """What a marker names whose tool counts from 0, unless the evidence has it as a marker."""
-        position = self._exact.get(written.strip("[]【】"), self._markers.get(str(number), number))
+        name = written.strip("[]【】")
+        position = self._markers.get(str(number), number)
+        if self._exact.get(name) != number - 1 or name != str(number):  # not a mere rank from 1
+            position = self._exact.get(name, position)
         return Named((position,)) if position < len(self._evidence) else Named(dangling=(written,))
 
     def search_result(self, written: str, number: int, file: str) -> Named:
@@ -127,7 +136,7 @@ class Sources:
         cited: list[int] = []
         dangling: list[str] = []
         for part in parts:
-            named = self._numbered(part) or self._named(part)
+            named = self._numbered(part) or self._named(part) or self._lettered(part)
             if named is None:
                 return None
             cited += named.cited
@@ -172,6 +181,17 @@ class Sources:
         if picture or footnote or _LIKE_AN_ID.fullmatch(name) or _family(name) in self._families:
             return Named(dangling=(f"[{part}]",))
         return None
+
+    def _lettered(self, part: str) -> Named | None:
+        """`[S2]` for the second source, where no evidence has a name of that form."""
+        match = _LETTERED.fullmatch(part)
+        if not match or not self._evidence or (part[0] == "P" and self._locations.knows_pages):
+            return None
+        first, last = int(match["first"]), int(match["last"] or match["first"])
+        if match["last"] and match["letter"] in self._families:
+            numbers = range(first, last + 1)[:_WIDEST_RANGE]
+            return Named.joined(filter(None, (self._named(f"{part[0]}{n}") for n in numbers)))
+        return self._numbered(f"{first}-{last}" if match["last"] else str(first))
 
     def _by_number(self, number: int) -> int | None:
         if (marked := self._markers.get(str(number))) is not None:

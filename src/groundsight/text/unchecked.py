@@ -5,6 +5,7 @@ A sentence goes unchecked only if every clause does, so a fact beside a refusal 
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from groundsight.core.claim import REFUSAL
 from groundsight.core.patterns import lazy_regex
@@ -19,6 +20,7 @@ LEAD_IN = "lead-in"
 PLAN = "plan"
 SUPPOSITION = "supposition"
 CAVEAT = "caveat"
+NO_VALUE = "no value"
 
 _WEIGHTIEST_FIRST = (REFUSAL, QUESTION, PLAN, CAVEAT, OPINION, GREETING, LEAD_IN)
 _LONGEST = 600
@@ -34,6 +36,9 @@ _COURTESY = lazy_regex(
     r"|cheers|(?:that's |that is |what )?(?:an? )?(?:good|great|interesting|excellent) question"
     r"|good luck|(?:i'm |i am )?(?:\w+ )?(?:sorry|afraid)(?: for .{1,40}| about that)?"
     r"|unfortunately|however|i apologi[sz]e(?: for .{1,40})?|(?:my )?apologies|you're welcome"
+    r"|(?:my )?apologies for (?:the|any|my) (?:\w+ )?(?:confusion|mistake|error|delay|oversight)"
+    r"|you(?:'re| are) (?:absolutely |quite )?(?:right|correct)|have an? \w+ (?:trip|week|weekend)"
+    r"|i (?:had|took|have had|'ve had) a (?:\w+ )?look at (?:the|your) \w+"
     r"|enjoy(?: your \w+)?|have a \w+ day|(?:thanks|thank you)(?: \w+ much)?(?: for(?: \w+){1,6})?"
     r"|glad (?:i could|that|it) help(?:s|ed)?|safe travels|(?:best|kind|warm) (?:regards|wishes)"
     r"|(?:i )?hope (?:this|that|it) (?:\w+ )?(?:helps|helped|answers|is (?:help|use)ful|clears"
@@ -49,6 +54,9 @@ _COURTESY = lazy_regex(
     r"|ございません)|안녕하세요|죄송(?:합니다|하)|(?:es )?tut mir leid|entschuldigung|leider"
     r"|(?:je suis )?désolée?|lo siento|desculpe|mi dispiace|извините|к сожалению|danke|merci"
     r"|gracias|obrigad[oa]|спасибо|مرحبا|عذرا|آسف|नमस्ते)"
+)
+_SIGN_OFF = lazy_regex(
+    r"(?:(?:Best|Kind|Warm) (?i:regards|wishes)|Regards|Sincerely),(?: [A-Z]\w+){1,3}"
 )
 _FRAME = lazy_regex(
     r"note|therefore|thus|hence|also|still|(?:however,? |but )?(?:based (?:solely |only )?on"
@@ -107,8 +115,9 @@ _CAVEAT = lazy_regex(
     r"|reach(?:ing)? out"
     r"|ask|rephras|seek)[^\d@/]*"
     r"|check (?:\w+ ){1,3}(?:itself|yourself|to be sure)|i(?:'d| would) check (?:that|this|it)\b\D*"
-    r"|(?:see|refer to) (?:pages?|slides?|pp?\.) ?[\d–, -]+(?:for (?:\w+ )?(?:details|information"
-    r"|more))?"
+    r"|\(?(?:see|refer to) (?:pages?|slides?|pp?\.) ?[\d–, -]+(?:for (?:\w+ )?(?:details"
+    r"|information|more))?(?:\.?\))?"
+    r"|(?:taken|quoted|sourced) from (?:pages?|slides?) \d+(?: of (?:the|your) \w+)?"
     # The assistant's own limits.
     r"|i (?:may|might|could|can) (?:be (?:wrong|mistaken|off|misreading)|have (?:misread|missed)"
     r"|make mistakes)\b\D*|my (?:knowledge|training)(?: data)? (?:cut-?off|only|ends|is limited"
@@ -117,7 +126,8 @@ _CAVEAT = lazy_regex(
     r"|going by) (?:to )?(?:what|the"
     r" (?:\w+ )?(?:pages?|excerpts?|passages?|documents?|text)|(?:this|these|one"
     r"|a few) pages?)\b\D*"
-    r"|(?:keep in mind |note )?(?:that )?i (?:can't|cannot) browse\b\D*|(?:this"
+    r"|(?:keep in mind |note |as an? (?:ai |language |model,? )+)?"
+    r"(?:that )?i (?:can't|cannot) browse\b\D*|(?:this"
     r"|my \w+(?: of the \w+)?)"
     r" (?:may|might|could) be (?:out of date|outdated|imperfect|inaccurate)"
     r"|i(?:'m| am) not an? (?:doctor|lawyer|\w+ (?:advis[eo]r|professional|expert))"
@@ -176,6 +186,8 @@ def screen(text: str) -> tuple[str | None, str]:
         return CAVEAT, text
     if _PRESENTATION.fullmatch(whole) and not _TURN.search(whole):
         return LEAD_IN if _PRESENTING.match(whole) else GREETING, text
+    if _SIGN_OFF.fullmatch(text):
+        return GREETING, text
     clauses = list(_clauses(text)) or [(text, None)]
     if asks:
         first = clauses[0][0]
@@ -246,6 +258,7 @@ def _asserts(question: str) -> bool:
     )
 
 
+@lru_cache(maxsize=256)
 def _reason(clause: str) -> str | None:
     clause = _normal(_QUOTATION.sub("so-and-so", clause))
     if declines(clause):

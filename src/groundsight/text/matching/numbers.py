@@ -1,6 +1,7 @@
 """Compares a reply with a reference that is a number."""
 
 import re
+from itertools import pairwise
 
 from groundsight.core.patterns import lazy_regex
 from groundsight.text import english
@@ -25,6 +26,7 @@ _LIMITS = (Bound.OVER, Bound.UNDER, Bound.AT_LEAST, Bound.AT_MOST)
 _BACKGROUND = lazy_regex(r"\b(?:than|out of) \Z", re.I)
 _ALTERNATIVE = lazy_regex(r",? (?:or|or maybe|maybe|to) |[-–]", re.I)
 _EXPRESSION = lazy_regex(r"√|π|\\[a-z]|\d\^(?!\{?-?\d)")
+_AND_A_PART = lazy_regex(r"\b(?:an?|one|\d+) [a-z]+ and a (?:half|quarter)\b", re.I)
 _CUE = 24
 
 
@@ -50,7 +52,7 @@ def match_number(reply: ParsedAnswer, wanted: Quantity, counted: list[str]) -> M
         return _match_without_number(reply, wanted)
     matches = [match_amount(found, wanted, reply) for found in everywhere]
     if not any(match.outcome is Correctness.RIGHT for match in matches):
-        if wanted.number == 0 and NONE.search(reply.text):
+        if (wanted.number == 0 and NONE.search(reply.text)) or _is_compound(reply.text):
             return unknown("number")
         doubts = (match for match in matches if match.outcome is Correctness.UNKNOWN)
         return next(doubts, decided(False, "number"))
@@ -65,6 +67,17 @@ def match_number(reply: ParsedAnswer, wanted: Quantity, counted: list[str]) -> M
         if len(outcomes) == 1:
             return Match(outcomes.pop(), "number")
     return unknown("number")
+
+
+def _is_compound(text: str) -> bool:
+    """One amount in two parts, such as "1 hour 30 minutes" or "a mile and a half"."""
+    return bool(_AND_A_PART.search(text)) or any(
+        first.measure
+        and first.measure == second.measure
+        and first.unit != second.unit
+        and text[first.end : second.start].strip() in ("", "and")
+        for first, second in pairwise(find_quantities(text))
+    )
 
 
 def _deciding_parts(reply: ParsedAnswer) -> list[str]:
