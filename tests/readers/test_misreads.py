@@ -256,3 +256,38 @@ def test_no_number_format_stops_a_workbook():
     made_up = ("".join(random.choices(marks, k=random.randint(1, 8))) for _ in range(1500))
     for number_format in (*BUILTIN_FORMATS.values(), *made_up):
         assert all(isinstance(shown(value, number_format), str) for value in values)
+
+
+@pytest.mark.parametrize(
+    "units", [("", "", "-", "ms"), ("text", "(string)", "", "[USD]"), ("---", "---", "---", "0-1")]
+)
+def test_a_row_of_units_is_no_record(units):
+    header, row = ("question", "answer", "references", "cost"), ("Weight?", "4 kg", "4", "12")
+    source = source_of(table(header, units, row))
+    assert [it.record.answer for it in source.entries()] == ["4 kg"]
+    assert "units or types, not as records: 1" in source.notices[0]
+
+
+@pytest.mark.parametrize(
+    "row", [("", "kg", "kg"), ("Unit?", "", "kg"), ("", "(A)", "(A)"), ("", "", "4")]
+)
+def test_a_first_record_is_not_taken_for_units(row):
+    assert len(records_of(table(("question", "answer", "references"), row, row))) == 2
+
+
+def test_the_words_that_a_citation_covers_are_no_evidence():
+    documents = [{"id": "a", "data": {"text": "Fares."}}, {"id": "b", "data": {"text": "Times."}}]
+    cited = {"start": 0, "end": 7, "text": "At nine", "sources": [{"type": "document", "id": "b"}]}
+    reply = {"role": "assistant", "content": [{"type": "text", "text": "At nine."}]}
+    request = {"messages": [{"role": "user", "content": "When?"}], "documents": documents}
+    log = {"request": request, "response": {"message": reply | {"citations": [cited]}}}
+    (record,) = records_of([log])
+    assert record["evidence"] == [{"id": "a", "text": "Fares."}, {"id": "b", "text": "Times."}]
+    assert record["native_citations"] == [{"start": 0, "end": 7, "evidence": "b"}]
+
+
+def test_a_part_named_after_its_tool_gives_evidence():
+    found = {"type": "tool-search", "state": "output-available", "output": ["Times."]}
+    reply = {"role": "assistant", "parts": [found, {"type": "text", "text": "At nine."}]}
+    (record,) = records_of([{"messages": [{"role": "user", "content": "When?"}, reply]}])
+    assert (record["answer"], record["evidence"][0]["text"]) == ("At nine.", "Times.")

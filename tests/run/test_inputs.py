@@ -108,3 +108,12 @@ def test_a_damaged_run_folder_is_refused_with_the_cause(cli, name, sound, damage
     for command in ("report run --format junit --fail-under faithfulness=1", "compare sound run"):
         done = cli(*command.split())
         assert (done.status, cause in done.err) == (2, True), done.err
+
+
+@pytest.mark.parametrize("name", ["judge.py", "photo.PNG"])
+def test_no_report_replaces_code_or_a_picture(name):
+    Path("results.csv").write_text(TABLE)
+    Path(name).write_text("mine")
+    with pytest.raises(InputError, match="over"):
+        evaluate("results.csv", judge="words", markdown=name)
+    assert Path(name).read_text() == "mine"

@@ -22,7 +22,7 @@ from groundsight.audit.scoring import WEIGHTS, score_interval
 from groundsight.cache import Cache
 from groundsight.core.errors import InputError, RecordError, RunStopped
 from groundsight.core.estimate import Estimate
-from groundsight.core.files import spare_inputs
+from groundsight.core.files import spare_code_and_pictures, spare_inputs
 from groundsight.core.results import Summary
 from groundsight.core.strict_json import Json, digest
 from groundsight.core.version import __version__
@@ -55,6 +55,7 @@ def run_audit(
         refuse_idle_gates(settings, plan.scenarios)
         baseline = open_baseline(settings, path, metric_names(plan.scenarios), "audit")
         spare_inputs([settings.junit, settings.markdown], plan.suite.files)
+        spare_code_and_pictures([settings.junit, settings.markdown])
         with (
             Cache(settings.cache_folder) as cache,
             open_audited(settings, cache) as model,

@@ -52,6 +52,15 @@ def spare_inputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None
             )
 
 
+def spare_code_and_pictures(reports: Iterable[Path | None]) -> None:
+    """A run reads these too, and they are not listed beforehand. No report is either."""
+    from groundsight.core.picture_sources import SUFFIXES
+
+    for path in reports:
+        if path and path.is_file() and path.resolve().suffix.lower() in (".py", *SUFFIXES):
+            raise InputError(f"this would write a report over {path}; name another place")
+
+
 def _identity(path: Path) -> tuple[int, int] | None:
     with suppress(OSError, ValueError):
         if S_ISREG((found := path.stat()).st_mode):

@@ -111,6 +111,9 @@ def unused_column(column: str, field: str) -> str:
     )
 
 
+UNITS_ROW = f"Rows under the header that were read as its units or types, not as records: {COUNT}."
+
+
 def footer(words: str) -> str:
     return f"Rows under the table that were read as a footer, not as records: {COUNT} ({words!r})."
 

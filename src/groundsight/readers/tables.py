@@ -19,6 +19,17 @@ _CLOSING_WORDS = lazy_regex(
     r"|\d[\d,]* (?:rows?|records?)\b|page \d+ of\b|end of \w+\W*$|copyright\b|confidential\b)|©",
     re.I,
 )
+_TYPE = lazy_regex(
+    r":?[-–—]+:?|(?:free |plain )?text|str(?:ing)?|int(?:eger)?(?:32|64)?|float(?:32|64)?|number"
+    r"|numeric|bool(?:ean)?|list|json|object|path|url|date(?:time)?|required|optional",
+    re.I,
+)
+_UNIT = lazy_regex(
+    r"(?:in )?(?:[%#$€£]|[mµun]?s|sec(?:ond)?s?|min(?:ute)?s?|h|hours?|days?|[kcm]?m|[km]?g|[kmg]b"
+    r"|px|°[CF]|usd|eur|gbp|tokens?|words|chars?|characters|count|percent|points?|score|units?"
+    r"|[01] ?(?:[-–/]|to|\.\.) ?(?:1|5|10|100)|y(?:es)?/no?|(?:[ymd]{2,4}[-/.]?){3})",
+    re.I,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +81,11 @@ def table_rows(lines: Iterable[Line], header: Header, place: str) -> Iterator[Ro
     names = _names(header, place)
     last: Row | None = None
     notes: list[Line] = []
+    said: list[str] = []
     for line, follows_gap in _body(lines, header):
+        if line.number == header.line.number + 1 and _gives_units(line, header):
+            said.append(notices.UNITS_ROW)
+            continue
         is_apart = follows_gap or bool(notes)
         if last and len(notes) < _LONGEST_FOOTER and _is_note(line, header, is_apart):
             notes.append(line)
@@ -80,7 +95,8 @@ def table_rows(lines: Iterable[Line], header: Header, place: str) -> Iterator[Ro
         yield from (_row(it, names, place) for it in notes)  # they were no footer after all
         last, notes = _row(line, names, place), []
     if last:
-        yield replace(last, notices=[notices.footer(shorten(_words(it), 40)) for it in notes])
+        said += [notices.footer(shorten(_words(it), 40)) for it in notes]
+        yield replace(last, notices=said)
 
 
 def _body(lines: Iterable[Line], header: Header) -> Iterator[tuple[Line, bool]]:
@@ -98,6 +114,18 @@ def _body(lines: Iterable[Line], header: Header) -> Iterator[tuple[Line, bool]]:
             continue  # the header again, where files were joined
         yield line, follows_gap
         follows_gap = False
+
+
+def _gives_units(line: Line, header: Header) -> bool:
+    """Its question and answer must be blank or name a type, since an answer may well be "kg"."""
+    if line.error or header.merit[1] < 2 or len(line.cells) > len(header.line.cells):
+        return False
+    for name, cell in zip(header.line.cells, line.cells, strict=False):
+        words = cell.strip().strip("()[]").strip()
+        is_said = spelling(name) in ("question", "answer")
+        if words and not _TYPE.fullmatch(words) and (is_said or not _UNIT.fullmatch(words)):
+            return False
+    return True
 
 
 def _is_note(line: Line, header: Header, is_apart: bool) -> bool:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from groundsight.cache import Cache
 from groundsight.core.errors import InputError
 from groundsight.core.estimate import Estimate
-from groundsight.core.files import spare_inputs
+from groundsight.core.files import spare_code_and_pictures, spare_inputs
 from groundsight.core.results import Summary
 from groundsight.core.strict_json import digest
 from groundsight.judges.absent import NoJudge
@@ -105,6 +105,7 @@ def run_evaluation(
         baseline = open_baseline(settings, path, list(plan.metrics))
         inputs = [*source.files, *sorted(source.documents), *filter(None, [settings.calibration])]
         spare_inputs([settings.junit, settings.markdown], inputs)
+        spare_code_and_pictures([settings.junit, settings.markdown])
         writer = RunWriter(
             path, identity, scorer.cache, overwrite=settings.overwrite, inputs=inputs
         )

@@ -65,10 +65,25 @@ def read_search_results(exchange: Exchange, reply: Any) -> None:
     by_address = {str(it.get("source")): it for it in found}
     cited = []
     for it in listed(get(reply, "citations")):
+        if isinstance(get(it, "end"), int):
+            _cite_span(exchange, it)
+            continue
         is_address = isinstance(it, str)
         cited += [by_address.get(it) or {"source": it}] if is_address else passages(it)
     if cited or found:
         exchange.retrieved(cited + [it for it in found if it not in cited])
+
+
+def _cite_span(exchange: Exchange, note: Any) -> None:
+    """Cohere's. Its `text` is the answer's own, and so no evidence."""
+    start, end = (
+        max(at, 0) if isinstance(at, int) else 0 for at in (get(note, "start"), get(note, "end"))
+    )
+    named = [{"id": name} for name in listed(get(note, "document_ids"))]
+    for source in [*listed(get(note, "sources")), *named]:
+        content = passage(get(source, "document", "tool_output")) or {}
+        stand_in = {**content, "id": (name := get(source, "id"))}
+        exchange.citations.append(Citation(start, end, (f"id {name}",), stand_in))
 
 
 def _pages(note: Any) -> list[int | None]:

@@ -255,6 +255,8 @@ def _parts(message: Any) -> list[Any]:
 def _kind(part: Any) -> str:
     if not isinstance(part, dict):
         return "text"
+    if part.get("state") == "output-available":  # Vercel's AI SDK names such a part by its tool
+        return "tool_result"
     kinds = (name for name in _UNTYPED if get(part, name) is not None)
     blank = "text" if part.get("text") == "" else "cache" if not any(part.values()) else "unknown"
     return get_text(part, "type", "block_type") or next(kinds, blank)

@@ -53,6 +53,8 @@ def passage(item: Any) -> Fields | None:
     item = unwrapped(item)
     if not isinstance(item, dict):
         return None
+    if item.keys() <= {"id", "data"} and isinstance(item.get("data"), dict):  # as Cohere takes it
+        item = {**item["data"], "id": item.get("id", item["data"].get("id"))}
     while isinstance(inner := get(item, *_INNER), dict):
         item = {"id": get(item, "id", "_id"), **unwrapped(inner)}
     about = parsed(get(item, "metadata", "meta", "extra_info"))

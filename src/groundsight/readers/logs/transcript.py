@@ -112,7 +112,8 @@ def _resolve(citations: list[Citation], passages: list[Fields]) -> list[tuple[Ci
     """Each citation with the position of what it cites, which is added if it is not there."""
     positions = defaultdict(list)
     for at, passage in enumerate(passages):
-        for key in filter(None, [*passage.get(KEYS, ()), passage.get("source")]):
+        named_id = passage.get("id") and f"id {passage['id']}"
+        for key in filter(None, [*passage.get(KEYS, ()), passage.get("source"), named_id]):
             positions[str(key)].append(at)
     cited, quoted = [], set()
     for citation in citations:
