@@ -113,3 +113,8 @@ def test_talk_after_an_answer_is_no_claim(talk):
 @pytest.mark.parametrize("reply", ["Not in the docs.", "Data not available", "Nothing found."])
 def test_a_terse_refusal_is_not_made_into_an_answer(reply):
     assert [claim.unchecked for claim in split_claims(reply, "What is the fare?")] == ["refusal"]
+
+
+def test_a_total_is_given_the_figures_of_the_list_above_it():
+    answer = "- Niger: 8%\n- Namibia: 8%\n- Malawi: 2%\n\nCombined, that's 18% of production."
+    assert split_claims(answer)[-1].lead_in == "Niger: 8%\nNamibia: 8%\nMalawi: 2%"

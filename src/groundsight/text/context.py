@@ -1,6 +1,9 @@
 """What came before a sentence, and the statement that the sentence makes in that light."""
 
+import re
+
 from groundsight.core.claim import REFUSAL
+from groundsight.core.patterns import lazy_regex
 from groundsight.text import questions, referents, unchecked
 from groundsight.text.bare_answers import bare_answer, is_announced
 from groundsight.text.blocks import ANSWER_SECTIONS, Block, Form
@@ -8,6 +11,11 @@ from groundsight.text.drafts import Draft
 from groundsight.text.frames import without_frame
 from groundsight.text.outline import LONGEST_CONTEXT, Outline, needs_subject
 from groundsight.text.refusals import describes_evidence
+
+_SUMS_UP = lazy_regex(
+    r"\b(?:combined|together|altogether|between them|in total|in all|adds? up)\b", re.I
+)
+_MOST_ADDED = 6
 
 
 class Context:
@@ -19,6 +27,8 @@ class Context:
         """The last claim that states something."""
         self.expects_answer = True
         self._lists_answers = False
+        self._with_figures: list[str] = []
+        """The last few statements, as far back as each has a figure."""
 
     def screen(self, text: str) -> tuple[str | None, str]:
         """Why there is nothing to check, if so, and what there is to check otherwise."""
@@ -67,6 +77,9 @@ class Context:
                 draft.context += self.previous.context[:4]
         if draft.unchecked is None:
             draft.lead_in = self._lead_in(draft.statement)
+            has_figure = len(draft.statement) <= LONGEST_CONTEXT and re.search(r"\d", draft.text)
+            self._with_figures = [*self._with_figures, draft.statement] if has_figure else []
+            del self._with_figures[:-_MOST_ADDED]
             self.previous = draft
             self.expects_answer = self._lists_answers
 
@@ -76,9 +89,11 @@ class Context:
         return self.previous.statement if self.previous else None
 
     def _lead_in(self, statement: str) -> str | None:
-        """The lines above a statement, and the sentence before it if it refers back."""
+        """The lines above a statement, and the sentences that it refers back to or adds up."""
         lines = self.outline.lines(statement)
         before = self._previous_statement()
-        if before and before not in statement and referents.refers_back(statement):
+        if _SUMS_UP.search(statement) and len(added := self._with_figures) > 1:
+            lines = [line for line in lines if line not in added[-1]] + added
+        elif before and before not in statement and referents.refers_back(statement):
             lines = [line for line in lines if line not in before] + [before]
         return "\n".join(lines) or None

@@ -81,20 +81,14 @@ WRONG = [
     (FERRIES, "Harbour grew by 20% from 2023 to 2024.", "20%", "25%", "÷ 40,000 = 25%, not 20%"),
     (ROUTES, "The Hazel route has 22 cabins.", "22", "20", "gives 20 for “Hazel, Cabins”, not 22"),
     (ROUTES, "The Birch route sails from Uig.", "Uig", "Oban", "gives “Oban” for “Birch”"),
-    (
-        ACCOUNTS,
-        "Licences were $1,000 thousand in 2019.",
-        "$1,000 thousand",
-        "$1.25 million",
-        "1,250",
-    ),
-    (ACCOUNTS, "Services were $310 million in 2019.", "$310 million", "$310,000", "310 thousand"),
+    (ACCOUNTS, "Licences were $1,000 thousand in 2019.", "$1,000", "$1,250", "1,250"),
+    (ACCOUNTS, "Services were $310 million in 2019.", "million", "thousand", "310 thousand"),
     (ACCOUNTS, "Licences grew by 20% from 2018 to 2019.", "20%", "25%", "÷ 1,000 = 25%"),
     (ACCOUNTS, "Services rose by 130 from 2018 to 2019.", "rose", "fell", "a fall from 440 to 310"),
     (ACCOUNTS, "Services averaged 462.5 in 2018 and 2019.", "462.5", "375", "(310 + 440) ÷ 2"),
     (TWEETS, "They sent 39 tweets (24 + 12 + 5).", "39", "41", "24 + 12 + 5 = 41, not 39"),
     (TWEETS, "In total they sent 43 tweets.", "43", "41", "gives 24 + 12 + 5 = 41, not 43"),
-    (SLIDE, "The flight was lost at 6,800 metres.", "6,800 metres", "6,800 feet", "6,800 feet"),
+    (SLIDE, "The flight was lost at 6,800 metres.", "metres", "feet", "6,800 feet"),
     (SLIDE, "The flight was lost at 09:15 UTC.", "09:15", "09:39", "is 09:39, not 09:15"),
 ]
 
@@ -107,6 +101,24 @@ def test_a_wrong_figure_is_marked_and_explained(evidence, claim, fault, right, r
     assert [claim[start:end] for start, end in wrong.spans] == [fault]
     assert reason in wrong.reason
     assert find(claim.replace(fault, right), evidence).odds > 0
+
+
+def test_a_share_before_an_amount_takes_no_scale_from_it():
+    claim = "Licences grew 25% to $1.25 million in 2019."
+    assert find(claim, ACCOUNTS).odds > 0 > find(claim.replace("25%", "35%"), ACCOUNTS).odds
+
+
+def test_what_a_page_is_said_to_lack_is_not_missed_in_it():
+    found = find("The slide doesn't give passenger nationalities or seating plans.", SLIDE)
+    assert found.features["adding fails"] == 0 < found.odds
+
+
+def test_a_claim_that_only_the_model_doubts_is_still_narrowed():
+    denying = Undecided()
+    denying.entailment, denying.contradiction = -9.0, 9.0
+    claim = "The flight was lost at 6,800 feet."
+    ((start, end),) = find(claim, SLIDE, model=denying).spans
+    assert claim[start:end] == "6,800 feet"
 
 
 @pytest.mark.parametrize(

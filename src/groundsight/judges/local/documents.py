@@ -10,6 +10,7 @@ from groundsight.judges.local.document_evidence import Documents, read_documents
 from groundsight.judges.local.excerpts import Excerpt, excerpt
 from groundsight.judges.local.figures import weighing
 from groundsight.judges.local.figures.checking import check_claim
+from groundsight.judges.local.figures.marking import fault_spans, unsaid_spans
 from groundsight.judges.local.figures.outcomes import Outcome
 from groundsight.judges.local.figures.statements import Statement
 from groundsight.judges.local.findings import CHARTS, PASSAGES, Finding, Role
@@ -20,7 +21,7 @@ from groundsight.judges.local.words import words
 from groundsight.models.local.arrays import nothing
 from groundsight.models.local.entailment import EntailmentModel, Inference, Pair
 
-_METHOD = 3
+_METHOD = 4
 _DISPROVEN = -0.5
 _PREMISE = 280
 """Characters. Code has read the whole document, so the model needs only the closest lines."""
@@ -147,17 +148,20 @@ class DocumentVerifier:
                 grounds=tuple(cells) or finding.grounds,
                 reason=weighing.working(found.outcomes),
             )
+        spans = tuple(
+            fault_spans(found.claim, faults, found.outcomes)
+            or unsaid_spans(found.claim, finding.grounds[0].quote or "")
+        )
         is_denied = features.get("contradiction", 0) > _SURE_CONTRADICTION
         if is_denied and (not faults or faults[0].kind == "words"):
             is_prose = domain != CHARTS and features["covered"] >= 0.4
             reason = f"It does not follow from the closest text: “{finding.grounds[0].quote}”"
-            spans = tuple(it.span for it in faults)
             return replace(finding, contradicted=is_prose, reason=reason, spans=spans)
         return replace(
             finding,
             grounds=tuple(dict.fromkeys(g for it in faults for g in it.grounds)) or finding.grounds,
             contradicted=any(map(weighing.contradicts, faults[:1])),
-            spans=tuple(sorted({it.span for it in faults})),
+            spans=spans,
             reason=next((it.reason for it in faults if it.reason), _NOT_FOUND),
         )
 

@@ -7,6 +7,7 @@ from groundsight.core.patterns import lazy_regex
 from groundsight.text.quantities.dates import find_dates, find_times
 from groundsight.text.quantities.numerals import CUE, find_numerals
 from groundsight.text.quantities.quantity import Bound, Form, Quantity
+from groundsight.text.quantities.units import comparable
 
 _PHRASAL = """make makes made making take takes took taking add adds added sum sums pick picked set
     end ends ended round rounded break breaks broken"""
@@ -145,8 +146,11 @@ def _as_range(first: Quantity, second: Quantity, text: str) -> tuple[Quantity, Q
     is_between = bool(opening and opening["between"])
     if joint["and"] and not is_between:
         return first, second
+    if not comparable(first.measure, second.measure):  # "grew 14% to $3 million"
+        return first, second
     # "900 to 1.2 million" is not 900 million.
-    if first.scale == 1 and first.number < second.number * (10 if opening else 1):
+    is_bare = first.scale == 1 and first.measure != "share"
+    if is_bare and first.number < second.number * (10 if opening else 1):
         first = replace(first, scale=second.scale)
     named = first if first.measure else second
     first, second = (

@@ -61,7 +61,10 @@ _MEASURES: dict[str, dict[str, float]] = _CURRENCIES | {
         "byte": 1, "kb|kilobyte": 1e3, "mb|megabyte": 1e6, "gb|gigabyte": 1e9, "tb|terabyte": 1e12,
     },
     "power": {"watt": 1, "kw|kilowatt": 1e3, "mw|megawatt": 1e6, "gw|gigawatt": 1e9},
-    "energy": {"wh": 1, "kwh|kilowatt-hour": 1e3, "mwh": 1e6, "gwh": 1e9, "twh": 1e12},
+    "energy": {
+        "wh": 1, "kwh|kilowatt-hour|kilowatt hour": 1e3, "mwh|megawatt-hour|megawatt hour": 1e6,
+        "gwh|gigawatt-hour|gigawatt hour": 1e9, "twh|terawatt-hour|terawatt hour": 1e12,
+    },
 }  # fmt: skip
 UNITS = {
     name: (measure, size)

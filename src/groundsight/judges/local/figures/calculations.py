@@ -70,6 +70,7 @@ class Calculator:
         }
         lines = list(cells)
         near = lines[:_CROSSING] + [it for it in lines[_CROSSING:] if it.is_total][:2]
+        near += [it for it in lines[_CROSSING:] if _follows(lines[0], it) and it not in near][-1:]
         for pair in combinations(near, 2):
             # The later period comes first, so that a rise is positive.
             late, early = sorted(pair, key=lambda it: -(it.period or 0))
@@ -164,9 +165,7 @@ class Calculator:
             own = hits[line].difference(*(hits[it] for it in others))
             if any(" " not in key for key in own):
                 continue
-            is_previous = line.period and any(
-                it.period and 0 < it.period - line.period <= 1 for it in others
-            )
+            is_previous = any(_follows(it, line) for it in others)
             count += 0.15 if len(lines) == 2 else 0.3 if is_previous or line.is_total else 1
         return count
 
@@ -224,6 +223,10 @@ class Calculator:
             also = self._cue(MEAN) if operation is DIFFERENCE_OF_MEANS and said else ()
             self._cues[operation] = frozenset((*said[-1:], *also))
         return self._cues[operation]
+
+
+def _follows(late: Line, early: Line) -> bool:
+    return bool(late.period and early.period and 0 < late.period - early.period <= 1)
 
 
 def _mixes_total(lines: Sequence[Line]) -> bool:

@@ -10,10 +10,15 @@ from groundsight.judges.local.figures.outcomes import Outcome
 from groundsight.judges.local.figures.statements import Statement
 from groundsight.judges.local.figures.terms import Term, key_set, keys_of
 from groundsight.text import english
+from groundsight.text.negation import NOT
 from groundsight.text.quantities import Bound, Form, Quantity, agrees
 
 _CODE = re.compile(
     r"(?<![\w.,/-])(?=[\w/-]*\d)(?:\w*\d[A-Za-z]\w*\d\w*|[A-Z]+[/-]?\d{2,}\w*|\d+(?:[/-]\d+){2,})"
+)
+_LACKING = re.compile(
+    rf"(?:{NOT} (?:\w+ly )?(?:give|list|show|mention|state|say|include|specify|tell|have)"
+    r"|\b(?:gives|lists|shows|mentions|states|includes|has|is|are) no)\b[^,;:]*\Z"
 )
 # What any answer may say in reporting on a document, whatever the document itself says.
 _REPORTING = (RISES | FALLS | CHANGE_CUES) | key_set(
@@ -110,6 +115,7 @@ def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
         for term in statement.terms
         if not term.is_number
         and term.key not in _REPORTING
+        and not _is_said_to_lack(statement.text[: term.start])
         and not _is_wording(statement.quote(term[1:]))
         and not any(start <= term.start < end for start, end in figures)
     ]
@@ -140,19 +146,26 @@ def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
 
 
 def _is_item(span: tuple[int, int], text: str, found: Sequence[Term]) -> bool:
-    """Whether it labels a figure, or is listed among things that the evidence does have."""
+    """Whether it labels a figure, is a whole value, or is listed among things that were found."""
     before, after = text[: span[0]], text[span[1] :]
     if " " in text[span[0] : span[1]] and not text[span[0] : span[1]].istitle():
         return False
     if re.match(r"(?::| \() ?\W?\d", after) and text[span[0]].isupper():
         return ": " in before or "(" in after[:2]
     is_name = text[span[0]].isupper()
+    if is_name and before.endswith(": ") and not after.strip(" ."):
+        return True
     follows = any(
         re.fullmatch(r",? (?:and|or) |, ", before[it.end :]) and text[it.start].isupper() == is_name
         for it in found
         if it.end < span[0]
     )
     return follows and (is_name or bool(re.match(r"[.,]|$", after)))
+
+
+def _is_said_to_lack(before: str) -> bool:
+    """In "The page gives no fees", a word that is missing bears the claim out."""
+    return bool(_LACKING.search(before[-120:]))
 
 
 def _is_wording(word: str) -> bool:

@@ -7,6 +7,7 @@ from groundsight.judges.local.figures.sheets import Entry, Line, Sheet
 from groundsight.judges.local.figures.statements import Weights
 
 _UNSAID_LABEL, _UNSAID_GROUP = 0.6, 0.15
+_UNOPPOSED = 1.8
 
 
 class Naming:
@@ -55,6 +56,8 @@ class Naming:
         )
         if lead == 0 and not unsaid:  # "Swiss" and "Non-Swiss" differ only in what is left unsaid
             return 2 * rivalry
+        # A year that only the question gives still tells, if nothing speaks for the other cell.
+        lead *= 1 if theirs - ours else _UNOPPOSED
         return lead * (1 - min(unsaid, 1) ** 2)
 
     @cached_property

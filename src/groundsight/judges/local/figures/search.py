@@ -21,7 +21,8 @@ from groundsight.judges.local.figures.statements import Statement, Weights
 from groundsight.text.quantities import Bound
 
 _LEVEL = re.compile(
-    r"\b(?:from|to|at|versus|vs\.?|against|with|reach\w*)(?: (?:a|an|only|just|about|around|"
+    r"\b(?:from|to|at|versus|vs\.?|against|with|reach\w*|and (?:was|were|is|are))"
+    r"(?: (?:a|an|only|just|about|around|"
     r"roughly|nearly|almost|over|under|above|below|little|approximately))* \Z"
 )
 # Scores are weights of words: 1 for each word beside the figure that names a value.
@@ -141,7 +142,7 @@ class Search:
                     return self._outcome("misplaced in text", False, min(1, gap), rival)
             elif rival.kind == "computed":
                 is_total = rival.operation is operations.SUM and match.kind != "computed"
-                is_total &= any("total" in it.label.lower() for it in match.entries)
+                is_total &= any(it.is_total for it in match.entries)
                 if (
                     self._is_alone
                     and rival.source is match.source

@@ -131,6 +131,10 @@ class Entry:
         )
 
     @property
+    def is_total(self) -> bool:
+        return self.row.is_total or self.column.is_total or "total" in self.label.lower()
+
+    @property
     def is_count(self) -> bool:
         return bool(_COUNTS & (self.column.keys | self.row.keys)) and not (
             self.amount and self.amount.decimals
