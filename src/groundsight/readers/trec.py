@@ -138,7 +138,8 @@ def _regular_columns(block: bytes) -> tuple[list[str], list[str], NDArray[np.flo
         return None
     if any(column.null_count for column in table.columns):
         return None
-    scores = np.concatenate([np.from_dlpack(chunk) for chunk in table["score"].chunks])
+    chunks = [np.from_dlpack(chunk) for chunk in table["score"].chunks]
+    scores: NDArray[np.float64] = np.concatenate(chunks, dtype=np.float64)
     if np.isnan(scores).any():
         return None
     return table["query"].to_pylist(), table["document"].to_pylist(), scores

@@ -55,6 +55,7 @@ def _yaml(answer: str, start: int, end: int) -> Container:
                 stack.append(inner)
                 key = None
             elif isinstance(event, yaml.NodeEvent):
+                assert event.start_mark and event.end_mark  # the parser marks every event
                 first = start + event.start_mark.index
                 if getattr(event, "style", None) in ("|", ">"):
                     first = max(first, answer.find("\n", first, start + event.end_mark.index))

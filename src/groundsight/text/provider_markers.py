@@ -56,8 +56,8 @@ def read_provider_marker(match: re.Match[str], sources: Sources) -> Named | None
         return _cited_words(match, sources)
     if match["cohere"]:
         return _cohere(match["cohere"], sources)
-    if names := match["mistral"]:
-        return Named.joined(_reference(name.strip(), sources) for name in names.split(","))
+    if listed := match["mistral"]:
+        return Named.joined(_reference(name.strip(), sources) for name in listed.split(","))
     if match["graphrag"]:
         return _graph_records(match[0][6:-1].strip(), sources)
     return None
