@@ -20,20 +20,19 @@ def first_look(argument, shape, options):
     models = sets.Models(recipe_for(argument), options.cache)
     head, by_fold = training.fit_all(training.looks(models, options.data, shape), shape)
     by_fold = [recipe_for(FAST).heads | {PHOTOGRAPHS: each} for each in by_fold]
+    print(f"The first look of {recipe_for(argument).name}:")
+    report_captions(models, options.data, by_fold)
+    return head, by_fold
+
+
+def report_captions(models, data, heads_by_fold):
     lines = []
     for name in sets.PHOTO_SETS:
-        rows = sets.labelled(options.data, name)
-        odds = models.held_out(rows, by_fold)
-        lines.append(
-            [
-                name,
-                len(rows),
-                sets.auc_with_interval(rows, odds),
-                sets.balanced_accuracy(rows, odds),
-            ]
-        )
-    sets.table([argument or "local", "Rows", "AUC", "Balanced accuracy"], lines)
-    return head, by_fold
+        rows = sets.labelled(data, name)
+        odds = models.held_out(rows, heads_by_fold)
+        found = sets.auc_with_interval(rows, odds), sets.balanced_accuracy(rows, odds)
+        lines.append([name, len(rows), *found])
+    sets.table(["Set", "Rows", "AUC", "Balanced accuracy"], lines)
 
 
 def main():

@@ -1,13 +1,13 @@
 """Fits the head that weighs the closer look at a photograph, on claims as assistants write them.
 
-python benchmarks/judge/photographs.py DATA CACHE [--pictures N] [--write]
+python benchmarks/judge/photographs.py DATA CACHE [--write]
 
-The shipped numbers are from `--pictures 20`. It reads only the part that is not held out;
-answers.py measures the rest. Afterwards, give CACHE/photograph-odds.json to thresholds.py.
+It fits only to the part that is not held out; answers.py measures the rest. It also cross-validates
+both looks together on the sets of captions. Afterwards, give CACHE/photograph-odds.json to
+thresholds.py.
 """
 
 import json
-import random
 import zlib
 from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
@@ -16,24 +16,24 @@ from pathlib import Path
 import numpy as np
 import records
 import sets
+import training
+from heads import report_captions
 from scipy.optimize import minimize
 
 from groundsight.judges.local.findings import PHOTOGRAPHS
 from groundsight.judges.local.fitted import Head
 from groundsight.judges.local.photographs import UNDECIDED
-from groundsight.judges.local.recipes import recipe_for
+from groundsight.judges.local.recipes import DETAILS, recipe_for
 from groundsight.judges.local.verifiers import open_verifiers
 from groundsight.text import split_claims
 from groundsight.text.absence import states_absence
 
 ANSWERS, ELSEWHERE = "answers", "wrong picture"
 CAPTIONS = ("sugarcrepe", "vlm-facts", "spatial-and-count")
-_CAPTIONS_A_PICTURE = {"sugarcrepe": 4, "vlm-facts": 12, "spatial-and-count": 4}
-_WEIGHTS = {ANSWERS: 1.0, ELSEWHERE: 0.3, **dict.fromkeys(CAPTIONS, 1.0)}
-_DETAILS = ("flat_no", "thing", "mean_thing", "colour", "number", "side", "misquoted")
-_FEATURES = {"glance": 1.0, **dict.fromkeys(_DETAILS, 0.2)}
-"""Most kinds of error are rare, so each weight, on a feature of spread 1, is drawn towards this."""
-_PULL = 60
+_WEIGHTS = {ANSWERS: 1, ELSEWHERE: 0.3, "sugarcrepe": 0.3, "vlm-facts": 0.3, "spatial-and-count": 1}
+_FEATURES = ("glance", "flat_no", "clause", "thing", "colour", "number", "side", "misquoted")
+_PRIOR, _PULL = 0.3, 20
+"""Most kinds of error are rare, so each weight, on a feature of spread 1, is drawn to the prior."""
 _FLAGGED = 0.13
 """The share of the true claims in answers that fall below 0."""
 
@@ -51,9 +51,9 @@ class Example:
         return zlib.crc32(self.picture.name.encode()) % sets.FOLDS
 
 
-def answers(data):
+def answers(data, part=records.DEV):
     names = ("assistant-photos", "twins-photos")
-    return [record for name in names for record in records.load(data.resolve(), name, records.DEV)]
+    return [record for name in names for record in records.load(data.resolve(), name, part)]
 
 
 def checked(record):
@@ -75,26 +75,23 @@ def claims_by_picture(data):
     return found
 
 
-def examples_by_picture(data):
-    """Besides answers: a few short captions, and a true claim about another picture."""
-    rng, labelled = random.Random(0), claims_by_picture(data)
+def examples_of(data):
+    """Besides answers: short captions, and for each picture a true claim about another."""
+    labelled = claims_by_picture(data)
     pictures = list(labelled)
-    # Each set holds out its own pictures, so one that is free here may be held out there.
-    free = {
-        name: {Path(it["images"][0]) for it in records.load(data, name, records.DEV)}
-        for name in CAPTIONS
-    }
     for picture, other in zip(pictures, pictures[1:] + pictures[:1], strict=True):
-        found = [Example(*each, ANSWERS, picture) for each in labelled[picture].items()]
+        yield from (Example(*each, ANSWERS, picture) for each in labelled[picture].items())
         stray = next(claim for claim, label in labelled[other].items() if label)
-        found.append(Example(stray, False, ELSEWHERE, picture))
-        for name, count in _CAPTIONS_A_PICTURE.items():
-            rows = [row for row in sets.labelled(data, name) if row.group.endswith(picture.name)]
-            for row in sets.drawn(rng.sample(rows, len(rows)), count):
-                is_plain = len(row.claims) == 1 and not states_absence(row.claims[0])
-                if is_plain and picture in free[name]:
-                    found.append(Example(row.claims[0], row.label, name, picture))
-        yield found
+        yield Example(stray, False, ELSEWHERE, picture)
+    held = {Path(record["images"][0]).name for record in answers(data, records.HELD)}
+    for name in CAPTIONS:
+        shown = (
+            it for part in (records.DEV, records.HELD) for it in records.load(data, name, part)
+        )
+        paths = {path.name: path for it in shown for path in [Path(it["images"][0])]}
+        for row in sets.labelled(data, name):
+            if len(row.claims) == 1 and not states_absence(row.claims[0]) and row.group not in held:
+                yield Example(row.claims[0], row.label, name, paths[row.group])
 
 
 def measured(verifier, examples):
@@ -111,9 +108,7 @@ def fit(examples):
 
     def loss(numbers):
         odds = (scaled @ numbers[1:] + numbers[0]) * np.where(labels, 1, -1)
-        return shares @ np.logaddexp(0, -odds) + _PULL / 2 * np.sum(
-            (numbers[1:] - [*_FEATURES.values()]) ** 2
-        )
+        return shares @ np.logaddexp(0, -odds) + _PULL / 2 * np.sum((numbers[1:] - _PRIOR) ** 2)
 
     # No sign of a detail being there may count against a claim.
     found = minimize(
@@ -123,11 +118,6 @@ def fit(examples):
     true = labels & np.array([it.source == ANSWERS for it in examples])
     bias = -round(float(np.quantile(raw[true] @ weights, _FLAGGED)), 4)
     return Head(bias, dict(zip(_FEATURES, weights.tolist(), strict=True)))
-
-
-def cross_validated(examples):
-    heads = [fit([it for it in examples if it.fold != n]) for n in range(sets.FOLDS)]
-    return np.array([heads[it.fold](it.features, None) for it in examples])
 
 
 def answer_odds(data, examples, odds):
@@ -141,38 +131,41 @@ def answer_odds(data, examples, odds):
 
 
 def report(examples, odds):
-    """The first look was itself fitted on the captions, which flatters both figures there."""
-    lines = []
-    first = np.array([it.features["glance"] for it in examples])
     labels = np.array([it.label for it in examples])
-    for source in (ANSWERS, *CAPTIONS):
-        at = np.array([it.source == source for it in examples])
-        some = [it for it in examples if it.source == source]
-        if not some:
-            continue
-        flagged = [float(np.mean(odds[at & (labels == label)] < 0)) for label in (True, False)]
-        aucs = sets.auc(some, first[at]), sets.auc(some, odds[at])
-        lines.append([source, len(some), *aucs, *flagged])
-    sets.table(["", "Claims", "First look's AUC", "AUC", "True flagged", "False flagged"], lines)
+    at = np.array([it.source == ANSWERS for it in examples])
+    some = [it for it in examples if it.source == ANSWERS]
+    first = [it.features["glance"] for it in some]
+    flagged = [float(np.mean(odds[at & (labels == label)] < 0)) for label in (True, False)]
+    sets.table(
+        ["Claims of answers", "First look's AUC", "AUC", "True flagged", "False flagged"],
+        [[len(some), sets.auc(some, first), sets.auc(some, odds[at]), *flagged]],
+    )
     stray = odds[[it.source == ELSEWHERE for it in examples]]
-    print(f"Flagged beside a wrong picture: {np.mean(stray < 0):.0%} of {len(stray)}")
+    print(f"Flagged beside a wrong picture: {np.mean(stray < 0):.0%} of {len(stray)}\n")
 
 
 def main():
     parser = sets.arguments(__doc__)
-    parser.add_argument("--pictures", type=int, help="use only the first so many")
     parser.add_argument("--write", action="store_true", help="replace the shipped numbers")
     options, recipe = parser.parse_args(), recipe_for(None)
-    verifier = open_verifiers(sets.Models(recipe, options.cache), recipe.heads)[PHOTOGRAPHS]
+    models, data = sets.Models(recipe, options.cache), options.data.resolve()
+    # The shipped first look has seen the captions, so each fold gets one that has not.
+    _, glances = training.fit_all(training.looks(models, data, training.LOOK), training.LOOK)
+    verifier = open_verifiers(models, recipe.heads)[PHOTOGRAPHS]
     verifier = replace(verifier, detail_head=Head(1, {}))  # flags nothing, so draws no more boxes
-    pictures = list(examples_by_picture(options.data))[: options.pictures]
-    examples = [example for some in pictures for example in measured(verifier, some)]
-    odds = cross_validated(examples)
+    unmeasured, examples = list(examples_of(data)), []
+    for fold, head in enumerate(glances):
+        members = [it for it in unmeasured if it.fold == fold]
+        examples += measured(replace(verifier, glance_head=head), members)
+    heads = [fit([it for it in examples if it.fold != n]) for n in range(sets.FOLDS)]
+    odds = np.array([heads[it.fold](it.features, None) for it in examples])
     report(examples, odds)
-    by_answer = list(answer_odds(options.data, examples, odds))
+    by_answer = list(answer_odds(data, examples, odds))
     (options.cache / "photograph-odds.json").write_text(json.dumps(by_answer))
     if options.write:
         sets.write("details", asdict(fit(examples)))
+    both = zip(glances, heads, strict=True)
+    report_captions(models, data, [recipe.heads | {PHOTOGRAPHS: a, DETAILS: b} for a, b in both])
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 python benchmarks/judge/regions.py ../shared/data CACHE [--write]
 
-Run accuracy.py afterwards if the heads changed: they are part of what the cache is keyed on.
+Run heads.py afterwards if the heads changed: they are part of what the cache is keyed on.
 """
 
 from dataclasses import replace

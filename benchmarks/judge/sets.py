@@ -98,13 +98,13 @@ def labelled(data, name):
     rows = []
     for record in records:
         images = record.get("images", [])
-        evidence = [picture(data / "labelled" / path) for path in images] + [
+        evidence = [picture((data / "labelled" / path).resolve()) for path in images] + [
             Piece(item["id"], item["text"], title=item.get("title"))
             for item in record.get("evidence", [])
         ]
         answer = record["answer"]
         claims = tuple(claim.statement for claim in split_claims(answer) if not claim.unchecked)
-        group, kind = images[0] if images else answer, record["tags"].get("kind", "")
+        group, kind = Path(images[0]).name if images else answer, record["tags"].get("kind", "")
         rows.append(Row(answer, claims, tuple(evidence), record["label"], group, kind))
     return [row for row in rows if row.claims]
 

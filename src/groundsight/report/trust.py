@@ -66,7 +66,8 @@ def _statement(entry: Trust, among: int) -> Statement:
     )
     whole = accuracy.get("answers") or {}
     if found := _on_answers(whole):
-        basis = f"From {whole['rows']:,} answers of {whole['source']}. By claim: {basis}"
+        if (whole["rows"], whole["source"]) != (accuracy["rows"], accuracy["source"]):
+            basis = f"From {whole['rows']:,} answers of {whole['source']}. By claim: {basis}"
         return Statement(subject, *found, basis, whole["source"])
     return Statement(subject, *_on_claims(by_claim), basis, accuracy["source"])
 

@@ -1,5 +1,6 @@
-"""The closer look at photographs, with a scripted vision model and the shipped weights."""
+"""The closer look at photographs, with scripted models and the shipped weights."""
 
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,7 +13,8 @@ from groundsight.judges.local.fitted import UNFITTED, shipped
 from groundsight.judges.local.photographs import PhotographVerifier
 from groundsight.judges.local.phrases import things_in
 from groundsight.judges.local.recipes import DETAILS, recipe_for
-from groundsight.models.local.questions import COLOURS, IS_THERE, VisionOutput
+from groundsight.models.local.questions import VisionOutput
+from groundsight.models.local.vqa import ANSWERS
 from groundsight.models.ocr import Line
 
 PHOTO = Piece("photo", picture=Picture(Image.new("RGB", (800, 800))))
@@ -20,7 +22,10 @@ SIGN = Line("PEACE WAY HOTEL", (10, 20, 300, 40))
 
 
 class Street:
-    """Sees two red buses on the left, and no dog. On a whole claim it says `overall`."""
+    """Stands for both models. It sees two red buses waiting on the left, and no dog.
+
+    On a whole claim it says `overall`.
+    """
 
     def __init__(self, overall):
         self.overall, self.asked = overall, []
@@ -31,17 +36,19 @@ class Street:
         return outputs
 
     def output(self, question):
-        yes = (-4 if "dog" in question.subject else 2) if question.prompt is IS_THERE else None
+        if isinstance(question, tuple):
+            is_false = re.search(r"dog|reverses|five", question[1])
+            logits = {"yes": -4 if is_false else 2, "2": 6, "red": 6}
+            return dict.fromkeys(ANSWERS, 0) | logits
         left = np.tile([1.0, 1, 0, 0, 0, 0, 0, 0], 8 * len(shipped("gaze")["weights"]))
-        digits, colours = 6.0 * (np.arange(10) == 2), 6.0 * (np.array(COLOURS) == "red")
-        return VisionOutput(self.overall if yes is None else yes, digits, colours, attention=left)
+        return VisionOutput(self.overall, attention=left)
 
 
 def finding(claim, vision):
     photographs = SimpleNamespace(read=lambda _: None)
     ocr = SimpleNamespace(lines=lambda _: [SIGN])
     head = recipe_for(None).heads[DETAILS]
-    verifier = PhotographVerifier(photographs, ocr, vision, UNFITTED, head)
+    verifier = PhotographVerifier(photographs, ocr, vision, vision, UNFITTED, head)
     ((found,),) = verifier.verify([Check(claim, (PHOTO,))])
     return found
 
@@ -50,6 +57,7 @@ def finding(claim, vision):
     ("template", "right", "wrong", "reason"),
     [
         ("A bus waits beside {}.", "a bench", "a small dog", 'could not find "a small dog"'),
+        ("It is noon, and {}.", "a bus waits", "a bus reverses", 'not confirm "a bus reverses"'),
         ("A {} bus waits at the kerb.", "red", "green", "sees the bus as red, not green"),
         ("There are {} buses.", "two", "five", 'finds 2, not "five"'),
         ("A bus waits on the {}.", "left", "right", "further to the left, not to the right"),

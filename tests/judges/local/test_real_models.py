@@ -12,9 +12,11 @@ from groundsight.core.check import Check, Kind, Piece, Status
 from groundsight.core.picture import Picture
 from groundsight.judges.local import build
 from groundsight.judges.local.recipes import recipe_for
-from groundsight.models.local.hub import VISION_MODEL, WORD_MODEL
+from groundsight.models.local.hub import VISION_MODEL, VQA_MODEL, WORD_MODEL
+from groundsight.models.local.precision import Precision
 from groundsight.models.local.questions import SHOWS, Question
 from groundsight.models.local.vision import VisionModel
+from groundsight.models.local.vqa import ANSWERS, VqaModel
 from groundsight.models.local.word_reader import WordReader
 from groundsight.settings.judging import JudgeSettings
 from tests.support.drawings import shape
@@ -166,7 +168,9 @@ def test_the_packed_path_equals_stock_calls_one_by_one():
     images = [each.picture.open().resize((512, 512), Image.LANCZOS) for each in (CAT, COFFEE)]
     pictures = [Picture(image) for image in images]
     questions = [Question(picture, claim) for picture in pictures for claim in claims]
-    packed = VisionModel(VISION_MODEL, recipe_for(None).taps, "cpu", Cache()).ask(questions)
+    vision = VisionModel(VISION_MODEL, recipe_for(None).taps, "cpu", Cache())
+    vision.precision = Precision.FLOAT32
+    packed = vision.ask(questions)
 
     options = {"do_image_splitting": False, "size": {"longest_edge": 512}}
     processor = AutoProcessor.from_pretrained(VISION_MODEL, **options)
@@ -180,6 +184,32 @@ def test_the_packed_path_equals_stock_calls_one_by_one():
         with torch.inference_mode():
             logits = model(**inputs).logits[0, -1]
         assert packed[question].yes == pytest.approx(float(logits[yes] - logits[no]), abs=0.15)
+
+
+@pytest.mark.slow
+def test_short_answers_equal_those_of_stock_calls():
+    from transformers import BlipForQuestionAnswering, BlipProcessor
+
+    asked = [(CAT.picture, it) for it in ("is there a cat?", "what color are the cat's eyes?")]
+    ours = VqaModel(VQA_MODEL, "cpu", Cache())
+    ours.precision = Precision.FLOAT32
+    found = ours.ask(asked)
+
+    processor = BlipProcessor.from_pretrained(ours.model.folder())
+    model = BlipForQuestionAnswering.from_pretrained(ours.model.folder())
+    pixels = processor.image_processor(
+        CAT.picture.open(), size={"height": 480, "width": 480}, return_tensors="pt"
+    ).pixel_values
+    with torch.inference_mode():
+        seen = model.vision_model(pixels, interpolate_pos_encoding=True)[0]
+        for picture, question in asked:
+            ids = processor.tokenizer(question, return_tensors="pt").input_ids
+            ids[0, 0] = 30_523  # BLIP's own start of a question, which the stock processor lacks
+            read = model.text_encoder(ids, encoder_hidden_states=seen)[0]
+            start = torch.tensor([[model.decoder_start_token_id]])
+            logits = model.text_decoder(start, encoder_hidden_states=read).logits[0, 0]
+            expected = logits[processor.tokenizer.convert_tokens_to_ids(list(ANSWERS))].tolist()
+            assert [*found[picture, question].values()] == pytest.approx(expected, abs=0.05)
 
 
 def test_the_fast_judge_gets_plain_cases_right():

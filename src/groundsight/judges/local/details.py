@@ -1,32 +1,28 @@
-"""The closer look at a photograph: each thing, colour, count and side in a claim, on its own."""
+"""The closer look at a photograph: each clause, thing, colour, count and side, on its own."""
 
 import re
 from bisect import bisect
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
 
 from groundsight.core.claim import Span
 from groundsight.core.picture import Picture
 from groundsight.core.record import Box
-from groundsight.judges.local.counterfactuals import MOST, counts_in
-from groundsight.judges.local.glance import count_odds
-from groundsight.judges.local.phrases import Phrase, things_in
+from groundsight.judges.local.counterfactuals import MOST, Count, counts_in
+from groundsight.judges.local.phrases import Phrase, clauses_in, things_in
 from groundsight.judges.local.regions import rightness
-from groundsight.models.local.questions import (
-    COLOURS,
-    HOW_MANY,
-    IS_THERE,
-    WHAT_COLOUR,
-    Question,
-    VisionOutput,
-)
+from groundsight.models.local.questions import Question, VisionOutput
+from groundsight.models.local.vqa import NUMBERS, Logits
 from groundsight.text import english
 
 Outputs = Mapping[Question, VisionOutput]
 
 _MOST_THINGS = 16
 _SHADES = {
-    **{colour: colour for colour in COLOURS},
+    **{colour: colour for colour in sorted(english.BASIC_COLOURS)},
     "grey": "gray",
     "navy": "blue",
     "violet": "purple",
@@ -75,33 +71,53 @@ def side_questions(claim: str, picture: Picture) -> list[Question]:
     return [Question(picture, name) for name in named if name]
 
 
-def close_questions(claim: str, picture: Picture) -> list[Question]:
+def short_questions(claim: str) -> list[tuple[str, Callable[[Logits], Detail]]]:
+    """Each question, with what makes a detail of the reply to it."""
     things = _sought(claim)
-    return [Question(picture, thing.text, IS_THERE) for thing in things] + [
-        Question(picture, noun, WHAT_COLOUR) for noun in map(_coloured_noun, things) if noun
+    return [
+        *((f"{it.text}?", partial(_clause, it)) for it in clauses_in(claim)[:_MOST_THINGS]),
+        *((f"is there {it.text}?", partial(_thing, it)) for it in things),
+        *(
+            (f"what color is the {noun}?", partial(_colour, it, noun))
+            for it in things
+            if (noun := _coloured_noun(it))
+        ),
+        *(
+            (f"how many {it.things} are there?", partial(_number, it, claim[slice(*it.span)]))
+            for it in counts_in(claim)
+        ),
     ]
 
 
-def details_of(claim: str, picture: Picture, outputs: Outputs) -> Iterator[Detail]:
-    """`outputs` answers the questions above, and those of the first look."""
-    for thing in _sought(claim):
-        yes = outputs[Question(picture, thing.text, IS_THERE)].yes
-        found = "could not find" if yes < 0 else "is unsure that it sees"
-        reason = f'The judge {found} "{thing.text}" in the picture.'
-        yield Detail("thing", yes, (thing.start, thing.end), reason)
-        if noun := _coloured_noun(thing):
-            yield _colour(thing, noun, outputs[Question(picture, noun, WHAT_COLOUR)])
-    for count in counts_in(claim):
-        output = outputs[Question(picture, count.things, HOW_MANY)]
-        seen, said = int(output.digits.argmax()), claim[slice(*count.span)].lower()
-        if count.least <= seen <= count.most:
-            reason = f"The judge is unsure that the picture shows {said} {count.things}."
-        else:
-            counted = f"{seen} or more" if seen == MOST else seen
-            reason = f'Counting {count.things}, the judge finds {counted}, not "{said}".'
-        yield Detail("number", count_odds(count, output), count.span, reason, count.things)
-    for side in _sides(claim):
-        yield _side(side, picture, outputs)
+def side_details(claim: str, picture: Picture, outputs: Outputs) -> list[Detail]:
+    """`outputs` answers `side_questions`."""
+    return [_side(side, picture, outputs) for side in _sides(claim)]
+
+
+def _clause(clause: Phrase, logits: Logits) -> Detail:
+    reason = f'The judge could not confirm "{clause.text}" from the picture.'
+    return Detail("clause", logits["yes"] - logits["no"], (clause.start, clause.end), reason)
+
+
+def _thing(thing: Phrase, logits: Logits) -> Detail:
+    yes = logits["yes"] - logits["no"]
+    found = "could not find" if yes < 0 else "is unsure that it sees"
+    reason = f'The judge {found} "{thing.text}" in the picture.'
+    return Detail("thing", yes, (thing.start, thing.end), reason)
+
+
+def _number(count: Count, said: str, logits: Logits) -> Detail:
+    """The score is the log-odds of the numbers that the claim allows."""
+    each = [logits[number] for number in (*NUMBERS, "many")]
+    odds = np.array([*each[:MOST], np.logaddexp.reduce(each[MOST:])])
+    allowed = np.array([count.least <= number <= count.most for number in range(MOST + 1)])
+    score = float(np.logaddexp.reduce(odds[allowed]) - np.logaddexp.reduce(odds[~allowed]))
+    if allowed[seen := int(odds.argmax())]:
+        reason = f"The judge is unsure that the picture shows {said.lower()} {count.things}."
+    else:
+        counted = f"{seen} or more" if seen == MOST else seen
+        reason = f'Counting {count.things}, the judge finds {counted}, not "{said.lower()}".'
+    return Detail("number", score, count.span, reason, count.things)
 
 
 def _sought(claim: str) -> list[Phrase]:
@@ -122,12 +138,11 @@ def _coloured_noun(thing: Phrase) -> str | None:
     return rest.strip() if rest.startswith(" ") and not rest.startswith(" and ") else None
 
 
-def _colour(thing: Phrase, noun: str, output: VisionOutput) -> Detail:
+def _colour(thing: Phrase, noun: str, logits: Logits) -> Detail:
     """The score is how far the likeliest of the claimed colours leads the best of the others."""
     named = list(_COLOUR.finditer(thing.text))
     claimed = {_SHADES[match[0].lower()] for match in named}
-    logits = dict(zip(COLOURS, output.colours.tolist(), strict=True))
-    other = max(logits, key=lambda colour: (colour not in claimed, logits[colour]))
+    other = max(_SHADES.values(), key=lambda colour: (colour not in claimed, logits[colour]))
     lead = max(logits[colour] for colour in claimed) - logits[other]
     start, end = named[0].start(), named[-1].end()
     reason = f"The judge sees the {noun} as {other}, not {thing.text[start:end].lower()}."

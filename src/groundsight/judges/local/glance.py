@@ -62,7 +62,7 @@ def _second_look(
     """How the claim fares against other counts, and against its position reversed."""
     features: dict[str, float] = {}
     for count in counts_in(claim):
-        odds = _within(count_odds(count, replies[Question(picture, count.things, HOW_MANY)]), 4)
+        odds = _within(_count_odds(count, replies[Question(picture, count.things, HOW_MANY)]), 4)
         # The model tells one from several far better than three from four.
         name = "count" if count.least == count.most > 1 else "plural"
         features |= {"counted": 1.0, name: min(odds, features.get(name, odds))}
@@ -76,7 +76,7 @@ def _second_look(
     return features
 
 
-def count_odds(count: Count, reply: VisionOutput) -> float:
+def _count_odds(count: Count, reply: VisionOutput) -> float:
     claimed = np.array([count.least <= digit <= count.most for digit in range(10)])
     total = np.logaddexp.reduce
     return float(total(reply.digits[claimed]) - total(reply.digits[~claimed]))

@@ -7,8 +7,7 @@ from groundsight.core.check import Check, Ground
 from groundsight.core.picture import Picture
 from groundsight.core.record import Box
 from groundsight.core.strict_json import Json, digest
-from groundsight.judges.local.counterfactuals import counts_in
-from groundsight.judges.local.details import Detail, close_questions, details_of, side_questions
+from groundsight.judges.local.details import Detail, short_questions, side_details, side_questions
 from groundsight.judges.local.findings import PHOTOGRAPHS, Finding
 from groundsight.judges.local.fitted import Head
 from groundsight.judges.local.glance import glance
@@ -16,8 +15,9 @@ from groundsight.judges.local.pages import PageReader, is_about_looks
 from groundsight.judges.local.phrases import is_remark, without_asides
 from groundsight.judges.local.regions import region_of
 from groundsight.judges.local.signs import misquotations, written_words
-from groundsight.models.local.questions import HOW_MANY, Question
+from groundsight.models.local.questions import Question
 from groundsight.models.local.vision import VisionModel
+from groundsight.models.local.vqa import VqaModel
 from groundsight.models.ocr import Ocr
 
 Look = tuple[str, int, Picture]
@@ -27,10 +27,9 @@ _UNRELATED = -7.0
 """Below these log-odds of "Yes", the picture is of something else, and gets no closer look."""
 _FLAT_NO = -4.0
 """Below these, a "No" is seldom about one small thing that the model overlooked."""
-_RANGES = {"thing": (-3, 6), "colour": (-8, 0), "number": (-4, 0), "side": (-0.4, 0.2)}
-"""A score beyond these says no more than one at the limit."""
-_USUAL = 3.0
-"""What stands for the score of the things in a claim that names none."""
+_RANGES = {"clause": (4, 9), "thing": (4, 9), "colour": (1, 5), "number": (1, 5), "side": (0, 0.4)}
+"""By kind: the score from which a detail surely holds, and the most that it can fall short."""
+_DOUBTFUL = {"thing": 1.0}
 _NOT_SEEN = "The judge does not see this in the picture."
 UNDECIDED = 0.6
 """The log-odds of a claim with nothing to look for: it is not flagged, but it is a close call."""
@@ -41,6 +40,7 @@ class PhotographVerifier:
     reader: PageReader
     ocr: Ocr
     vision: VisionModel
+    vqa: VqaModel
     glance_head: Head
     detail_head: Head | None
     """Weighs the first look together with the closer one. Without it, there is only the first."""
@@ -48,7 +48,8 @@ class PhotographVerifier:
     @property
     def identity(self) -> Json:
         heads = [head and asdict(head) for head in (self.glance_head, self.detail_head)]
-        return {"method": 2, "heads": digest(heads)}
+        model = self.detail_head and asdict(self.vqa.model)
+        return {"method": 3, "model": model, "heads": digest(heads)}
 
     def verify(self, checks: Sequence[Check]) -> list[list[Finding]]:
         looks = [
@@ -76,22 +77,20 @@ class PhotographVerifier:
     def details(self, looks: Sequence[Look], glances: Sequence[Finding]) -> list[list[Detail]]:
         """None are sought where the picture plainly shows something else."""
         pairs = [(claim, picture) for claim, _, picture in looks]
-        open_ = [p for p, it in zip(pairs, glances, strict=True) if it.features["yes"] > _UNRELATED]
-        outputs = self.vision.ask(
-            question
-            for claim, picture in open_
-            for question in (
-                *close_questions(claim, picture),
-                *side_questions(claim, picture),
-                *(Question(picture, count.things, HOW_MANY) for count in counts_in(claim)),
-            )
-        )
+        asked = {
+            pair: short_questions(pair[0])
+            for pair, first in zip(pairs, glances, strict=True)
+            if first.features["yes"] > _UNRELATED
+        }
+        replies = self.vqa.ask((pair[1], text) for pair in asked for text, _ in asked[pair])
+        outputs = self.vision.ask(question for pair in asked for question in side_questions(*pair))
         found = {
             (claim, picture): [
-                *details_of(claim, picture, outputs),
+                *(detail_of(replies[picture, text]) for text, detail_of in questions),
+                *side_details(claim, picture, outputs),
                 *(misquotations(claim, self.ocr.lines(picture)) if written_words(claim) else ()),
             ]
-            for claim, picture in open_
+            for (claim, picture), questions in asked.items()
         }
         return [found.get(pair, []) for pair in pairs]
 
@@ -127,25 +126,29 @@ def _boxed(finding: Finding, region: Box | None) -> Finding:
 
 
 def features_of(first: Finding, details: Sequence[Detail]) -> dict[str, float]:
-    """Each kind of detail gives its weakest score."""
+    """Each kind of detail gives the shortfall of its weakest."""
     features = {"glance": first.odds, "flat_no": min(first.features["yes"] - _FLAT_NO, 0)}
-    for kind in {detail.kind for detail in details}:
-        features[kind] = min(_clipped(detail) for detail in details if detail.kind == kind)
-    things = [_clipped(detail) for detail in details if detail.kind == "thing"]
-    things = things or [_RANGES["thing"][0] if first.features["yes"] <= _UNRELATED else _USUAL]
-    return features | {"thing": min(things), "mean_thing": sum(things) / len(things)}
+    if first.features["yes"] <= _UNRELATED:
+        return features | {kind: -_RANGES[kind][1] for kind in ("thing", "clause")}
+    for kind in sorted({detail.kind for detail in details}):
+        features[kind] = -max(_shortfall(detail) for detail in details if detail.kind == kind)
+    return features
 
 
-def _clipped(detail: Detail) -> float:
-    low, high = _RANGES.get(detail.kind, (-1, 1))
-    return max(low, min(detail.score, high))
+def _shortfall(detail: Detail) -> float:
+    usual, most = _RANGES.get(detail.kind, (0, 1))
+    return max(0.0, min(usual - detail.score, most))
 
 
 def _at_fault(details: Sequence[Detail], head: Head) -> Detail | None:
-    """Of the details that failed, the one that costs the claim most."""
+    """The detail that costs the claim most. A clause yields to a doubtful detail inside it."""
 
-    def shortfall(detail: Detail) -> float:
-        return (_USUAL if detail.kind == "thing" else 0) - _clipped(detail)
+    def cost(detail: Detail) -> float:
+        return head.weights.get(detail.kind, 0) * _shortfall(detail)
 
-    failed = [detail for detail in details if shortfall(detail) > 0]
-    return max(failed, key=lambda it: head.weights.get(it.kind, 0) * shortfall(it), default=None)
+    failed = sorted((it for it in details if cost(it) > 0), key=cost, reverse=True)
+    if not failed or failed[0].kind != "clause":
+        return next(iter(failed), None)
+    start, end = failed[0].span
+    inside = (it for it in failed if start <= it.span[0] < end and it.kind != "clause")
+    return next((it for it in inside if it.score < _DOUBTFUL.get(it.kind, 0)), failed[0])

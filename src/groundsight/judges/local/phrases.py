@@ -41,6 +41,8 @@ _GENERAL = re.compile(
     r"|native to|in general)\b",
     re.IGNORECASE,
 )
+_CLAUSE_END = re.compile(r"[;:](?!\d)|,? (?:while|whereas) |, (?:and|with|but) ")
+_TRIMMED = re.compile(r"[^\s.,](?:.*[^\s.,])?", re.DOTALL)
 _MORE_VERBS = english.word_set(
     """fill line lay stretch curve wait lounge perch peek poke stick gather surround frame add feel
     list lift raise pose smile crouch kneel bend stare gaze graze drift float glow pass move travel
@@ -52,7 +54,7 @@ _THIRD_PERSONS = frozenset(map(english.third_person, _VERBS))
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
-    """A thing with its attributes, such as "a red striped shirt", or an action."""
+    """A thing with its attributes, such as "a red striped shirt"; an action; or a clause."""
 
     text: str
     start: int
@@ -81,6 +83,18 @@ def phrases_in(claim: str) -> list[Phrase]:
 
 def things_in(claim: str) -> list[Phrase]:
     return [phrase for phrase in phrases_in(claim) if not phrase.is_action]
+
+
+def clauses_in(claim: str) -> list[Phrase]:
+    """The parts of a claim that each say something to be seen. An aside ends one."""
+    asides = asides_in(claim)
+    cuts = sorted([(0, 0), *asides, *(it.span() for it in _CLAUSE_END.finditer(claim))])
+    clauses, start = [], 0
+    for end, after in [*cuts, (len(claim), len(claim))]:
+        if (found := _TRIMMED.search(claim, start, end)) and len(found[0].split()) > 2:
+            clauses.append(Phrase(found[0], *found.span()))
+        start = max(start, after)
+    return clauses
 
 
 def is_remark(claim: str) -> bool:

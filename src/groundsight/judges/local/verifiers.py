@@ -13,8 +13,9 @@ from groundsight.judges.local.prose.heads import ProseHeads
 from groundsight.judges.local.prose.verifier import ProseVerifier
 from groundsight.judges.local.recipes import DETAILS, Recipe
 from groundsight.models.local.entailment import EntailmentModel
-from groundsight.models.local.hub import TEXT_MODEL, WORD_MODEL
+from groundsight.models.local.hub import TEXT_MODEL, VQA_MODEL, WORD_MODEL
 from groundsight.models.local.vision import VisionModel
+from groundsight.models.local.vqa import VqaModel
 from groundsight.models.local.word_reader import WordReader
 from groundsight.models.ocr import Ocr
 
@@ -24,19 +25,24 @@ class Models:
 
     def __init__(self, recipe: Recipe, device: str | None, cache: Cache) -> None:
         self.vision = VisionModel(recipe.vision_model, recipe.taps, device, cache)
+        self.vqa = VqaModel(VQA_MODEL, device, cache)
         self.entailment = EntailmentModel(recipe.text_model, device, cache)
         self.word_reader = WordReader(WORD_MODEL, device, cache)
         self.page_reader = PageReader(cache)
         self.ocr = Ocr(cache)
+        self._looks_closer = DETAILS in recipe.heads
 
     def load(self) -> None:
         self.vision.load()
         self.entailment.load()
+        if self._looks_closer:
+            self.vqa.load()
         if self.entailment.name == TEXT_MODEL:
             self.word_reader.load()
 
     def close(self) -> None:
         self.vision.close()
+        self.vqa.close()
         self.entailment.close()
         self.word_reader.close()
 
@@ -47,7 +53,8 @@ def open_verifiers(models: Models, heads: Mapping[str, Head]) -> dict[str, Verif
         "documents": DocumentVerifier(models.page_reader, models.entailment),
         "passages": _for_passages(models, heads),
         "photographs": PhotographVerifier(
-            models.page_reader, models.ocr, models.vision, heads[PHOTOGRAPHS], heads.get(DETAILS)
+            *(models.page_reader, models.ocr, models.vision, models.vqa),
+            *(heads[PHOTOGRAPHS], heads.get(DETAILS)),
         ),
     }
 

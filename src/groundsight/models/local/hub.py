@@ -15,10 +15,12 @@ from groundsight.core.strict_json import digest
 
 VISION_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
 TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+VQA_MODEL = "Salesforce/blip-vqa-base"
 WORD_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 # Fitted numbers and published figures hold for these commits, whatever is pushed later.
 PINNED = {
     VISION_MODEL: "753c1752602b5e739af7a7fa6947a635051897a3",
+    VQA_MODEL: "787b3d35d57e49572baabd22884b3d5a05acf072",
     TEXT_MODEL: "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
     WORD_MODEL: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",

@@ -16,18 +16,10 @@ class Prompt:
     after: str
     reply: str = ""
     """How the reply begins, so that the next token is the answer."""
-    close_up: bool = False
-    """Whether the picture's quarters are shown as well, enlarged. Only the answer is then kept."""
 
 
 SHOWS = Prompt('Does this image show "', '"? Answer yes or no.')
 HOW_MANY = Prompt("How many ", " are there in the image? Answer with a number.", " ")
-IS_THERE = Prompt("Is there ", "?", close_up=True)
-WHAT_COLOUR = Prompt("What color is the ", "?", " It is", close_up=True)
-COLOURS = (
-    *("red", "orange", "yellow", "green", "blue", "purple"),
-    *("pink", "brown", "black", "white", "gray"),
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +58,6 @@ class VisionOutput:
     """The log-odds of "Yes" against "No"."""
     digits: Numbers = field(default_factory=nothing)
     """The logits of 0 to 9."""
-    colours: Numbers = field(default_factory=nothing)
-    """The logits of `COLOURS`."""
     likelihoods: Numbers = field(default_factory=nothing)
     """The log-probability of each of the subject's tokens."""
     state: Numbers = field(default_factory=nothing)
@@ -76,7 +66,7 @@ class VisionOutput:
     """For each head in turn, its attention to each cell of the picture as it read the subject."""
 
     def to_json(self) -> list[Any]:
-        arrays = (self.digits, self.colours, self.likelihoods, self.state, self.attention)
+        arrays = (self.digits, self.likelihoods, self.state, self.attention)
         return [self.yes, *map(to_text, arrays)]
 
     @classmethod

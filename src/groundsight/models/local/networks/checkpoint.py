@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import torch
+from safetensors import safe_open
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor
@@ -29,18 +30,19 @@ class Checkpoint:
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
         self._precision = precision
-        self._weights = {
-            name: weights
-            for file in sorted(folder.glob("*.safetensors"))
-            for name, weights in load_file(file).items()
-        }
+        files = {file: load_file(file) for file in sorted(folder.glob("*.safetensors"))}
+        self._files = {name: file for file, held in files.items() for name in held}
+        self._weights = {name: files[file][name] for name, file in self._files.items()}
 
     def __contains__(self, name: str) -> bool:
         return f"{name}.weight" in self._weights
 
     def table(self, name: str) -> Tensor:
         """Weights as they are stored, so that rows which are never read stay on the disk."""
-        return self._weights[f"{name}.weight"].to(self.device)
+        return self.tensor(f"{name}.weight")
+
+    def tensor(self, name: str) -> Tensor:
+        return self._weights[name].to(self.device)
 
     def depth(self, layers: str) -> int:
         inside = (name.removeprefix(layers) for name in self._weights if name.startswith(layers))
@@ -61,16 +63,23 @@ class Checkpoint:
 
     def linear(self, *names: str, exact: bool = False) -> Layer:
         """Several names make one product, with their outputs side by side."""
-        weights = [self.table(name).flatten(1) for name in names]
+        is_converted = not exact and self._precision in (Precision.BFLOAT16, Precision.INT8)
+        weights = [(self._borrowed if is_converted else self.table)(it).flatten(1) for it in names]
         weight = torch.cat(weights) if len(names) > 1 else weights[0]
         biases = [bias for name in names if (bias := self._bias(name)) is not None]
         bias = torch.cat(biases) if biases else None
-        if not exact and self._precision is Precision.BFLOAT16:
+        if is_converted and self._precision is Precision.BFLOAT16:
             return _narrow(weight.bfloat16(), None if bias is None else bias.bfloat16())
-        if not exact and self._precision is Precision.INT8 and integers.suits(weight):
+        if is_converted and integers.suits(weight):
             return integers.IntegerLinear(weight, bias)
         # Widened for each use, the weights take half the memory.
         return lambda rows: functional.linear(rows.float(), weight.float(), bias)
+
+    def _borrowed(self, name: str) -> Tensor:
+        """Mapped by itself, so that its pages leave memory once it has been converted."""
+        with safe_open(self._files[f"{name}.weight"], "pt") as file:
+            weight: Tensor = file.get_tensor(f"{name}.weight")
+        return weight.to(self.device)
 
     def _bias(self, name: str) -> Tensor | None:
         bias = self._weights.get(f"{name}.bias")

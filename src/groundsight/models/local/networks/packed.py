@@ -15,18 +15,11 @@ from groundsight.models.local.arrays import Numbers, nothing
 from groundsight.models.local.networks.loading import Loader
 from groundsight.models.local.networks.smolvlm import Decoder, Encoder
 from groundsight.models.local.networks.trie import Trie
-from groundsight.models.local.questions import COLOURS, Question, Taps, VisionOutput
+from groundsight.models.local.questions import Question, Taps, VisionOutput
 
-# The model's chat template. Tiles, if there are any, come before the whole picture.
-_OPENING = "<|im_start|>User:"
+# The model's chat template.
 _AFTER_PICTURE = "<fake_token_around_image>"
-_WHOLE = f"{_AFTER_PICTURE}<global-img>"
-_TILES = [
-    f"{_AFTER_PICTURE}<row_1_col_1>",
-    f"{_AFTER_PICTURE}<row_1_col_2>",
-    f"\n{_AFTER_PICTURE}<row_2_col_1>",
-    f"{_AFTER_PICTURE}<row_2_col_2>",
-]
+_OPENING = f"<|im_start|>User:{_AFTER_PICTURE}<global-img>"
 _CLOSING = "<end_of_utterance>\nAssistant:"
 _KEPT_ENCODINGS = 64
 
@@ -38,7 +31,6 @@ class _Path:
     position: int
     picture: list[int]
     subject: list[int]
-    """Empty where only the answer is wanted."""
     last: int
 
 
@@ -56,48 +48,36 @@ class PackedModel:
         depth = taps.answer_layer if taps and taps.early_exit else None
         self._encoder = Encoder(checkpoint, config["vision_config"])
         self._decoder = Decoder(checkpoint, config["text_config"], depth)
-        self._views = 1 + len(_TILES) if taps and not taps.early_exit else 1
         self._encodings: OrderedDict[str, torch.Tensor] = OrderedDict()
         self._pictures_a_pass, self._tokens_a_pass = (
             (1, 700) if self._device.type == "cpu" else (16, 4096)
         )
         head = "lm_head" if "lm_head" in checkpoint else "model.text_model.embed_tokens"
-        words = (" Yes", " No", *"0123456789", *(f" {colour}" for colour in COLOURS))
-        answers = [self._tokens(word)[0] for word in words]
+        answers = [self._tokens(word)[0] for word in (" Yes", " No", *"0123456789")]
         self._answer_rows = checkpoint.table(head)[answers].float()
         self._vocabulary = None if self._stops_early else checkpoint.linear(head)
 
     def answer(self, questions: Sequence[Question]) -> Iterator[tuple[int, VisionOutput]]:
-        order = sorted(enumerate(questions), key=lambda it: (_view(it[1]), it[1].subject))
-        trie, paths = Trie(), list[_Path]()
+        order = sorted(enumerate(questions), key=lambda it: (it[1].pixels, it[1].subject))
+        trie, paths, opening = Trie(), list[_Path](), self._tokens(_OPENING)
         pictures: dict[str, torch.Tensor] = {}
         for done, (position, question) in enumerate(order, 1):
             if question.pixels not in pictures:
                 pictures[question.pixels] = self._encoding([q for _, q in order[done - 1 :]])
-            views, size, _ = pictures[question.pixels].shape
-            first = views * size * list(pictures).index(question.pixels)
-            opening = self._opening(first, size, question.prompt.close_up)
+            size = len(pictures[question.pixels])
+            first = size * list(pictures).index(question.pixels)
             text, subject = self._text(question)
-            nodes = trie.add([*opening, *text])
-            seen, said = nodes[len(opening) - size : len(opening)], nodes[len(opening) :]
-            kept = [] if question.prompt.close_up else [said[n] for n in subject]
-            paths.append(_Path(position, seen, kept, said[-1]))
+            # Negative tokens stand for the rows of the pictures' encodings, laid end to end.
+            nodes = trie.add([*opening, *(~row for row in range(first, first + size)), *text])
+            seen, said = nodes[len(opening) :][:size], nodes[len(opening) + size :]
+            paths.append(_Path(position, seen, [said[n] for n in subject], said[-1]))
             is_last = done == len(order)
-            ends_view = is_last or _view(order[done][1]) != _view(question)
-            # Ending a pass within a view means reading that view again.
-            room = self._tokens_a_pass * (1 if ends_view else 2.5)
+            ends_picture = is_last or order[done][1].pixels != question.pixels
+            # Ending a pass within a picture's questions means reading that picture again.
+            room = self._tokens_a_pass * (1 if ends_picture else 2.5)
             if is_last or len(trie.tokens) > room:
-                yield from self._read(trie, paths, torch.cat([*pictures.values()]).flatten(0, 1))
+                yield from self._read(trie, paths, torch.cat([*pictures.values()]))
                 trie, paths, pictures = Trie(), [], {}
-
-    def _opening(self, first: int, size: int, close_up: bool) -> list[int]:
-        """Negative tokens stand for the rows of the pictures' encodings, laid end to end."""
-        parts = [*enumerate(_TILES, 1), (0, f"\n\n{_WHOLE}")] if close_up else [(0, _WHOLE)]
-        tokens = self._tokens(_OPENING)
-        for view, marker in parts:
-            start = first + view * size
-            tokens += self._tokens(marker) + [~row for row in range(start, start + size)]
-        return tokens
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
@@ -135,7 +115,7 @@ class PackedModel:
             answers = _numbers(states[[path.last for path in paths]] @ self._answer_rows.T)
             likelihoods = self._likelihoods(trie, paths, states)
             replies = [
-                VisionOutput(float(row[0] - row[1]), row[2:12], row[12:], likelihoods[path.subject])
+                VisionOutput(float(row[0] - row[1]), row[2:], likelihoods[path.subject])
                 for row, path in zip(answers, paths, strict=True)
             ]
         for n, path in enumerate(paths):
@@ -179,11 +159,11 @@ class PackedModel:
     def _recall(self, pixels: str) -> bool:
         if pixels not in self._encodings and (stored := self._cache.get(self._key(pixels))):
             rows = torch.frombuffer(bytearray(stored), dtype=torch.float16)
-            self._encodings[pixels] = rows.view(self._views, -1, self._answer_rows.shape[1])
+            self._encodings[pixels] = rows.view(-1, self._answer_rows.shape[1])
         return pixels in self._encodings
 
     def _key(self, pixels: str) -> str:
-        return digest("encoding", *self._identity, self._views, pixels)
+        return digest("encoding", *self._identity, pixels)
 
     @torch.inference_mode()
     def _encode(self, questions: Sequence[Question]) -> torch.Tensor:
@@ -192,24 +172,8 @@ class PackedModel:
         pixels = np.stack(
             [np.asarray(image.resize(size, Image.Resampling.LANCZOS)) for image in images]
         )
-        return self._connect(self._encoder.patches(torch.from_numpy(pixels).to(self._device)))
-
-    def _connect(self, grid: torch.Tensor) -> torch.Tensor:
-        """By picture, view and row: the whole picture, then its quarters if they may be shown.
-
-        The connector squeezes 16 patches into one token, and small things get lost there. So a
-        quarter is the same patches spread over four times the tokens, and is never encoded itself.
-        """
-        views = [grid]
-        if self._views > 1:
-            enlarged = grid.repeat_interleave(2, 1).repeat_interleave(2, 2)
-            views += [tile for row in enlarged.chunk(2, 1) for tile in row.chunk(2, 2)]
-        tokens = self._encoder.tokens(torch.stack(views, 1).flatten(0, 1))
-        return tokens.view(len(grid), len(views), *tokens.shape[1:]).half().cpu()
-
-
-def _view(question: Question) -> tuple[str, bool]:
-    return question.pixels, question.prompt.close_up
+        patches = self._encoder.patches(torch.from_numpy(pixels).to(self._device))
+        return self._encoder.tokens(patches).half().cpu()
 
 
 def _numbers(tensor: torch.Tensor) -> Numbers:
