@@ -62,6 +62,48 @@ def test_a_logarithmic_axis_and_a_line_between_its_labels():
     assert set(outcomes(plotted(plot), truth)) == {"right"}
 
 
+@pytest.mark.models
+def test_slanting_labels_point_at_a_line_with_their_upper_ends():
+    values = [24, 37, 42, 31, 55, 118, 88, 66, 104, 93]
+    figure = Figure((7, 4), layout="tight")
+    axes = figure.subplots()
+    axes.plot(range(2000, 2010), values, linewidth=3)
+    axes.set_xticks(range(2000, 2010), map(str, range(2000, 2010)), rotation=45, ha="right")
+    axes.set_xlim(1999.5, 2009.5)
+    figure.savefig(file := io.BytesIO(), format="png")
+    truth = {(str(2000 + n), ""): value for n, value in enumerate(values)}
+    assert set(outcomes(read(file.getvalue()), truth)) == {"right"}
+
+
+def test_groups_of_bars_of_which_many_are_missing():
+    trades = ["Farming", "Service", "Dress", "Mining", "Transport", "Unknown"]
+    series = {"Male": [50, 0, 12, 20, 30, 0], "Female": [0, 40, 25, 0, 0, 60]}
+
+    def plot(axes):
+        for offset, (name, values) in zip((-0.15, 0.15), series.items(), strict=True):
+            axes.bar([n + offset for n in range(6)], values, 0.3, label=name)
+        axes.set_xticks(range(6), trades)
+        axes.legend(loc="upper center")
+
+    truth = {
+        (trade, name): values[n]
+        for name, values in series.items()
+        for n, trade in enumerate(trades)
+    }
+    assert set(outcomes(plotted(plot), truth)) == {"right"}
+
+
+def test_a_pie_that_fills_a_shaded_square():
+    def plot(axes):
+        axes.pie([50, 30, 20], frame=True)
+        axes.set(facecolor="silver", xlim=(-1, 1), ylim=(-1, 1), xticks=[], yticks=[])
+        axes.legend(["Meadow", "Forest", "Marsh"], loc="center left", bbox_to_anchor=(1, 0.5))
+        axes.set_title("Land in the county")
+
+    truth = {("Meadow", ""): 50, ("Forest", ""): 30, ("Marsh", ""): 20}
+    assert set(outcomes(plotted(plot), truth)) == {"right"}
+
+
 def two_axes(axes):
     axes.bar(YEARS, [40, 50, 30, 20])
     axes.twinx().plot(YEARS, [900, 300, 500, 700], color="red")

@@ -75,6 +75,42 @@ def grouped(stacks: Sequence[Stack], colours: Sequence[Colour]) -> list[list[Sta
     return [[stack] for stack in stacks]
 
 
+def sparse_groups(stacks: Sequence[Stack], colours: Sequence[Colour]) -> list[list[Stack]] | None:
+    """Groups in which many bars are too short to be seen. Each of those gets one of no height.
+
+    One whole group tells the order of the colours, and so where any bar's group must begin.
+    """
+    bars, count = [stack.whole for stack in stacks], len(colours)
+    kinds = [series_of(bar, colours) for bar in bars]
+    width = median(bar.width for bar in bars)
+    wholes = [
+        n
+        for n in range(len(bars) - count + 1)
+        if len(set(kinds[n : n + count])) == count
+        and all(b.x - a.x < 1.4 * width for a, b in pairwise(bars[n : n + count]))
+    ]
+    if not 2 <= count <= 4 or not wholes or any(len(it.segments) > 1 for it in stacks):
+        return None
+    order = kinds[wholes[0] : wholes[0] + count]
+    step = (bars[wholes[0] + count - 1].x - bars[wholes[0]].x) / (count - 1)
+    starts: dict[float, dict[int, Stack]] = {}
+    for stack, bar, kind in zip(stacks, bars, kinds, strict=True):
+        start = bar.x - order.index(kind) * step
+        start = next((x for x in starts if abs(x - start) < step / 2), start)
+        starts.setdefault(start, {})[kind] = stack
+    if len(starts) < 3 or any(b - a < (count + 0.3) * step for a, b in pairwise(starts)):
+        return None
+    base = bars[0].bottom
+
+    def unseen(x: float, kind: int) -> Stack:
+        return Stack((Region(x - width / 2, base, x + width / 2, base, colours[kind]),))
+
+    return [
+        [seen.get(kind) or unseen(start + n * step, kind) for n, kind in enumerate(order)]
+        for start, seen in starts.items()
+    ]
+
+
 def series_names(
     colours: Sequence[Colour],
     keys: Sequence[Key],

@@ -1,6 +1,7 @@
 """Reads bar charts: upright or on their side, plain, grouped or stacked."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -20,14 +21,12 @@ from groundsight.documents.charts.bar_series import (
     recoloured,
     series_names,
     series_of,
+    sparse_groups,
 )
 from groundsight.documents.charts.bar_values import Values, bar_values
 from groundsight.documents.charts.canvas import Canvas, Colour, Region, window
-from groundsight.documents.charts.categories import (
-    Category,
-)
 from groundsight.documents.charts.figures import figures_in
-from groundsight.documents.charts.legends import Key
+from groundsight.documents.charts.legends import Key, named
 from groundsight.documents.charts.series import Reading, plot_of
 from groundsight.documents.charts.stacks import Stack, bar_sets
 from groundsight.documents.layout.phrases import YEAR, Phrase, without
@@ -59,8 +58,12 @@ def _read(
     keys = [key for key in keys if key.swatch and is_legend(key.swatch, plot, canvas, stacks)]
     colours = colours_of(stacks)
     groups = grouped(stacks, colours)
+    if axis and len(groups) == len(stacks) and all(named(colours, keys)):
+        groups = sparse_groups(stacks, colours) or groups
     is_stacked = 2 * sum(len(stack.segments) > 1 for stack in stacks) >= len(stacks)
-    has_series = len(groups) < len(stacks) or (is_stacked and colours_repeat(stacks, colours))
+    has_series = any(len(group) > 1 for group in groups) or (
+        is_stacked and colours_repeat(stacks, colours)
+    )
     names = series_names(colours, keys, groups[0], upright, words, canvas) if has_series else [None]
     if len(groups) == len(stacks) and not any(names) and len(values.used) <= len(stacks):
         has_series, names = False, [None]
@@ -75,6 +78,10 @@ def _read(
     if 2 * sum(map(bool, labels)) < min(len(groups), 8) or sum(map(bool, labels)) < 1:
         return None
     sums = _sums(values, colours, names) if has_series else {}
+    labelled = [p for c in categories for p in (c.label, c.group) if p]
+    absent = partial(_absent, canvas, labelled, base, axis, values)
+    unseen = [it.segments[0] for group in groups for it in group if not it.whole.height]
+    values.cells |= {bar: absent(bar.x) for bar in unseen}
     placed = []
     for group, label in zip(groups, labels, strict=True):
         cells = _cells(group, values, colours if has_series else [])
@@ -85,13 +92,13 @@ def _read(
             for by_stack in sums.values()
         ]
         placed.append((middle(group), Row(headers_of(label, group, categories), tuple(cells))))
-    for category in categories:
-        if category not in labels and len(categories) <= 3 * len(groups):
-            cell = Cell("") if has_series else _absent(canvas, category, base, axis, values)
-            cells = [cell] * len(placed[0][1].cells)
-            placed.append((category.place, Row((category.label.text,), tuple(cells))))
+    for category in (
+        c for c in categories if c not in labels and len(categories) <= 3 * len(groups)
+    ):
+        cell = Cell("") if has_series and not unseen else absent(category.place)
+        cells = [cell] * len(placed[0][1].cells)
+        placed.append((category.place, Row((category.label.text,), tuple(cells))))
     rows = [row for _, row in sorted(placed, key=lambda entry: entry[0])]
-    labelled = [p for c in categories for p in (c.label, c.group) if p]
     used = [*values.used, *labelled, *filter(None, names), *ticks]
     margin = len(canvas.pixels) - bottom - min(p.right for p in labelled) if canvas.upright else 0
     strays = [
@@ -149,13 +156,18 @@ def _sums(
 
 
 def _absent(
-    canvas: Canvas, category: Category, base: float, axis: Axis | None, values: Values
+    canvas: Canvas,
+    labels: Sequence[Phrase],
+    base: float,
+    axis: Axis | None,
+    values: Values,
+    x: float,
 ) -> Cell:
     """The value of a bar too short to be seen: its printed figure, or about zero."""
-    x, y = category.place, base
+    y = base
     at_foot = [
         p
-        for p in without(canvas.phrases, [category.label, *values.used])
+        for p in without(canvas.phrases, [*labels, *values.used])
         if abs(p.x - x) < 0.4 * p.size and y - p.y > 0 and y - p.bottom < p.size
     ]
     for figure in figures_in(at_foot):

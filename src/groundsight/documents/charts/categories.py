@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
@@ -39,7 +39,8 @@ def categories_below(
     highest = sorted(phrase.top for phrase in near)[min(1, len(near) - 1)]
     first = [phrase for phrase in near if abs(phrase.top - highest) < 0.65 * phrase.size]
     if 2 * sum(not phrase.is_level for phrase in first) > len(first):
-        return _slanting([p for p in near if p in first or not p.is_level], places)
+        slanted = [p for p in near if p in first or not p.is_level]
+        return _slanting(_stacked_joined(slanted, phrases), places)
     labels = [[part] for phrase in first for part in _parted(phrase, places)]
     for phrase in sorted(phrases, key=lambda p: abs(p.x - places[0])) if labels and pitch else ():
         steps = min(abs(phrase.x - lines[0].x) for lines in labels) / pitch
@@ -131,6 +132,22 @@ def number_at(place: float, categories: Sequence[Category]) -> float | None:
     if slope <= 0 or fitting.mean() < 0.8:
         return None
     return float(np.polyval(np.polyfit(places[fitting], numbers[fitting], 1), place))
+
+
+def _stacked_joined(labels: Sequence[Phrase], phrases: Sequence[Phrase]) -> list[Phrase]:
+    """An upright label of several words is often read as several, one over the other."""
+    whole: list[Phrase] = []
+    for label in sorted(labels, key=lambda p: p.top):
+        if any(it.left < label.x < it.right and it.angle > 75 for it in whole):
+            continue
+        parts = [label]
+        for p in sorted(phrases, key=lambda p: p.top) if label.angle > 75 else ():
+            is_next = p.top > parts[-1].y and p.top - parts[-1].bottom < p.width
+            if p.angle > 75 and label.left < p.x < label.right and is_next:
+                parts.append(p)
+        text = " ".join(part.text for part in parts[::-1])
+        whole.append(replace(label, text=text, bottom=parts[-1].bottom) if parts[1:] else label)
+    return whole
 
 
 def _slanting(labels: Sequence[Phrase], places: Sequence[float]) -> list[Category]:

@@ -60,12 +60,18 @@ class _Arc:
 def discs_on(canvas: Canvas) -> Iterator[Disc]:
     numbers, regions = canvas.segments
     is_ground = np.zeros(numbers.max() + 1, dtype=bool)
+    paper = max(regions.values(), key=lambda it: it.width * it.height * it.fill, default=None)
     for n, region in regions.items():
-        if min(region.width, region.height) > 5 * canvas.size:
+        is_frame = paper and region.colour == paper.colour  # as a legend's is
+        if min(region.width, region.height) > (1.5 if is_frame else 5) * canvas.size:
             xs = np.clip([region.left + 6, region.right - 6], 0, numbers.shape[1] - 1).astype(int)
             ys = np.clip([region.top + 6, region.bottom - 6], 0, len(numbers) - 1).astype(int)
             is_large = region.width * region.height > numbers.size / 2  # a quarter slice has three
             is_ground[n] = (numbers[np.ix_(ys, xs)] == n).sum() >= 4 - is_large
+    # A disc that fills a shaded square cuts it into four corners.
+    corners = {n: it for n, it in regions.items() if it.fill < 0.4 and it.height > 3 * canvas.size}
+    for n, corner in corners.items():
+        is_ground[n] |= sum(it.colour == corner.colour for it in corners.values()) == 4
     marks = (~is_ground[numbers]).astype(np.uint8)
     thickness = max(7, round(0.6 * canvas.size)) | 1
     solid = cv2.morphologyEx(marks, cv2.MORPH_OPEN, _round(thickness), borderValue=0)

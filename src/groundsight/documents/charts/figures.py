@@ -14,7 +14,7 @@ _FIGURE = re.compile(
     rf"(?P<sign>[-−–+]?) ?(?P<prefix>{CURRENCY} ?)?(?P<inner>[-−–]?)"
     r"(?P<digits>\d(?:[\d.,']*\d| \d{3})*|\.\d+)"
     r"(?P<suffix> ?(?:%|[€$£]|°[CF]?|(?!st|nd|rd|th\b)[A-Za-z]{1,8}\b))?"
-    r"(?P<unit>(?<=illion) [a-zA-Z]{1,6})?(?: ?[-–—*,.+|]| ?\(.{1,12}\))?"
+    r"(?P<unit>(?<=illion) [a-zA-Z]{1,6})?(?: ?[-–—*,.+|!]| ?\(.{1,12}\))?"
 )
 _SCALES = {
     **dict.fromkeys(("k", "K", "thousand"), 1e3),

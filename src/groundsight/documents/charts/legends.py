@@ -40,13 +40,21 @@ class Key:
 def legend_keys(canvas: Canvas) -> list[Key]:
     """Each small patch or stroke of colour with the words to its right."""
     keys = [key for phrase in canvas.phrases if phrase.is_level for key in _keys(phrase, canvas)]
+    keys += _in_column(keys, canvas)
     starts = {(key.label.words or (key.label,))[0].box for key in keys}
     rest = [p for p in canvas.phrases if not any(w.box in starts for w in p.words or (p,))]
     return [
         replace(key, label=label)
-        for key in keys
+        for key in sorted(keys, key=lambda key: _place_of(key, canvas))
         if not (label := _wrapped(key, rest, canvas)).is_figure or YEAR.fullmatch(label.text)
     ]
+
+
+def _place_of(key: Key, canvas: Canvas) -> int:
+    """Where its line comes in the order of reading."""
+    x, y = key.label.x, key.label.y
+    lines = enumerate(canvas.phrases)
+    return next((n for n, p in lines if p.left <= x <= p.right and p.top <= y <= p.bottom), 0)
 
 
 def coloured_labels(phrases: Sequence[Phrase], canvas: Canvas) -> list[Key]:
@@ -92,6 +100,31 @@ def _keys(phrase: Phrase, canvas: Canvas) -> Iterator[Key]:
         if swatch:
             label = replace(label, text=text, left=max(label.left, swatch.right))
             yield Key(label, swatch.colour, swatch)
+
+
+def _in_column(keys: Sequence[Key], canvas: Canvas) -> list[Key]:
+    """The entries over and under a known one, whose swatches were too close to their words."""
+    found: list[Key] = []
+    for key in keys:
+        swatch, size = key.swatch, key.label.size
+        if not swatch or np.ptp(key.colour) <= GREY or not 0.7 < swatch.width / swatch.height < 2:
+            continue
+        for line in canvas.phrases:
+            is_known = any(abs(it.label.y - line.y) < size / 2 for it in (*keys, *found))
+            is_in_line = swatch.left - size < line.left < swatch.right + size
+            if is_known or not is_in_line or abs(line.y - key.label.y) > 14 * size:
+                continue
+            top = line.y + swatch.top - key.label.y
+            place = replace(swatch, top=top, bottom=top + swatch.height)
+            inner = canvas.pixels[window(place, -swatch.width / 4, -swatch.height / 4)]
+            ground = typical(canvas.pixels[window(line, size / 2, size / 4)])
+            is_even = (
+                inner.size and np.median(strongest(abs(inner - np.array(typical(inner))))) < 14
+            )
+            if is_even and difference(typical(inner), ground) > 12 and not line.is_figure:
+                label = replace(line, text=_SWATCH_AS_TEXT.sub("", line.text), left=key.label.left)
+                found.append(Key(label, typical(inner), replace(place, colour=typical(inner))))
+    return found
 
 
 def _swatch(canvas: Canvas, word: Phrase, first: float, last: float, least: int) -> Region | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -110,6 +111,8 @@ def _read(
         names = [name for name in names if name]
     if not traces or len(categories) < 2:
         return None
+    if not any(label.is_level for label in labels):
+        categories = _aligned(categories, traces)
     stops = _stops(categories, traces)
     pitch = float(np.median(np.diff([category.place for category in categories])))
     slack = min(pitch / 2, 1.5 * canvas.size)
@@ -156,6 +159,16 @@ def _names(
         if not names[n] and is_alone and len(ends) == 1 and ends[0].text[0].isalpha():
             names[n] = Key(ends[0], trace.colour)
     return names
+
+
+def _aligned(categories: Sequence[Category], traces: Sequence[Trace]) -> Sequence[Category]:
+    """Where a slanting label points is unsure, unless the lines run from the first to the last."""
+    first, last = categories[0].place, categories[-1].place
+    pitch = (last - first) / (len(categories) - 1)
+    left, right = min(t.xs[0] for t in traces) - first, max(t.xs[-1] for t in traces) - last
+    if abs(left - right) > pitch / 4 or abs(left + right) > 1.5 * categories[0].label.size:
+        return categories
+    return [replace(it, place=it.place + float(left + right) / 2) for it in categories]
 
 
 def _stops(

@@ -22,6 +22,7 @@ _LABEL = re.compile(
     rf"(?:(?P<first>\d[\d.,]* ?%) )?(?P<name>.*?)[\s,;:(=–-]*"
     rf"(?P<figures>(?:(?:(?<![\w.,–-])|(?<=[a-z],)){_FIGURE}[\s,;()]*){{0,2}})"
 )
+_LOST_SPACE = re.compile(r"(?<=\d,\d{3}),(?=\d\d?%)")
 _UNLIKELY = 1.0
 
 
@@ -138,7 +139,7 @@ def _unshaded(disc: Disc, keys: Sequence[Key]) -> Disc:
 
     def is_one(a: Slice, b: Slice) -> bool:
         nearest = [min(keys, key=lambda key: difference(key.colour, s.colour)) for s in (a, b)]
-        return nearest[0] is nearest[1] and difference(a.colour, b.colour) < 22
+        return nearest[0] is nearest[1] and difference(a.colour, b.colour) < 30
 
     slices = [disc.slices[0]]
     for part in disc.slices[1:]:
@@ -176,7 +177,7 @@ def _stacked(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
 
 
 def _label(phrase: Phrase) -> _Label:
-    found = _LABEL.fullmatch(phrase.text)
+    found = _LABEL.fullmatch(_LOST_SPACE.sub(", ", phrase.text))
     assert found
     texts = [found["first"] or "", *re.findall(_FIGURE, found["figures"])]
     figures = figures_in(replace(phrase, text=text.rstrip(".,")) for text in texts)
