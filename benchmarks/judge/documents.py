@@ -37,7 +37,7 @@ REALISTIC = "assistant"
 # and the weight of one claim. Realistic answers are few and matter most.
 SETS = {
     "assistant-documents": (None, None, 3),
-    "twins-documents": (None, 40, 3),
+    "twins-documents": (None, None, 3),
     "receipts": (170, 0, 1),
     "chart-claims": (None, 0, 1),
     "chartcheck": (900, 0, 0.7),

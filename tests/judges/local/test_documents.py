@@ -165,6 +165,51 @@ def test_a_chart_that_was_not_read_contradicts_nothing():
     assert not find("Sales were 57 million in 2011.", labels).contradicted
 
 
+@pytest.mark.parametrize(
+    "claim", ["Sales were about 57 million in 2011.", "Sales fell between 2010 and 2011."]
+)
+def test_what_is_plotted_on_an_unread_chart_is_a_close_call(claim):
+    labels = Document(tuple(TextBlock(it, BOXES[0]) for it in ("Sales by year", "2010", "2011")))
+    found = find(claim, labels)
+    assert abs(found.odds) < 1
+    assert "not found" not in (found.reason or "")
+
+
+BALANCE = """Balance sheet for 2003
+
+| Item | 2003 | 2002 |
+| --- | --- | --- |
+| Cash | 1636.89 | 757.27 |
+| Secured debt | 2336.13 | 464.64 |
+| Other debt | 445.67 | 2956.44 |
+| Loans and advances | 4158.09 | 3245.19 |"""
+TILL = """| Item | Amount |
+| --- | --- |
+| Sub-total | 49.06 |
+| Total | 52.00 |
+| Change | 8.00 |"""
+
+
+@pytest.mark.parametrize(
+    ("evidence", "claim", "true", "false"),
+    [
+        (
+            BALANCE,
+            "Cash was {} in 2003, compared with {} a year earlier.",
+            ("1636.89", "757.27"),
+            ("757.27", "1636.89"),
+        ),
+        (BALANCE, "The remaining loans {} to 445.67.", ("dropped",), ("climbed",)),
+        (TILL, "They charged a subtotal of {}.", ("49.06",), ("52.00",)),
+        (TWEETS, "Germanwings sent 24 in 6 hours and Lufthansa 12, so it led by {}.", (12,), (9,)),
+        (TWEETS, "That makes {} tweets in all.", (41,), (44,)),
+    ],
+)
+def test_words_that_could_mislead_do_not(evidence, claim, true, false):
+    right, wrong = (find(claim.format(*it), evidence).odds for it in (true, false))
+    assert right > wrong + 1
+
+
 def test_prose_is_left_to_the_other_verifiers():
     assert find("The fare is 4 euros.", "The fare is 5 euros.\nNote: it may change.") is None
 

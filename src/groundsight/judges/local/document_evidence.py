@@ -24,6 +24,10 @@ class Documents:
     is_all_tables: bool
     """Whether it is passages that hold little but tables, which no other verifier reads better."""
 
+    @property
+    def is_unread_chart(self) -> bool:
+        return self.domain == CHARTS and all(it.noun != "chart" for it in self.evidence.sheets)
+
     @cached_property
     def sources(self) -> list[Source]:
         sources = []

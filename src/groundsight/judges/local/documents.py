@@ -9,7 +9,7 @@ from groundsight.core.strict_json import Json, digest
 from groundsight.judges.local.document_evidence import Documents, read_documents
 from groundsight.judges.local.excerpts import Excerpt, excerpt
 from groundsight.judges.local.figures import weighing
-from groundsight.judges.local.figures.checking import check_claim
+from groundsight.judges.local.figures.checking import check_claim, on_unread_chart
 from groundsight.judges.local.figures.marking import fault_spans, unsaid_spans
 from groundsight.judges.local.figures.outcomes import Outcome
 from groundsight.judges.local.figures.statements import Statement
@@ -21,8 +21,10 @@ from groundsight.judges.local.words import words
 from groundsight.models.local.arrays import nothing
 from groundsight.models.local.entailment import EntailmentModel, Inference, Pair
 
-_METHOD = 4
+_METHOD = 5
 _DISPROVEN = -0.5
+_UNCHECKED = 0.5
+"""The best odds for what an unread chart may plot. Most such claims are true, but none was seen."""
 _PREMISE = 280
 """Characters. Code has read the whole document, so the model needs only the closest lines."""
 _FURTHEST = 6.0
@@ -67,7 +69,9 @@ class Computed:
 
 def code_odds(head: Head, features: Features) -> float:
     odds = head(features, nothing())
-    return min(odds, _DISPROVEN - 0.1) if weighing.is_refuted(features) else odds
+    if weighing.is_refuted(features):
+        return min(odds, _DISPROVEN - 0.1)
+    return min(odds, _UNCHECKED) if features.get("unread fails") else odds
 
 
 def is_settled(odds: float, is_proven: bool) -> bool:
@@ -130,7 +134,10 @@ class DocumentVerifier:
         if (documents := self._documents(check.evidence)) is None:
             return None
         statement = Statement(check.claim, check.lead_in or "", check.context or "")
-        return Computed(check.claim, documents, check_claim(statement, documents.evidence))
+        outcomes = check_claim(statement, documents.evidence)
+        if documents.is_unread_chart:
+            outcomes = on_unread_chart(statement, outcomes)
+        return Computed(check.claim, documents, outcomes)
 
     def _finding(self, found: Computed, code: float, inference: Inference | None) -> Finding:
         domain = found.documents.domain

@@ -50,7 +50,7 @@ def check_amounts(
         for it in analyse(statement.lead_in).quantities[::-1]
         if it.form is Form.AMOUNT
     ]
-    found = {search.figure: search.outcome([]) for search in searches}
+    found = {search.figure: search.outcome([], {}) for search in searches}
     for search in searches:
         figure = search.figure
         is_denied = analyse(statement.text).is_denied(figure.quantity)
@@ -62,7 +62,7 @@ def check_amounts(
             printed = [it for it in figures if found[it].kind not in _UNFOUND]
             nearest = sorted(printed, key=lambda it: abs(it.span[0] - figure.span[0]))
             others = (it for it in searches if it.figure.value != figure.value)
-            claimed = {cell for it in others for cell in it.cells}
+            claimed = {cell: score for it in others for cell, score in it.cells.items()}
             outcome = search.outcome([*nearest, *earlier], claimed)
         yield outcome
 

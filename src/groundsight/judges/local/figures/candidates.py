@@ -176,7 +176,9 @@ def _is_reversed(said: Quantity, operation: operations.Operation, entries: Seque
 def from_sentences(figure: Figure, weights: Weights, evidence: Evidence) -> Iterator[Candidate]:
     said = figure.quantity
     spelled = {evidence.spellings.of(key): weight for key, weight in weights.items()}
-    for sentence in (*evidence.sentences, *evidence.headings):
+    # A row that is called "15" is no value, though a count or an age may name it.
+    headings = [it for it in evidence.headings if not (said.measure and it.text.isdecimal())]
+    for sentence in (*evidence.sentences, *headings):
         for printed, near in zip(sentence.figures, sentence.surroundings, strict=True):
             unit = printed.measure, printed.unit
             is_same = figure.has_digits_of(printed)
@@ -218,12 +220,16 @@ def from_answer(
         if math.isfinite(value) and (is_alike or operation is operations.PRODUCT):
             rounding = sum(it.quantity.step for it in operands if it.quantity.decimals) / 4
             fits = figure.fits(value, (None, 1), (), rounding * (operation.gives == "amount"))
-            is_all = len(operands) == sum(it is not figure for it in stated)
+            measures = {it.quantity.measure for it in operands}
+            is_all = len(operands) == sum(
+                it is not figure and it.quantity.measure in measures for it in stated
+            )
             is_likely = (
                 not (operation is operations.SHARE and value > 100)
                 and operation is not operations.PRODUCT
             )
             score = 1.5 * cue - 0.6 + 0.5 * (is_all and is_likely and cue > 0.5)
+            score -= 0.6 * (operation is operations.SHARE and operands[0].is_percent)
             found.append(Candidate("derived", score, value, fits))
             found[-1].operation, found[-1].operands = operation, [it.text for it in operands]
     return found

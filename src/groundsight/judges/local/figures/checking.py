@@ -8,16 +8,22 @@ from groundsight.judges.local.figures.conditions import Selection
 from groundsight.judges.local.figures.evidence import Evidence
 from groundsight.judges.local.figures.mentions import check_mentions
 from groundsight.judges.local.figures.naming import Naming
+from groundsight.judges.local.figures.operations import FALLS, RISES
 from groundsight.judges.local.figures.outcomes import Outcome
 from groundsight.judges.local.figures.rankings import check_comparisons, check_extremes
 from groundsight.judges.local.figures.records import check_all, check_counts, check_rows
 from groundsight.judges.local.figures.sheets import Sheet
 from groundsight.judges.local.figures.statements import Statement
+from groundsight.judges.local.figures.terms import key_set
 from groundsight.judges.local.figures.trends import check_directions, check_trends
 
 T = TypeVar("T")
 
 _SHEETS = 2
+_ABOUT_VALUES = (RISES | FALLS) | key_set(
+    """more less fewer higher lower larger smaller greater most least highest lowest largest
+    smallest biggest peak majority same equal second third followed"""
+)
 
 
 def check_claim(statement: Statement, evidence: Evidence) -> list[Outcome]:
@@ -44,6 +50,17 @@ def check_claim(statement: Statement, evidence: Evidence) -> list[Outcome]:
         if selection.sheet.is_list:
             outcomes += [*check_rows(selection), *check_all(selection)]
     return _reconciled(outcomes)
+
+
+def on_unread_chart(statement: Statement, outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """A figure that is not printed may still be plotted, and so may a rise or a ranking."""
+    kept = [it for it in outcomes if it.kind not in ("absent", "rough", "small")]
+    unfound = [it for it in outcomes if it not in kept]
+    reason = "The chart's values could not be read, so this was not checked."
+    if unfound:
+        return [*kept, *(Outcome("unplotted", False, 1, it.span, reason) for it in unfound)]
+    cues = (it for it in statement.terms if it.key in _ABOUT_VALUES)
+    return [*kept, *(Outcome("unread", False, 1, it[1:], reason) for it in cues)]
 
 
 def _closest(statement: Statement, evidence: Evidence) -> list[Sheet]:

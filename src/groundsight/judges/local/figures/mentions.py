@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from groundsight.judges.local.figures.evidence import Evidence, squashed
 from groundsight.judges.local.figures.operations import CHANGE_CUES, FALLS, RISES
@@ -16,9 +16,15 @@ from groundsight.text.quantities import Bound, Form, Quantity, agrees
 _CODE = re.compile(
     r"(?<![\w.,/-])(?=[\w/-]*\d)(?:\w*\d[A-Za-z]\w*\d\w*|[A-Z]+[/-]?\d{2,}\w*|\d+(?:[/-]\d+){2,})"
 )
+_ADDS = re.compile(r"[,;(] |\b(?:and|but|which|while|after|because|by|with|plus)\b")
 _LACKING = re.compile(
     rf"(?:{NOT} (?:\w+ly )?(?:give|list|show|mention|state|say|include|specify|tell|have)"
     r"|\b(?:gives|lists|shows|mentions|states|includes|has|is|are) no)\b[^,;:]*\Z"
+)
+# A sentence's first word has a capital anyway, but few common nouns go without an article.
+_NAMES_SUBJECT = re.compile(
+    r"[A-Z][a-z]+(?<!s)(?<!ing)(?<!ion)(?<!ment)(?<!nce)(?<!ity)(?<!age)(?<!th)(?<!cy)(?<!ure)"
+    r" (?:is|was|has|had|led|leads|comes|came|ranks|[a-z]+ed)\b"
 )
 # What any answer may say in reporting on a document, whatever the document itself says.
 _REPORTING = (RISES | FALLS | CHANGE_CUES) | key_set(
@@ -126,6 +132,12 @@ def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
         return not (is_printed or term.key in asked or (len(word) > 3 and word in evidence.letters))
 
     found = [term for term in terms if not is_missing(term)]
+    for clause in _additions(statement.text):
+        own = [term for term in terms if clause[0] <= term.start < clause[1]]
+        lacking = [term for term in own if term not in found]
+        if len(lacking) >= 2 and len(lacking) >= 0.6 * len(own) and len(own) < len(terms):
+            span = lacking[0].start, lacking[-1].end
+            yield _outcome("addition", False, min(1, len(lacking) / 3), span, statement)
     for missing, group in groupby(terms, is_missing):
         run = list(group) if missing else []
         names = [term for term in run if _is_name(term, statement.text)]
@@ -143,6 +155,11 @@ def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
             yield _outcome(
                 "words", False, min(1, len(run) / 4), (run[0].start, run[-1].end), statement
             )
+
+
+def _additions(text: str) -> list[tuple[int, int]]:
+    """The stretches between commas and conjunctions, any of which may add something new."""
+    return list(pairwise((0, *(it.start() for it in _ADDS.finditer(text)), len(text))))
 
 
 def _is_item(span: tuple[int, int], text: str, found: Sequence[Term]) -> bool:
@@ -179,10 +196,11 @@ def _is_name(term: Term, text: str) -> bool:
     before = text[: term.start].rstrip(' "“(')
     is_label = text[term.end :].startswith(":") and not re.match(r": \W{0,3}\d", text[term.end :])
     is_adjective = text[: term.end].endswith(("ian", "ians", "can", "cans", "ish", "ese"))
+    is_inside = bool(before) and before[-1] not in ".;"
+    is_subject = _NAMES_SUBJECT.match(text, term.start)
     return (
         text[term.start].isupper()
-        and bool(before)
-        and before[-1] not in ".;"
+        and bool(is_inside or is_subject)
         and not (is_label or is_adjective)
     )
 

@@ -20,9 +20,11 @@ class Naming:
             spelled = " ".join(map(sheet.spellings.of, key.split(" ")))
             self.weights[spelled] = max(weight, self.weights.get(spelled, 0))
         self._said = frozenset(self.weights)
-        self.title = self._said & sheet.title_keys
         self.hits = {column: self._said & column.keys for column in (*sheet.columns, sheet.labels)}
         self.hits |= {row: self._said & (row.keys | row.contents) for row in sheet.rows}
+        # A year in the title of a table of two years does not make every column that year's.
+        periods = (hits for line, hits in self.hits.items() if line.period is not None)
+        self.title = (self._said & sheet.title_keys).difference(*periods)
         self.costs = {line: self._cost(line) for line in self.hits}
         self._worth: dict[frozenset[str], float] = {}
 
@@ -54,6 +56,9 @@ class Naming:
             + self.costs[other.column]
             - sum(map(self.costs.__getitem__, (cell.row, cell.column)))
         )
+        is_own = any(self.weights.get(key, 0) >= 0.5 for key in ours - theirs)
+        if other.is_total and (unsaid >= 0.5 or not is_own):  # a total needs no words of its own
+            return 0.0
         if lead == 0 and not unsaid:  # "Swiss" and "Non-Swiss" differ only in what is left unsaid
             return 2 * rivalry
         # A year that only the question gives still tells, if nothing speaks for the other cell.

@@ -32,7 +32,9 @@ _COMPARATIVE = re.compile(
     re.I,
 )
 _THAN = re.compile(r"\b(?:than|compared)\b")
-_NO_RIVAL = re.compile(r" than (?:doubl|tripl|half|twice)| (?:at|with)\b")
+_NO_RIVAL = re.compile(
+    r" than (?:doubl|tripl|half|twice)| (?:at|with)\b|(?:(?<=above)|(?<=below)) \W?(?!\d{4}\b)\d"
+)
 _PLACES = key_set("rank position pos place seed finish")
 
 

@@ -1,7 +1,8 @@
 """Finds the cell, calculation or sentence that one figure of a claim stands for."""
 
+import math
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence
 
 from groundsight.core.claim import Span
 from groundsight.judges.local.figures import operations
@@ -52,6 +53,11 @@ class Search:
         before = statement.text[: figure.span[0]]
         if figure.quantity.direction or re.search(r"\bby (?:\w+ )?\Z", before):
             weights["chang"] = 1.0
+        after = statement.text[figure.span[1] :]
+        if figure.is_percent and re.match(r" of (?:the |all |its )?(?:\S{1,3} ?)?\d", after):
+            weights["share"] = 1.0
+        if re.match(r"(?: \w+){0,2} in all\b(?! \d| of)", after):
+            weights["total"] = 1.0
         self._is_level = bool(_LEVEL.search(before))
         namings = sorted((Naming(it, weights) for it in evidence.sheets), key=lambda it: -it.reach)
         candidates = list(from_sentences(figure, weights, evidence))
@@ -64,13 +70,14 @@ class Search:
         self._printed = [it for it in self._candidates if self._is_printed(it)]
         self._match = self._first_match(self._candidates)
 
-    def outcome(self, stated: Sequence[Figure], claimed: Set[Entry] = frozenset()) -> Outcome:
-        """`claimed` are the cells that the claim's other figures rightly stand for."""
-        rivals = [
-            it
-            for it in self._candidates
-            if it.is_comparable and (it.fits or it.kind != "lookup" or it.entries[0] not in claimed)
-        ]
+    def outcome(self, stated: Sequence[Figure], claimed: Mapping[Entry, float]) -> Outcome:
+        """`claimed` has the `cells` of the claim's other figures."""
+
+        def is_taken(it: Candidate) -> bool:
+            is_cell = it.kind == "lookup" and not it.fits
+            return is_cell and claimed.get(it.entries[0], -math.inf) > it.score - _TIE
+
+        rivals = [it for it in self._candidates if it.is_comparable and not is_taken(it)]
         match = self._match
         if confused := self._in_other_unit():
             return self._outcome("unit", False, 1, confused)
@@ -79,7 +86,7 @@ class Search:
         derived = from_answer(self.figure, stated, self._weights, self._is_level)
         derived.sort(key=lambda it: -it.score)
         worked = self._first_match(derived)
-        is_asked = derived and derived[0].score > _ASKED
+        is_asked = derived and derived[0].score > _ASKED and not self.figure.text.isalpha()
         if worked and (worked.score > 0 or not (self._printed or is_asked)):
             return self._outcome("derived", True, 1 if worked.score > 0 else 0.5, worked)
         if (
@@ -91,10 +98,11 @@ class Search:
         return self._misplaced(match, rivals) if match else self._missing(rivals)
 
     @property
-    def cells(self) -> set[Entry]:
-        """Those that have the figure, and that its words name about as well as any."""
+    def cells(self) -> dict[Entry, float]:
+        """Those that have the figure and that its words name about as well as any, with scores."""
         lookups = [it for it in self._candidates if it.kind == "lookup"]
-        return {it.entries[0] for it in lookups if it.fits and it.score > lookups[0].score - 0.5}
+        named = (it for it in lookups if it.fits and it.score > lookups[0].score - 0.5)
+        return {it.entries[0]: it.score for it in named}
 
     def _first_match(self, candidates: Sequence[Candidate]) -> Candidate | None:
         """The best named that agrees, unless so many results were tried that one had to."""
@@ -160,6 +168,7 @@ class Search:
         if (
             best
             and best.score > _WELL_NAMED > 2 * match.score
+            and self._is_named(best.entries[0])
             and not best.fits
             and not best.is_measured
             and not self.figure.is_small
@@ -167,6 +176,11 @@ class Search:
         ):
             return self._outcome("unlabelled", False, min(1, best.score), best)
         return self._outcome("elsewhere", True, min(1, max(0.2, match.score)), match)
+
+    def _is_named(self, cell: Entry) -> bool:
+        """By words of the figure's own, and not only by those of earlier sentences."""
+        naming = self._namings[cell.sheet]
+        return naming.worth(naming.hits[cell.row] | naming.hits[cell.column]) >= 1
 
     def _contrast(self, rival: Candidate) -> float:
         """How much better the words name this cell than any in its sheet that has the figure."""
@@ -204,6 +218,7 @@ class Search:
                 kind = "measured" if best.is_measured else "differs"
                 return self._outcome(kind, False, sureness, best)
         is_rough = said.bound is not Bound.EXACT or not re.search(r"\d", figure.text)
+        is_rough |= any(it.is_measured for it in rivals[:1])
         reason = f"“{figure.text}” was not found in the evidence, or worked out from it."
         kind = "small" if is_small else "rough" if is_rough else "absent"
         return Outcome(kind, False, 1, figure.span, reason)

@@ -12,6 +12,7 @@ from groundsight.text.quantities.dates import MONTHS
 
 _TOKEN = re.compile(
     r"(?P<fiscal>(?:\bFY ?|(?<!\w)['’])\d\d\b)|(?P<country>\bU\.?S\.?A?\b|(?i:united states))"
+    r"|(?P<decade>\b(?:1\d|20)\d0['’]?s\b)|(?P<subtotal>(?i:sub[- ]total))"
     r"|(?P<number>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)(?:st|nd|rd|th)?"
     r"|%|[A-Z]?[a-z]{3,}(?=[A-Z][a-z])|[^\W\d_]+"
 )
@@ -44,9 +45,11 @@ _SAME = {
     "wrote": "written",
     "sold": "sales",
     "amt": "amount",
+    "fb": "facebook",
     "fy": "fiscal",
     "paid": "pay",
 }
+_LOOKALIKES = english.word_set("il it lt ft ce co eo ao ae do gq hb hn mn nu uv vy sz")
 
 
 class Term(NamedTuple):
@@ -79,6 +82,10 @@ def _terms(text: str) -> Iterator[Term]:
             key = f"{19 if word[-2:] > '50' else 20}{word[-2:]}"
         elif token["country"]:
             key = "usa"
+        elif token["decade"]:
+            key = f"{word[:4]}s"
+        elif token["subtotal"]:
+            key = stem("subtotal")
         elif token["number"]:
             whole, _, fraction = token["number"].replace(",", "").partition(".")
             key = f"{whole.lstrip('0') or 0}.{fraction.rstrip('0')}".rstrip(".")
@@ -118,5 +125,8 @@ def _alike(said: str, printed: str) -> bool:
     if min(len(said), len(printed)) < 5 or abs(len(said) - len(printed)) > 1:
         return said[:6] == printed[:6]
     at = next(n for n, pair in enumerate(zip(said, printed, strict=False)) if pair[0] != pair[1])
+    if at < 6 and len(said) == len(printed) < 7:  # "charge" is no misreading of "change"
+        pair = said[at] + printed[at]
+        return said[at + 1 :] == printed[at + 1 :] and bool({pair, pair[::-1]} & _LOOKALIKES)
     rests = {said[at:], said[at + 1 :]} & {printed[at:], printed[at + 1 :]}
     return at >= 6 or bool(rests)

@@ -8,7 +8,7 @@ from groundsight.core.claim import Span
 from groundsight.judges.local.figures.naming import Naming
 from groundsight.judges.local.figures.operations import FALLS, RISES
 from groundsight.judges.local.figures.outcomes import Outcome, agreed, grounds_of, shown
-from groundsight.judges.local.figures.sheets import Entry, Sheet, period_of
+from groundsight.judges.local.figures.sheets import Entry, Line, Sheet, period_of
 from groundsight.judges.local.figures.statements import Statement
 from groundsight.judges.local.figures.terms import Term, key_set, keys_of
 from groundsight.text.quantities import Form
@@ -65,6 +65,9 @@ def check_trends(statement: Statement, sheet: Sheet) -> Iterator[Outcome]:
         columns = naming.best(it for it in sheet.columns if len(it.amounts) > 1)
         if not columns:
             return
+        # In "loans rose to 445.67", the figure tells which line is meant better than the words do.
+        stated = {it.number for it in statement.quantities if part[0] <= it.start < part[1]}
+        columns = [it for it in columns if _prints(it, stated)] or columns
         is_named = columns[0] in naming.singled_out(columns)
         if len(columns) > 4 and naming.costs[columns[0]] > 0.2:
             continue
@@ -76,6 +79,11 @@ def check_trends(statement: Statement, sheet: Sheet) -> Iterator[Outcome]:
             if len(stretch := _stretch(series, statement, part, is_dated)) > 1:
                 found.append(_trend(stretch, statement, cue, part))
         yield from agreed(found, naming.worth(naming.hits[columns[0]] | naming.title))
+
+
+def _prints(line: Line, numbers: set[float]) -> bool:
+    printed = (it.amount for it in line.amounts if it.amount and not it.cell.tolerance)
+    return any(it.number in numbers and not it.is_year and it.number > 12 for it in printed)
 
 
 def _cues(statement: Statement) -> list[tuple[Term, Span]]:

@@ -6,11 +6,15 @@ from groundsight.judges.local.figures.outcomes import Outcome
 from groundsight.judges.local.fitted import Features, Head
 from groundsight.text.english import word_set
 
-_UNREAD = word_set("words name item absent rough small stray year code measured only unlabelled")
+_UNREAD = word_set(
+    """words addition name item absent rough small stray year code measured only unlabelled unread
+    unplotted"""
+)
 """Kinds whose failure may only mean that something was not read, so they contradict nothing."""
 _CALCULATED = ("computed", "derived", "equation", "count", "extreme", "comparison", "trend")
 _TABULAR = (*_CALCULATED, "lookup", "row", "misplaced", "miscomputed", "not computed")
-_CONCLUSIVE = ("differs", "equation", "direction", "unit")
+_CONCLUSIVE = ("differs", "miscomputed", "equation", "direction", "unit")
+_SLIGHT = ("words", "addition", "small", "stray")
 _SURE = 0.6
 
 
@@ -71,4 +75,4 @@ def working(outcomes: Sequence[Outcome]) -> str | None:
 
 
 def _faults(outcomes: Sequence[Outcome]) -> list[Outcome]:
-    return [it for it in outcomes if not it.holds and it.kind not in ("words", "small", "stray")]
+    return [it for it in outcomes if not it.holds and it.kind not in _SLIGHT]
