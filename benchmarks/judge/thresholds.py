@@ -21,6 +21,11 @@ from groundsight.stats.agreement import Ratings, auc
 from groundsight.stats.calibration import fit_thresholds, logit
 
 
+# The shares of right answers failed and of wrong ones passed to fit to. They are below the 10% and
+# 20% that are promised, since new answers are harder, most of all for rules written on these.
+RATES = {"passages": (0.06, 0.15), "documents": (0.03, 0.10), "photographs": (0.06, 0.15)}
+
+
 def answers_in(path):
     if path.suffix == ".json":
         return [(each["odds"], each["label"]) for each in json.loads(path.read_text())]
@@ -56,14 +61,11 @@ def fit(answers, right_failed, wrong_passed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=("passages", "documents", "photographs"))
+    parser.add_argument("kind", choices=RATES)
     parser.add_argument("files", type=Path, nargs="+")
-    # Below the 10% and 20% that are promised, since new answers are harder than these.
-    parser.add_argument("--right-failed", type=float, default=0.06)
-    parser.add_argument("--wrong-passed", type=float, default=0.15)
     options = parser.parse_args()
     answers = [each for path in options.files for each in answers_in(path)]
-    head = fit(answers, options.right_failed, options.wrong_passed)
+    head = fit(answers, *RATES[options.kind])
     print(head)
     sets.write("answers", shipped("answers") | {options.kind: asdict(head)})
 

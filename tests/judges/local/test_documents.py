@@ -28,6 +28,10 @@ FERRIES = """Passengers by route
 | Harbour | 40,000 | 50,000 |
 | Island | 65,000 | 61,500 |
 | River | 18 | 24 |"""
+ORDERS = """| Region | Orders in 2023 | Orders in 2024 |
+| --- | --- | --- |
+| North | 120 | 150 |
+| South | 80 | 95 |"""
 BOXES = [(10.0, 20.0 * n, 30.0, 10.0) for n in range(3)]
 
 
@@ -79,6 +83,8 @@ WRONG = [
         "= 111,524",
     ),
     (FERRIES, "Harbour grew by 20% from 2023 to 2024.", "20%", "25%", "÷ 40,000 = 25%, not 20%"),
+    (ORDERS, "There were 255 orders in total in 2024.", "255", "245", "150 + 95 = 245, not 255"),
+    (ORDERS, "There were 270 orders in total in 2024.", "270", "245", "150 + 95 = 245, not 270"),
     (ROUTES, "The Hazel route has 22 cabins.", "22", "20", "gives 20 for “Hazel, Cabins”, not 22"),
     (ROUTES, "The Birch route sails from Uig.", "Uig", "Oban", "gives “Oban” for “Birch”"),
     (ACCOUNTS, "Licences were $1,000 thousand in 2019.", "$1,000", "$1,250", "1,250"),

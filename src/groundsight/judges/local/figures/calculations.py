@@ -75,9 +75,11 @@ class Calculator:
             # The later period comes first, so that a rise is positive.
             late, early = sorted(pair, key=lambda it: -(it.period or 0))
             unnamed = self._unnamed(pair, lines)
-            for operation in (SUM, MEAN):
+            # A total for one period takes in no other, though its change or its mean may.
+            is_for_one = _follows(late, early) and len(self._naming.singled_out(pair)) == 1
+            for operation, more in ((SUM, 1.5 * is_for_one), (MEAN, 0)):
                 yield self._scored(
-                    operation, (cells[late], cells[early]), unnamed + _mixes_total(pair)
+                    operation, (cells[late], cells[early]), unnamed + more + _mixes_total(pair)
                 )
             yield from self._of_two(cells[late], cells[early], unnamed, _mixes_total(pair))
         for group, unnamed in self._groups(lines) if self._naming.sheet.noun != "document" else ():
