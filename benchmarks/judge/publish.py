@@ -27,7 +27,7 @@ def main():
     assert ".held." in options.file.name, "only held-out figures are published"
     lines = sets.read_lines(options.file)
     found = measures(*([line[key] for line in lines] for key in ("record", "result")))
-    values = {name: round(each.value or 0, 3) for name, each in found.items()}
+    values = {name: round(each.value or 0, 4) for name, each in found.items()}
     about = {"rows": len(lines), "source": options.source}
     rates = {name: values[name] for name in _RATES} | about
     figures = Accuracy(values["auc"], values["balanced_accuracy"], **about, answers=rates)
