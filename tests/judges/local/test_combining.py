@@ -7,6 +7,7 @@ from PIL import Image
 
 from groundsight.core.check import Check, Ground, Piece
 from groundsight.core.picture import Picture
+from groundsight.judges.local.clauses import divisions
 from groundsight.judges.local.combining import combine
 from groundsight.judges.local.findings import PAGES, PASSAGES, PHOTOGRAPHS, Finding, Role
 from groundsight.judges.local.support import Support
@@ -109,3 +110,12 @@ def test_a_long_claim_is_as_weak_as_its_weakest_sentence_and_keeps_its_spans():
     finding = find(claim, Scripted({true: [read(2)], false: [read(-2, spans=((12, 16),))]}))
     assert finding.odds == -2
     assert [claim[start:end] for start, end in finding.spans] == ["blue"]
+
+
+@pytest.mark.parametrize(("painter", "odds", "pieces"), [(3, 2, {0, 1}), (-3, -1, {0})])
+def test_a_photograph_does_not_pass_the_half_that_it_cannot_show(painter, odds, pieces):
+    claim = "The square is red and the frame was painted by Tom."
+    shown, unshown = next(iter(divisions(claim)))
+    script = {claim: [seen(0.4)], shown: [seen(2)], unshown: [seen(-1), read(painter)]}
+    found = find(claim, Scripted(script))
+    assert (found.odds, {it.piece for it in found.grounds}) == (odds, pieces)

@@ -37,7 +37,7 @@ class Street:
 
     def output(self, question):
         if isinstance(question, tuple):
-            is_false = re.search(r"dog|reverses|five", question[1])
+            is_false = re.search(r"dog|reverses|five|green", question[1])
             logits = {"yes": -4 if is_false else 2, "2": 6, "red": 6}
             return dict.fromkeys(ANSWERS, 0) | logits
         left = np.tile([1.0, 1, 0, 0, 0, 0, 0, 0], 8 * len(shipped("gaze")["weights"]))
@@ -69,6 +69,11 @@ def test_the_wrong_detail_lowers_the_odds_and_is_named(template, right, wrong, r
     assert false.odds < min(true.odds, 0)
     assert [template.format(wrong)[start:end] for start, end in false.spans] == [wrong]
     assert reason in false.reason
+
+
+def test_a_colour_counts_though_the_model_agrees_to_the_whole_claim():
+    red, blue = (finding(f"A {it} bus waits.", Street(-2)).odds for it in ("red", "blue"))
+    assert blue < red
 
 
 def test_what_is_there_is_boxed_and_what_is_missing_is_not():

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 from groundsight.core.check import Check, Ground
+from groundsight.core.claim import Span
 from groundsight.core.picture import Picture
 from groundsight.core.record import Box
 from groundsight.core.strict_json import Json, digest
@@ -49,7 +50,7 @@ class PhotographVerifier:
     def identity(self) -> Json:
         heads = [head and asdict(head) for head in (self.glance_head, self.detail_head)]
         model = self.detail_head and asdict(self.vqa.model)
-        return {"method": 3, "model": model, "heads": digest(heads)}
+        return {"method": 4, "model": model, "heads": digest(heads)}
 
     def verify(self, checks: Sequence[Check]) -> list[list[Finding]]:
         looks = [
@@ -141,14 +142,18 @@ def _shortfall(detail: Detail) -> float:
 
 
 def _at_fault(details: Sequence[Detail], head: Head) -> Detail | None:
-    """The detail that costs the claim most. A clause yields to a doubtful detail inside it."""
+    """The detail that costs the claim most, or the narrowest doubtful one inside it."""
 
     def cost(detail: Detail) -> float:
         return head.weights.get(detail.kind, 0) * _shortfall(detail)
 
     failed = sorted((it for it in details if cost(it) > 0), key=cost, reverse=True)
-    if not failed or failed[0].kind != "clause":
-        return next(iter(failed), None)
-    start, end = failed[0].span
-    inside = (it for it in failed if start <= it.span[0] < end and it.kind != "clause")
-    return next((it for it in inside if it.score < _DOUBTFUL.get(it.kind, 0)), failed[0])
+    doubtful = [it for it in failed if it.score < _DOUBTFUL.get(it.kind, 0)]
+    fault = next(iter(failed), None)
+    while fault and (inside := [it for it in doubtful if _is_within(it.span, fault.span)]):
+        fault = inside[0]
+    return fault
+
+
+def _is_within(inner: Span, outer: Span) -> bool:
+    return inner != outer and outer[0] <= inner[0] and inner[1] <= outer[1]

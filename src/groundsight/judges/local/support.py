@@ -13,6 +13,7 @@ from groundsight.text.absence import as_presence, states_absence
 
 _SURE = 1.5
 """From these log-odds, a claim is not put to the remaining verifiers."""
+_FAIRLY_SURE = 1.0
 _LONGEST_CLAIM = 500
 
 
@@ -34,17 +35,16 @@ class Support:
     def _jointly(self, checks: Sequence[Check]) -> dict[Check, Finding]:
         """Where no piece supports the whole claim, two may each support a half."""
         found = self._singly(checks)
-        divided = [
-            (check, [replace(check, claim=half) for half in halves])
+        divided = {
+            check: [
+                [replace(check, claim=it) for it in halves] for halves in divisions(check.claim)
+            ]
             for check, finding in found.items()
-            if finding.odds < 0 and finding.role is Role.SUPPORTS and _can_share(check.evidence)
-            for halves in divisions(check.claim)
-        ]
-        of_half = self._singly([half for _, halves in divided for half in halves])
-        for check, halves in divided:
-            weaker, stronger = sorted((of_half[half] for half in halves), key=odds_of)
-            if weaker.odds > max(found[check].odds, 0) and _origin(weaker) != _origin(stronger):
-                found[check] = replace(weaker, grounds=weaker.grounds + stronger.grounds, spans=())
+            if _may_be_shared(check, finding)
+        }
+        of_half = self._singly([it for ways in divided.values() for way in ways for it in way])
+        for check, ways in divided.items():
+            found[check] = _by_halves(found[check], [[of_half[it] for it in way] for way in ways])
         return found
 
     def _singly(self, checks: Sequence[Check]) -> dict[Check, Finding]:
@@ -94,10 +94,25 @@ def _moved(finding: Finding, offset: int) -> Finding:
     return replace(finding, spans=tuple((a + offset, b + offset) for a, b in finding.spans))
 
 
-def _can_share(pieces: Sequence[Piece]) -> bool:
+def _may_be_shared(check: Check, whole: Finding) -> bool:
     """Passages alone need no dividing of the claim: the entailment model reads them together."""
-    pictures = sum(bool(piece.picture) for piece in pieces)
-    return pictures > 1 or (pictures == 1 and any(piece.text for piece in pieces))
+    pictures = sum(bool(piece.picture) for piece in check.evidence)
+    is_mixed = pictures > 0 and any(piece.text for piece in check.evidence)
+    if whole.odds >= 0:
+        # A photograph that shows one half tends to pass the other, which only a passage can give.
+        return is_mixed and whole.domain == PHOTOGRAPHS and whole.odds < _FAIRLY_SURE
+    return whole.role is Role.SUPPORTS and (is_mixed or pictures > 1)
+
+
+def _by_halves(whole: Finding, ways: Sequence[Sequence[Finding]]) -> Finding:
+    """`ways` has the findings on the two halves, for each way of dividing the claim."""
+    ranked = sorted((sorted(way, key=odds_of) for way in ways), key=lambda way: -way[0].odds)
+    for weaker, stronger in ranked:
+        if weaker.odds > 0 and _origin(weaker) != _origin(stronger):
+            return replace(weaker, grounds=weaker.grounds + stronger.grounds, spans=())
+    if ranked and ranked[0][0].odds < 0 <= whole.odds:
+        return replace(ranked[0][0], spans=())
+    return whole
 
 
 def _origin(finding: Finding) -> tuple[list[int], bool]:
