@@ -20,7 +20,6 @@ from groundsight.judges.local.fitted import shipped
 from groundsight.stats.agreement import Ratings, auc
 from groundsight.stats.calibration import fit_thresholds, logit
 
-
 # The shares of right answers failed and of wrong ones passed to fit to. They are below the 10% and
 # 20% that are promised, since new answers are harder, most of all for rules written on these.
 RATES = {"passages": (0.06, 0.15), "documents": (0.03, 0.10), "photographs": (0.06, 0.15)}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from groundsight.core.check import Check, Piece
+from groundsight.core.check import Check
 from groundsight.core.claim import Span
 from groundsight.judges.local.clauses import divisions
 from groundsight.judges.local.combining import combine, combine_absence, having, odds_of
