@@ -117,13 +117,14 @@ def _in_column(keys: Sequence[Key], canvas: Canvas) -> list[Key]:
             top = line.y + swatch.top - key.label.y
             place = replace(swatch, top=top, bottom=top + swatch.height)
             inner = canvas.pixels[window(place, -swatch.width / 4, -swatch.height / 4)]
+            if not inner.size or line.is_figure:
+                continue
+            colour = typical(inner)
             ground = typical(canvas.pixels[window(line, size / 2, size / 4)])
-            is_even = (
-                inner.size and np.median(strongest(abs(inner - np.array(typical(inner))))) < 14
-            )
-            if is_even and difference(typical(inner), ground) > 12 and not line.is_figure:
+            is_even = np.median(strongest(abs(inner - np.array(colour)))) < 14
+            if is_even and difference(colour, ground) > 12:
                 label = replace(line, text=_SWATCH_AS_TEXT.sub("", line.text), left=key.label.left)
-                found.append(Key(label, typical(inner), replace(place, colour=typical(inner))))
+                found.append(Key(label, colour, replace(place, colour=colour)))
     return found
 
 

@@ -3,7 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from groundsight.core.claim import Span
+from groundsight.models.local.arrays import Numbers
 from groundsight.text import english
 
 MOST = 9
@@ -57,6 +60,11 @@ class Count:
     most: int
     span: Span = field(default=(0, 0), compare=False)
     """Where the number stands in the claim."""
+
+    def odds(self, logits: Numbers) -> float:
+        """The log-odds of the numbers that it allows, from the logits of 0 to `MOST`."""
+        allowed = np.array([self.least <= number <= self.most for number in range(MOST + 1)])
+        return float(np.logaddexp.reduce(logits[allowed]) - np.logaddexp.reduce(logits[~allowed]))
 
 
 def counts_in(claim: str) -> list[Count]:

@@ -107,17 +107,14 @@ def _thing(thing: Phrase, logits: Logits) -> Detail:
 
 
 def _number(count: Count, said: str, logits: Logits) -> Detail:
-    """The score is the log-odds of the numbers that the claim allows."""
     each = [logits[number] for number in (*NUMBERS, "many")]
     odds = np.array([*each[:MOST], np.logaddexp.reduce(each[MOST:])])
-    allowed = np.array([count.least <= number <= count.most for number in range(MOST + 1)])
-    score = float(np.logaddexp.reduce(odds[allowed]) - np.logaddexp.reduce(odds[~allowed]))
-    if allowed[seen := int(odds.argmax())]:
+    if count.least <= (seen := int(odds.argmax())) <= count.most:
         reason = f"The judge is unsure that the picture shows {said.lower()} {count.things}."
     else:
         counted = f"{seen} or more" if seen == MOST else seen
         reason = f'Counting {count.things}, the judge finds {counted}, not "{said.lower()}".'
-    return Detail("number", score, count.span, reason, count.things)
+    return Detail("number", count.odds(odds), count.span, reason, count.things)
 
 
 def _sought(claim: str) -> list[Phrase]:

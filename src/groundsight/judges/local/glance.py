@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from groundsight.core.check import Ground
 from groundsight.core.picture import Picture
-from groundsight.judges.local.counterfactuals import Count, counts_in, opposite
+from groundsight.judges.local.counterfactuals import counts_in, opposite
 from groundsight.judges.local.findings import PHOTOGRAPHS, Finding
 from groundsight.judges.local.fitted import Head
 from groundsight.judges.local.regions import region_of
@@ -62,7 +60,7 @@ def _second_look(
     """How the claim fares against other counts, and against its position reversed."""
     features: dict[str, float] = {}
     for count in counts_in(claim):
-        odds = _within(_count_odds(count, replies[Question(picture, count.things, HOW_MANY)]), 4)
+        odds = _within(count.odds(replies[Question(picture, count.things, HOW_MANY)].digits), 4)
         # The model tells one from several far better than three from four.
         name = "count" if count.least == count.most > 1 else "plural"
         features |= {"counted": 1.0, name: min(odds, features.get(name, odds))}
@@ -74,12 +72,6 @@ def _second_look(
             "opposite_likelihood": _within(ours.likelihoods.sum() - theirs.likelihoods.sum(), 6),
         }
     return features
-
-
-def _count_odds(count: Count, reply: VisionOutput) -> float:
-    claimed = np.array([count.least <= digit <= count.most for digit in range(10)])
-    total = np.logaddexp.reduce
-    return float(total(reply.digits[claimed]) - total(reply.digits[~claimed]))
 
 
 def _within(value: float, limit: float) -> float:

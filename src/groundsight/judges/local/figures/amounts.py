@@ -7,14 +7,14 @@ from groundsight.core.claim import Span
 from groundsight.judges.local.figures.equations import check_equations
 from groundsight.judges.local.figures.evidence import Evidence
 from groundsight.judges.local.figures.matching import Figure
-from groundsight.judges.local.figures.outcomes import Outcome
+from groundsight.judges.local.figures.outcomes import MISSING, Outcome
 from groundsight.judges.local.figures.search import Search
 from groundsight.judges.local.figures.statements import Statement
 from groundsight.judges.local.figures.terms import keys_of
 from groundsight.text.analysis import analyse
 from groundsight.text.quantities import Form
 
-_UNFOUND = ("absent", "rough", "small", "differs", "measured")
+_UNFOUND = (*MISSING, "differs", "measured")
 _ENDS_A_CODE = re.compile(r"\w[/:#]\Z|(?:[a-z]|\b(?:19|20)\d\d)[-–]\Z")
 _NUMBERS_A_THING = re.compile(r"\b(?:top|first|last|bottom|ages?|aged|round|hour|no\.|#) ?\Z", re.I)
 

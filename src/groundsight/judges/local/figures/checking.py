@@ -9,7 +9,7 @@ from groundsight.judges.local.figures.evidence import Evidence
 from groundsight.judges.local.figures.mentions import check_mentions
 from groundsight.judges.local.figures.naming import Naming
 from groundsight.judges.local.figures.operations import FALLS, RISES
-from groundsight.judges.local.figures.outcomes import Outcome
+from groundsight.judges.local.figures.outcomes import MISSING, Outcome
 from groundsight.judges.local.figures.rankings import check_comparisons, check_extremes
 from groundsight.judges.local.figures.records import check_all, check_counts, check_rows
 from groundsight.judges.local.figures.sheets import Sheet
@@ -54,8 +54,8 @@ def check_claim(statement: Statement, evidence: Evidence) -> list[Outcome]:
 
 def on_unread_chart(statement: Statement, outcomes: Sequence[Outcome]) -> list[Outcome]:
     """A figure that is not printed may still be plotted, and so may a rise or a ranking."""
-    kept = [it for it in outcomes if it.kind not in ("absent", "rough", "small")]
-    unfound = [it for it in outcomes if it not in kept]
+    kept = [it for it in outcomes if it.kind not in MISSING]
+    unfound = [it for it in outcomes if it.kind in MISSING]
     reason = "The chart's values could not be read, so this was not checked."
     if unfound:
         return [*kept, *(Outcome("unplotted", False, 1, it.span, reason) for it in unfound)]

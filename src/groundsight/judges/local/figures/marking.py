@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from groundsight.core.claim import Span
-from groundsight.judges.local.figures.outcomes import Outcome
+from groundsight.judges.local.figures.outcomes import MISSING, Outcome
 from groundsight.judges.local.words import words
 from groundsight.text.analysis import analyse
 from groundsight.text.quantities import Form
 
-_NOT_FOUND = ("words", "addition", "name", "item", "absent", "rough", "small")
+_NOT_FOUND = ("words", "addition", "name", "item", *MISSING)
 _DIGITS = re.compile(r"[-−]?[$€£]?\d(?:[\d,.]*\d)?%?")
 _SHORT_GAP = re.compile(r"[^,;:.()]{0,8}")
 _MOST_WORDS = 2

@@ -8,6 +8,8 @@ from groundsight.core.claim import Span
 from groundsight.judges.local.figures.sheets import Entry
 
 _MOST_GROUNDS = 24
+MISSING = ("absent", "rough", "small")
+"""The kinds of outcome for a figure that is nowhere in the evidence."""
 
 
 @dataclass(frozen=True)
