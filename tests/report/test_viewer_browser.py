@@ -44,9 +44,10 @@ def test_labelling_the_draw_one_key_a_claim_gives_a_corrected_score(page):
         page.get_by_role("link", name="a", exact=True).click()
         page.get_by_role("link", name="Label a sample").click()
         for number in range(1, 11):
-            expect(page.locator(".figures")).to_have_text(f"Record {number} of the draw")
+            expect_claim(page, number)
             expect(page.locator(".asked:visible")).to_contain_text("Claim 1 of 2")
             page.keyboard.type("12")
+        expect_claim(page, 11)
         expect(page.locator(".asked:visible")).to_contain_text("Claim 1 of 2")
         page.keyboard.press("ArrowLeft")
         expect(page.locator(".asked:visible [aria-pressed=true]")).to_have_text("2 partial")
@@ -69,6 +70,7 @@ def label_page(address):
 def expect_claim(page, record, claim=1):
     expect(page.locator(".figures")).to_have_text(f"Record {record} of the draw")
     expect(page.locator(".asked:visible")).to_contain_text(f"Claim {claim} of")
+    page.wait_for_load_state()  # the text shows before the script that takes keys has run
 
 
 def estimate(run):
