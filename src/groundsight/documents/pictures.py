@@ -21,7 +21,7 @@ from groundsight.documents.parts import Document
 from groundsight.documents.text_layer import layer_lines, without_lines
 from groundsight.models.ocr import Line, Ocr
 
-READER_VERSION = 3
+READER_VERSION = 4
 """For the judge's signature. Raise it with any change that reads a page differently."""
 
 _FEWEST_LINES = 3

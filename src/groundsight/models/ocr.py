@@ -2,13 +2,15 @@
 
 import math
 import os
+import re
 import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, partial
 from importlib.metadata import version
-from typing import Any
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -19,6 +21,8 @@ from groundsight.core.picture import Picture
 from groundsight.core.record import Box
 from groundsight.core.strict_json import digest
 
+_METHOD = 2
+"""Raised when the lines of a picture come out differently."""
 _GLIMPSE_SIDE = 448
 _SIDES = (960, 1600)
 """The long side of the copy that is read, at least and at most."""
@@ -60,7 +64,7 @@ class Ocr:
     @cached_property
     def identity(self) -> str:
         """A hash of all that decides its results, the picture aside."""
-        return digest("rapidocr", version("rapidocr"), _PARAMETERS, _SIDES, _GLIMPSE_SIDE)
+        return digest("rapidocr", version("rapidocr"), _METHOD, _PARAMETERS, _SIDES, _GLIMPSE_SIDE)
 
     def lines(self, picture: Picture) -> list[Line]:
         """Every line, from the top down. This takes seconds on a full page."""
@@ -91,8 +95,8 @@ class Ocr:
         pixels = _scaled(picture.open(), scale)
         # One line is too little work to share between cores, so each core reads its own.
         with ThreadPoolExecutor(_threads() or min(os.cpu_count() or 1, _MOST_READERS)) as pool:
-            read = list(pool.map(partial(_read, self._recogniser, pixels), self._detect(pixels)))
-        for score, text, words, corners in read:
+            read = list(pool.map(partial(_lines, self._recogniser, pixels), self._detect(pixels)))
+        for score, text, words, corners in chain.from_iterable(read):
             if score < _LEAST_SCORE or not text.strip():
                 continue
             corners = corners / scale
@@ -146,10 +150,41 @@ def _engine(threads: int | None) -> Any:
     return RapidOCR(params=_PARAMETERS | ({_THREADS: threads} if threads else {}))
 
 
-def _read(
-    engine: Any, pixels: np.ndarray, corners: np.ndarray
-) -> tuple[float, str, list[tuple[str, float, float]], np.ndarray]:
-    """A line's score, text, words with where they lie along it, and corners in reading order."""
+class _Reading(NamedTuple):
+    score: float
+    text: str
+    words: list[tuple[str, float, float]]
+    """Each with where it starts and ends along the line."""
+    corners: np.ndarray
+    """In reading order."""
+
+
+def _lines(engine: Any, pixels: np.ndarray, corners: np.ndarray) -> list[_Reading]:
+    """Usually one. The detector takes the close ticks of an axis for one line that runs upwards."""
+    whole = _read(engine, pixels, corners)
+    width, height = (math.dist(corners[0], corners[n]) for n in (1, 3))
+    if height < 1.2 * width or (whole.score >= _SURE_SCORE and not re.search(r"\d \d", whole.text)):
+        return [whole]
+    rows = [_read(engine, pixels, row) for row in _rows(pixels, corners)]
+    ticks = [int(it.text) for it in rows if it.text.isdecimal() and it.score > 0.8]
+    falling = sum(above > below for above, below in pairwise(ticks))
+    return rows if falling >= max(1, 0.6 * (len(rows) - 1)) and max(ticks) >= 10 else [whole]
+
+
+def _rows(pixels: np.ndarray, corners: np.ndarray) -> Iterator[np.ndarray]:
+    """The corners of each band of ink across an upright box."""
+    left, top = np.maximum(corners.min(axis=0), 0).astype(int)
+    right, bottom = corners.max(axis=0).astype(int)
+    grey = pixels[top : bottom + 1, left : right + 1].mean(axis=2)
+    ink = abs(grey - np.median(grey)).sum(axis=1)
+    edges = np.flatnonzero(np.diff(ink > 0.3 * np.percentile(ink, 90), prepend=False, append=False))
+    for start, end in (top + edges).reshape(-1, 2):
+        if end - start >= 6:
+            above, below = start - (end - start) / 5, end + (end - start) / 5
+            yield np.array([[left, above], [right, above], [right, below], [left, below]], "f4")
+
+
+def _read(engine: Any, pixels: np.ndarray, corners: np.ndarray) -> _Reading:
     width, height = (math.dist(corners[0], corners[n]) for n in (1, 3))
     # A narrow box holds a lone digit, or a label that runs upwards or downwards.
     turns = (0,) if height < 1.2 * width else (0, 1, -1) if height < 2.2 * width else (1, -1)
@@ -160,10 +195,10 @@ def _read(
         text, score = result.txts[0], result.scores[0]
         if turn and 0 in turns and len(text) < 2:
             continue
-        readings.append((score, text, _words(result.word_results[0]), turned))
+        readings.append(_Reading(score, text, _words(result.word_results[0]), turned))
         if score >= _SURE_SCORE:
             break
-    return max(readings, key=lambda reading: reading[0])
+    return max(readings, key=lambda reading: reading.score)
 
 
 def enclosing(boxes: Iterable[Box]) -> Box:

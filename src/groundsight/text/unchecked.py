@@ -167,6 +167,7 @@ _VAGUE = lazy_regex(
     r"(?:a few|several|a lot|much|many|a great deal|plenty)(?: things)?"
 )
 _ANNOUNCING = lazy_regex(r"\b(?:following|follows|below|these|several|some|steps|ways|breakdown)\b")
+_MEASURED = lazy_regex(r"\d ?%|[$€£]\d")
 _TAKING_LISTS = english.word_set(
     """that include includes including included show shows contain contains features depicts see
     get find means need needs involve involves"""
@@ -214,7 +215,7 @@ def only_introduces(text: str) -> bool:
     if is_unfinished(text) or _VAGUE.fullmatch(words):
         return True
     if not english.has_verb(words):
-        return len(words.split()) <= 8
+        return len(words.split()) <= 8 and not _MEASURED.search(words)
     states_number = any(english.is_number(word) for word in english.tokens(words))
     return bool(_ANNOUNCING.search(words)) and not states_number and len(words.split()) <= 16
 

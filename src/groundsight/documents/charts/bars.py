@@ -114,7 +114,7 @@ def _read(
         len(strays) <= len(values.cells) / 3
         and (not has_series or sum(map(bool, names)) > len(names) / 2)
         and sum(any(cell.text for cell in row.cells) for row in rows)
-        >= (0.85 if has_series else 0.65) * len(rows)
+        >= (0.85 if has_series else 0.65) * len(rows) - 0.5 * (len(rows) > 4)
         and (not canvas.upright or sum(map(bool, labels)) >= 0.9 * len(groups))
         and (bool(axis) or are_names(categories))
     )

@@ -38,6 +38,10 @@ class Disc:
     """Whether it is a whole, flat disc, so that its angles are its shares."""
     slices: tuple[Slice, ...] = ()
 
+    @property
+    def is_tilted(self) -> bool:
+        return not self.is_true and self.across > 1.15 * self.down
+
     def polar(self, x: float, y: float) -> tuple[float, float]:
         """The direction in turns, and the distance in radii."""
         u, v = (x - self.x) / self.across, (self.y - y) / self.down

@@ -116,16 +116,23 @@ def _in_column(keys: Sequence[Key], canvas: Canvas) -> list[Key]:
                 continue
             top = line.y + swatch.top - key.label.y
             place = replace(swatch, top=top, bottom=top + swatch.height)
-            inner = canvas.pixels[window(place, -swatch.width / 4, -swatch.height / 4)]
-            if not inner.size or line.is_figure:
-                continue
-            colour = typical(inner)
             ground = typical(canvas.pixels[window(line, size / 2, size / 4)])
-            is_even = np.median(strongest(abs(inner - np.array(colour)))) < 14
-            if is_even and difference(colour, ground) > 12:
+            if not line.is_figure and (colour := _patch_colour(canvas, place, ground, size)):
                 label = replace(line, text=_SWATCH_AS_TEXT.sub("", line.text), left=key.label.left)
                 found.append(Key(label, colour, replace(place, colour=colour)))
     return found
+
+
+def _patch_colour(canvas: Canvas, place: Region, ground: Colour, size: float) -> Colour | None:
+    """That of the most even patch about here. Lines of type are boxed a pixel or two apart."""
+    patches = []
+    for shift in sorted(range(-round(size / 5), round(size / 5) + 1), key=abs):
+        moved = replace(place, top=place.top + shift, bottom=place.bottom + shift)
+        inner = canvas.pixels[window(moved, -place.width / 4, -place.height / 4)]
+        if inner.size and difference(colour := typical(inner), ground) > 12:
+            patches.append((float(strongest(abs(inner - np.array(colour))).mean()), colour))
+    unevenness, colour = min(patches, default=(255, ()))
+    return colour if unevenness < 22 else None
 
 
 def _swatch(canvas: Canvas, word: Phrase, first: float, last: float, least: int) -> Region | None:

@@ -105,6 +105,7 @@ def _read(
     keys = [key for key in keys if len(without(near, [key.label])) < len(near)]
     legend = [key.swatch for key in keys if key.swatch and key.swatch.width > key.label.size / 4]
     traces, is_tangled = traces_in(canvas, plot, [*canvas.phrases, *legend])
+    traces = [it for it in traces if np.percentile(it.heights, 25) < 0.6 * canvas.size]  # bars
     names = _names(traces, keys, near, canvas)
     if len(traces) > 1 or is_tangled:  # a line that nothing names could be taken for another
         traces = [trace for trace, name in zip(traces, names, strict=True) if name]
@@ -179,7 +180,13 @@ def _stops(
     left, right = min(t.xs[0] for t in traces), max(t.xs[-1] for t in traces)
     first, last = number_at(left, categories), number_at(right, categories)
     is_yearly = first and last and first > 1500 and 1 < last - first < _MOST_YEARS
-    if first and last and is_yearly:
+    # An axis that skips years, as 1978, 1984, 1989, 1990 does, must be read by its labels.
+    skips = sum(
+        0.6 < abs((number_at(it.place, categories) or 0) - int(it.label.text)) < 12
+        for it in categories[:2]
+        if it.label.text.isdecimal()
+    )
+    if first and last and is_yearly and not skips:
         years = range(int(np.ceil(first - 0.3)), int(last + 0.3) + 1)
         places = left + (np.array(years) - first) * (right - left) / (last - first)
         stops = [(x, (str(year),)) for x, year in zip(places.tolist(), years, strict=True)]

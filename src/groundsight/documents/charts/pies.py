@@ -12,6 +12,7 @@ from groundsight.documents.charts.canvas import Canvas, difference
 from groundsight.documents.charts.discs import Disc, Slice, discs_on
 from groundsight.documents.charts.figures import Figure, figures_in
 from groundsight.documents.charts.legends import Key, named
+from groundsight.documents.charts.pie_legends import in_order, keys_of_shares, nearest_legend
 from groundsight.documents.charts.series import Reading, plot_of
 from groundsight.documents.layout.paragraphs import as_one
 from groundsight.documents.layout.phrases import YEAR, Phrase, joined, without
@@ -24,6 +25,8 @@ _LABEL = re.compile(
 )
 _LOST_SPACE = re.compile(r"(?<=\d,\d{3}),(?=\d\d?%)")
 _UNLIKELY = 1.0
+_MOST_COLOURS = 8
+"""More slices than this have colours too alike to be told apart without their order."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -36,32 +39,59 @@ class _Label:
 
 def read_pies(canvas: Canvas, keys: Sequence[Key]) -> Iterator[Reading]:
     discs = list(discs_on(canvas))
+    keys = [key for key in keys if _is_patch(key)]
     for disc in discs:
         own = [
             p
             for p in canvas.phrases
-            if p.is_level and disc is min(discs, key=lambda other: other.polar(p.x, p.y)[1])
+            if (p.is_level or disc.polar(p.x, p.y)[1] < 1)
+            and disc is min(discs, key=lambda other: other.polar(p.x, p.y)[1])
         ]
-        if reading := _read(canvas, disc, own, keys):
+        others = [(it.x, it.y) for it in discs if it is not disc]
+        if reading := _read(canvas, disc, own, nearest_legend(keys, disc.x, disc.y, others)):
             yield reading
+    if len(discs) < 2 and (reading := _read_by_colours(canvas, keys)):
+        yield reading
+
+
+def _read_by_colours(canvas: Canvas, keys: Sequence[Key]) -> Reading | None:
+    """From a legend, and shares without names that add up to the whole."""
+    free = without((p for p in canvas.phrases if p.is_level), [key.label for key in keys])
+    labels = [it for lines in _stacked(free) if (it := _label(as_one(lines))).share and not it.name]
+    shares = [it.share.value / 100 for it in labels if it.share]
+    if not 2 <= len(labels) <= min(len(keys), _MOST_COLOURS) or not 0.92 < sum(shares) < 1.025:
+        return None
+    found = keys_of_shares(canvas, [it.phrase for it in labels], shares, keys)
+    if sum(share for share, key in zip(shares, found, strict=True) if key) < 0.7:
+        return None
+    has_amounts = sum(bool(it.amount) for it in labels) > 1
+    rows = [
+        Row(
+            (key.label.text,) if key else (),
+            tuple(
+                it.cell if it else Cell("") for it in (label.share, label.amount)[: 1 + has_amounts]
+            ),
+        )
+        for label, key in zip(labels, found, strict=True)
+    ]
+    used = [*(it.phrase for it in labels), *(key.label for key in found if key)]
+    area = joined(used)
+    plot = plot_of(canvas, (area.left, area.top, area.right, area.bottom), [])
+    return Reading("pie", ["Share", "Amount"] if has_amounts else [""], rows, used, plot)
 
 
 def _read(
     canvas: Canvas, disc: Disc, phrases: Sequence[Phrase], keys: Sequence[Key]
 ) -> Reading | None:
     keys = [
-        key
-        for key in keys
-        if key.swatch and 1.02 < disc.polar(key.swatch.x, key.label.y)[1] < 5 and _is_patch(key)
+        key for key in keys if key.swatch and 1.02 < disc.polar(key.swatch.x, key.label.y)[1] < 5
     ]
-    by_legend = named([part.colour for part in disc.slices], keys)
+    by_legend = _by_legend(disc, keys)
     if sum(map(bool, by_legend)) < 2:
         keys, by_legend = [], [None] * len(disc.slices)
     if keys and len(keys) < len(disc.slices):
         disc = _unshaded(disc, keys)
-        by_legend = named([part.colour for part in disc.slices], keys)
-    if not _is_in_order(by_legend):
-        by_legend = [None] * len(disc.slices)
+        by_legend = _by_legend(disc, keys)
     near = [
         label
         for lines in _stacked(without(phrases, [key.label for key in keys]))
@@ -70,11 +100,17 @@ def _read(
     ]
     with_figures = [label for label in near if label.share or label.amount]
     placed = _placed(disc, with_figures)
+    if keys:  # the legend names the slices, so other words with a share are a caption
+        with_figures = [it for it in with_figures if len(it.name) < 30 or it in placed.values()]
     plain = [label for label in near if label not in with_figures and len(label.name) < 60]
     is_named = keys or 2 * sum(bool(label.name) for label in with_figures) > len(with_figures)
     # A printed share that fits no slice shows that the slices were not found as they are.
     is_sound = all(not m.share or m.share.value <= 2 or m in placed.values() for m in with_figures)
-    if not disc.is_true:  # in perspective, a thin slice shows more of its side than of its top
+    is_measured = (
+        disc.is_true
+        or sum(s.share for s, k in zip(disc.slices, by_legend, strict=True) if k) > 0.95
+    )
+    if disc.is_tilted:  # a thin slice shows more of its side than of its top
         by_legend = [
             k if s.share > 0.06 else None for s, k in zip(disc.slices, by_legend, strict=True)
         ]
@@ -103,7 +139,7 @@ def _read(
     rows = []
     for part, labels in entries:
         share = next((label.share.cell for label in labels if label.share), Cell(""))
-        if not share.text and part and disc.is_true and not is_whole and is_sound:
+        if not share.text and part and is_measured and not is_whole and is_sound:
             share = _measured(canvas, disc, part)
         amount = next((label.amount.cell for label in labels if label.amount), Cell(""))
         name = next((label.name for label in labels if label.name), None)
@@ -120,6 +156,16 @@ def _read(
         plot, **{side: getattr(joined([plot, *legend]), side) for side in ("left", "right")}
     )
     return Reading("pie", ["Share", "Amount"] if has_amounts else [""], rows, used, plot)
+
+
+def _by_legend(disc: Disc, keys: Sequence[Key]) -> list[Key | None]:
+    """By colour alone, unless the legend's order names more slices."""
+    by_colour = named([part.colour for part in disc.slices], keys)
+    clockwise = sorted(disc.slices, key=lambda it: (it.start + it.share / 2) % 1)
+    ordered = dict(zip(clockwise, in_order([it.colour for it in clockwise], keys), strict=True))
+    by_order = [ordered[part] for part in disc.slices]
+    is_fuller = sum(map(bool, by_order)) > sum(map(bool, by_colour))
+    return by_order if is_fuller or not _is_in_order(by_colour) else by_colour
 
 
 def _is_in_order(matched: Sequence[Key | None]) -> bool:
@@ -223,4 +269,5 @@ def _measured(canvas: Canvas, disc: Disc, part: Slice) -> Cell:
     turns = np.linspace(part.start, part.start + part.share, 20)
     xs, ys = zip((disc.x, disc.y), *(disc.point(turn, 1) for turn in turns), strict=True)
     box = canvas.box(min(xs), min(ys), max(xs), max(ys))
-    return Cell(f"{100 * part.share:.1f}%", box, round(0.4 + 40 / disc.across, 1))
+    tolerance = 40 / disc.across + (0.4 if disc.is_true else 6 if disc.is_tilted else 1.5)
+    return Cell(f"{100 * part.share:.{int(tolerance < 2)}f}%", box, round(tolerance, 1))

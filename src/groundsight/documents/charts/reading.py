@@ -54,8 +54,8 @@ def find_charts(
             readings.append(reading)
     sound = sorted((r for r in readings if r.is_sound), key=lambda reading: reading.plot.top)
     loose = [row for r in readings if not r.is_sound for row in _as_text(r, labels)]
-    used = [*loose, *(phrase for reading in sound for phrase in reading.used)]
     ticks = [tick.phrase for axis in (*axes, *level_axes) for tick in axis.ticks]
+    used = [*loose, *(p for it in sound for p in it.used if it.kind != "pie" or it.has(p))]
     rest = without(phrases, used)
     unread = without(rest, without(rest, ticks))
     return Found([reading.chart(rest) for reading in sound], used, loose, unread)

@@ -27,6 +27,11 @@ class Reading:
     is_sound: bool = True
     """False for a chart that was seen, but whose figures can't safely be given their series."""
 
+    def has(self, phrase: Phrase) -> bool:
+        """Whether all its figures are in the rows. A pie's label may hold more than they take."""
+        texts = (it for row in self.rows for it in (*row.headers, *(c.text for c in row.cells)))
+        return _figures(phrase.text) <= _figures(" ".join(texts))
+
     def chart(self, phrases: Sequence[Phrase]) -> Chart:
         plot, size = self.plot, self.plot.size
         rest = without(phrases, self.used)
@@ -76,6 +81,10 @@ def plot_of(canvas: Canvas, edges: tuple[float, ...], labels: Sequence[Phrase]) 
     box = enclosing([canvas.box(*edges), *(label.box for label in labels)])
     x, y, width, height = (value * canvas.scale for value in box)
     return Phrase("", x, y, x + width, y + height, canvas.size, box)
+
+
+def _figures(text: str) -> set[str]:
+    return set(re.findall(r"\d+", text))
 
 
 def _title(above: Sequence[Phrase], plot: Phrase) -> str:

@@ -21,7 +21,7 @@ from groundsight.judges.local.words import words
 from groundsight.models.local.arrays import nothing
 from groundsight.models.local.entailment import EntailmentModel, Inference, Pair
 
-_METHOD = 5
+_METHOD = 6
 _DISPROVEN = -0.5
 _UNCHECKED = 0.5
 """The best odds for what an unread chart may plot. Most such claims are true, but none was seen."""

@@ -38,9 +38,10 @@ def check_amounts(
     ]
     spans = [it.span for it in figures]
     # The "four" of "in total, the four routes carried 131,600" takes no words from the figure.
-    main = [it.span for it in figures if not (it.is_small and it.text.isalpha())]
+    main = [it.span for it in figures if not it.is_small_word]
     parts = dict(zip(spans, statement.parts(spans), strict=True))
     parts.update(zip(main, statement.parts(main), strict=True))
+    parts = {span: statement.before_rivals(span[1], part) for span, part in parts.items()}
     searches = [
         Search(it, statement.weights(parts[it.span], spans), statement, evidence, len(spans) == 1)
         for it in figures
@@ -61,16 +62,25 @@ def check_amounts(
             # A wrong figure is no ground for another, and so two cannot vouch for each other.
             printed = [it for it in figures if found[it].kind not in _UNFOUND]
             nearest = sorted(printed, key=lambda it: abs(it.span[0] - figure.span[0]))
-            others = (it for it in searches if it.figure.value != figure.value)
-            claimed = {cell: score for it in others for cell, score in it.cells.items()}
+            others = [it for it in searches if it.figure.value != figure.value]
+            claimed = {place: score for it in others for place, score in it.places.items()}
             outcome = search.outcome([*nearest, *earlier], claimed)
         yield outcome
+
+
+def _is_in_label(figure: Figure, evidence: Evidence) -> bool:
+    """As the size is in "Evian 1.25 L"."""
+    labels = (row.label for sheet in evidence.sheets for row in sheet.rows)
+    printed = re.compile(rf"(?<![\d.]){re.escape(figure.text.replace(' ', ''))}", re.I)
+    return figure.text[0].isdigit() and any(printed.search(it.replace(" ", "")) for it in labels)
 
 
 def _is_name(figure: Figure, statement: Statement, evidence: Evidence, has_others: bool) -> bool:
     """Whether it only says what is meant, as in "Scope 1" and "ages 18–29"."""
     text, said = statement.text, figure.quantity
     if re.match(r"[^\W\d_]|[:/]\d", text[said.end :]) or _ENDS_A_CODE.search(text[: said.start]):
+        return True
+    if said.measure not in (None, "share") and _is_in_label(figure, evidence):
         return True
     if _NUMBERS_A_THING.search(text[: said.start]):
         return not said.measure and not said.decimals

@@ -1,6 +1,7 @@
 """The values that a figure might stand for: cells, and what can be worked out from them."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -10,7 +11,9 @@ from groundsight.judges.local.figures.operations import (
     DIFFERENCE,
     DIFFERENCE_OF_MEANS,
     GROWTH,
+    HIGHEST,
     LOOKUP,
+    LOWEST,
     MEAN,
     PRODUCT,
     RATIO,
@@ -23,6 +26,8 @@ from groundsight.judges.local.figures.sheets import Entry, Line
 
 _CUED, _UNCUED, _UNNAMED_OPERAND = 0.5, 1.6, 0.7
 _LINES, _CROSSING = 4, 7
+_TOP = 2
+"""As many cells as "the top three" names, in effect."""
 
 
 class Calculation(NamedTuple):
@@ -88,6 +93,9 @@ class Calculator:
             yield self._scored(SUM, entries, unnamed)
             yield self._scored(MEAN, entries, unnamed)
         parts = [it for it in lines if not it.is_total]
+        for count in (n for n in range(2, len(parts)) if f"top {n}" in self._naming.weights):
+            top = sorted((cells[it] for it in parts), key=lambda it: -it.value)[:count]
+            yield self._scored(SUM, tuple(top), -_TOP)
         if self._is_percent and len(parts) > 1:
             for part in parts[:2]:
                 whole = [it for it in lines if it.is_total]
@@ -180,6 +188,8 @@ class Calculator:
     ) -> Calculation:
         naming = self._naming
         hits, cost = naming.title | self._cue(operation), 0.0
+        if operation is LOOKUP:
+            hits |= self._extremes.get(entries[0], frozenset())
         cells = entries[:naming_cells]
         for entry in cells:
             hits = hits | naming.hits[entry.row] | naming.hits[entry.column]
@@ -200,6 +210,7 @@ class Calculator:
         if operation.gives == "percent" or (self._is_percent and is_share):
             hits |= {"percent"}
             is_relative = operation is GROWTH and "percent chang" in naming.weights
+            is_relative &= "chang percent" not in naming.weights
             cost += operation.gives == "percent" and is_share and not is_relative
         elif self._is_percent != is_share and operation.gives == "amount":
             cost += 1.0 if abs(entries[0].value) > 100 or entries[0].unit[0] else 0.3
@@ -210,6 +221,23 @@ class Calculator:
         is_plotted |= self._is_level and operation is not SUM and bool(entries[0].cell.tolerance)
         is_asked = operation is LOOKUP or (is_cued and unnamed < 1 and not is_plotted)
         return Calculation(operation, entries, value, naming.worth(hits) - cost, is_asked)
+
+    @cached_property
+    def _extremes(self) -> dict[Entry, frozenset[str]]:
+        """In "it peaks at 37", the one word names a cell, since no row is named."""
+        naming, found = self._naming, {}
+        is_named = any(naming.hits[row] & naming.own for row in naming.sheet.rows)
+        for cues, choose in ((HIGHEST, max), (LOWEST, min)):
+            for column in naming.sheet.columns if cues & naming.own and not is_named else ():
+                if parts := [it for it in column.amounts if not it.is_total]:
+                    found[choose(parts, key=lambda it: it.value)] = cues & naming.own
+        return {} if naming.own & {"2", "3", "next"} else found
+
+    def names(self, cell: Entry) -> bool:
+        """Whether the words pick out its row, if it has any others beside it."""
+        naming = self._naming
+        is_named = naming.worth(naming.hits[cell.row]) > 0.3 or cell in self._extremes
+        return is_named or cell.row.is_total or len(cell.column.entries) == 1
 
     def _is_share(self, entry: Entry) -> bool:
         """Charts and slides often leave the per cent sign out."""

@@ -46,6 +46,13 @@ class Candidate:
         return self.entries[0].sheet if self.entries else None
 
     @property
+    def place(self) -> object:
+        """The cell or the figure in a sentence, if it is printed and not worked out."""
+        if self.kind == "text":
+            return self.sentence, self.printed
+        return self.entries[0] if self.kind == "lookup" else None
+
+    @property
     def is_measured(self) -> bool:
         return any(entry.cell.tolerance for entry in self.entries)
 
@@ -90,9 +97,11 @@ class Candidate:
 
     def _sum(self) -> str:
         texts = self.operands or [entry.cell.text for entry in self.entries]
-        percent = "%" * (self.operation.gives == "percent")
+        unit = "%" * (self.operation.gives == "percent")
+        if self.operation.gives == "amount" and all(it.endswith("%") for it in texts):
+            unit = " points" if self.operation is operations.DIFFERENCE else "%"
         equals = "≈" if self.is_measured else "="
-        return f"{self.operation.write(texts)} {equals} {written(self.value)}{percent}"
+        return f"{self.operation.write(texts)} {equals} {written(self.value)}{unit}"
 
 
 def from_sheet(
@@ -128,6 +137,9 @@ def from_sheet(
             )
             found.operation, found.entries = operation, entries
             found.is_reversed = fits and _is_reversed(said, operation, entries)
+            is_gap = operation is operations.DIFFERENCE and not _is_dated(*entries)
+            if is_gap and value < 0 <= said.value:
+                found.entries, found.value = entries[::-1], -value
             yield found
 
 
@@ -163,14 +175,15 @@ def _is_reversed(said: Quantity, operation: operations.Operation, entries: Seque
     ):
         return False
     late, early = ((it.row.period or 0) + (it.column.period or 0) for it in entries)
-    is_in_order = entries[0].row.period != entries[1].row.period or (
-        entries[0].column.period != entries[1].column.period
-    )
     return (
-        is_in_order
+        _is_dated(*entries)
         and 0 < late - early < 200
         and said.direction * (entries[0].value - entries[1].value) < 0
     )
+
+
+def _is_dated(late: Entry, early: Entry) -> bool:
+    return (late.row.period, late.column.period) != (early.row.period, early.column.period)
 
 
 def from_sentences(figure: Figure, weights: Weights, evidence: Evidence) -> Iterator[Candidate]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
+from groundsight.core.claim import Span
 from groundsight.judges.local.figures.amounts import check_amounts
 from groundsight.judges.local.figures.conditions import Selection
 from groundsight.judges.local.figures.evidence import Evidence
@@ -28,7 +29,7 @@ _ABOUT_VALUES = (RISES | FALLS) | key_set(
 
 def check_claim(statement: Statement, evidence: Evidence) -> list[Outcome]:
     sheets = _closest(statement, evidence)
-    views = [view for it in sheets for view in (it, *[it.turned] * it.is_uniform)]
+    views = [view for it in sheets for view in (it, *[it.turned] * it.has_like_columns)]
     selections = [Selection(statement, view) for view in views if view.noun != "document"]
     listed = [it for it in selections if it.sheet in sheets[:1] and it.sheet.noun == "table"]
     taken = [
@@ -43,7 +44,7 @@ def check_claim(statement: Statement, evidence: Evidence) -> list[Outcome]:
         *check_directions(statement),
         *_kindest(check_extremes, selections),
         *_kindest(check_comparisons, selections),
-        *_kindest(lambda view: check_trends(statement, view), views),
+        *_kindest(lambda view: check_trends(statement, view, evidence.labels), views),
     ]
     for selection in listed:
         outcomes += check_counts(selection)
@@ -54,13 +55,22 @@ def check_claim(statement: Statement, evidence: Evidence) -> list[Outcome]:
 
 def on_unread_chart(statement: Statement, outcomes: Sequence[Outcome]) -> list[Outcome]:
     """A figure that is not printed may still be plotted, and so may a rise or a ranking."""
-    kept = [it for it in outcomes if it.kind not in MISSING]
-    unfound = [it for it in outcomes if it.kind in MISSING]
-    reason = "The chart's values could not be read, so this was not checked."
+    unfound = [
+        it for it in outcomes if it.kind in MISSING and not statement.quote(it.span).isalpha()
+    ]
+    kept = [it for it in outcomes if it not in unfound]
     if unfound:
-        return [*kept, *(Outcome("unplotted", False, 1, it.span, reason) for it in unfound)]
+        return [*kept, *(_unplotted(statement, it.span) for it in unfound)]
+    reason = "No values could be read off the picture, so this was not checked."
     cues = (it for it in statement.terms if it.key in _ABOUT_VALUES)
     return [*kept, *(Outcome("unread", False, 1, it[1:], reason) for it in cues)]
+
+
+def _unplotted(statement: Statement, span: Span) -> Outcome:
+    reason = (
+        f"“{statement.quote(span)}” was not found, and no values could be read off the picture."
+    )
+    return Outcome("unplotted", False, 1, span, reason)
 
 
 def _closest(statement: Statement, evidence: Evidence) -> list[Sheet]:

@@ -99,6 +99,12 @@ class Evidence:
         return [*self.sentences, *self.headings, *cells]
 
     @cached_property
+    def labels(self) -> frozenset[str]:
+        """The terms of the few words that stand alone on a picture and went into no sheet."""
+        loose = (it for it in self.sentences if it.box and len(it.keys) <= 3)
+        return frozenset(key for it in loose for key in it.keys)
+
+    @cached_property
     def scales(self) -> frozenset[float]:
         """Those that any note states, such as "in thousands" in the text beside a table."""
         stated = (stated_scale(each.text) for each in (*self.sentences, *self.headings))

@@ -9,7 +9,7 @@ from groundsight.judges.local.words import words
 from groundsight.text.analysis import analyse
 from groundsight.text.quantities import Form
 
-_NOT_FOUND = ("words", "addition", "name", "item", *MISSING)
+_NOT_FOUND = ("words", "addition", "name", "item", "unplotted", *MISSING)
 _DIGITS = re.compile(r"[-−]?[$€£]?\d(?:[\d,.]*\d)?%?")
 _SHORT_GAP = re.compile(r"[^,;:.()]{0,8}")
 _MOST_WORDS = 2

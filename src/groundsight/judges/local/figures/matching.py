@@ -46,6 +46,11 @@ class Figure:
         said = self.quantity
         return not said.measure and said.scale == 1 and said.decimals == 0 and 0 <= said.value <= 12
 
+    @property
+    def is_small_word(self) -> bool:
+        """As in "the four routes"."""
+        return self.is_small and self.text.isalpha()
+
     @cached_property
     def looseness(self) -> float:
         """Roughly the chance that an unrelated value of the same kind would pass for it."""

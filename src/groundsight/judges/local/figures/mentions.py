@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from groundsight.judges.local.figures.evidence import Evidence, squashed
-from groundsight.judges.local.figures.operations import CHANGE_CUES, FALLS, RISES
 from groundsight.judges.local.figures.outcomes import Outcome
 from groundsight.judges.local.figures.statements import Statement
-from groundsight.judges.local.figures.terms import Term, key_set, keys_of
+from groundsight.judges.local.figures.terms import Term, keys_of
+from groundsight.judges.local.figures.wording import REPORTING
 from groundsight.text import english
 from groundsight.text.negation import NOT
 from groundsight.text.quantities import Bound, Form, Quantity, agrees
@@ -25,24 +25,6 @@ _LACKING = re.compile(
 _NAMES_SUBJECT = re.compile(
     r"[A-Z][a-z]+(?<!s)(?<!ing)(?<!ion)(?<!ment)(?<!nce)(?<!ity)(?<!age)(?<!th)(?<!cy)(?<!ure)"
     r" (?:is|was|has|had|led|leads|comes|came|ranks|[a-z]+ed)\b"
-)
-# What any answer may say in reporting on a document, whatever the document itself says.
-_REPORTING = (RISES | FALLS | CHANGE_CUES) | key_set(
-    """chart graph table figure slide page document report receipt image picture paper source bar
-    line pie axis data value number amount total share percent rate level trend category group
-    item list show shown see give given state say said note mention describe indicate represent
-    display depict illustrate present according based compare versus against around roughly
-    approximately nearly almost just over under only not no yes all most least very slightly
-    little well far highest lowest largest smallest biggest larger smaller bigger greater best
-    worst better worse top bottom peak low high large small big next last other same different
-    overall average half point time year month period date follow come came make made go went
-    gone get got take took stand stood reach remain stay start began begin end include use per
-    out after before since until through across among here however though although still even now
-    later earlier significant steady steadily sharply gradually major majority main key detail
-    per cent million billion thousand hundred name call issue pay cost price buy bought purchase
-    bill customer whereas own every full wide order long rest part whole section answer question
-    author reader company field vendor merchant store shop like look seem appear rank combined
-    together respectively quite fairly rather some any those"""
 )
 
 
@@ -120,7 +102,7 @@ def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
         term
         for term in statement.terms
         if not term.is_number
-        and term.key not in _REPORTING
+        and term.key not in REPORTING
         and not _is_said_to_lack(statement.text[: term.start])
         and not _is_wording(statement.quote(term[1:]))
         and not any(start <= term.start < end for start, end in figures)

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from groundsight.judges.local.figures.sheets import Entry, Line, Sheet
-from groundsight.judges.local.figures.statements import Weights
+from groundsight.judges.local.figures.statements import PREVIOUS, Weights
+from groundsight.judges.local.figures.wording import REPORTING
 
 _UNSAID_LABEL, _UNSAID_GROUP = 0.6, 0.15
 _UNOPPOSED = 1.8
+_PASSED_OVER = 0.4
 
 
 class Naming:
@@ -22,10 +24,18 @@ class Naming:
         self._said = frozenset(self.weights)
         self.hits = {column: self._said & column.keys for column in (*sheet.columns, sheet.labels)}
         self.hits |= {row: self._said & (row.keys | row.contents) for row in sheet.rows}
+        if PREVIOUS in self.weights:
+            self._name_previous(sheet.columns)
+            self._name_previous(sheet.rows)
+        self.own = frozenset(key for key, weight in self.weights.items() if weight >= 1)
+        """The words that stand nearest, and are not borrowed from before or after."""
         # A year in the title of a table of two years does not make every column that year's.
         periods = (hits for line, hits in self.hits.items() if line.period is not None)
         self.title = (self._said & sheet.title_keys).difference(*periods)
         self.costs = {line: self._cost(line) for line in self.hits}
+        for lines in (sheet.rows, sheet.columns):
+            for line in self._passed_over(lines):
+                self.costs[line] += _PASSED_OVER
         self._worth: dict[frozenset[str], float] = {}
 
     def worth(self, keys: frozenset[str]) -> float:
@@ -65,10 +75,45 @@ class Naming:
         lead *= 1 if theirs - ours else _UNOPPOSED
         return lead * (1 - min(unsaid, 1) ** 2)
 
+    def unexplained(self, lines: Iterable[Line], labels: frozenset[str]) -> float:
+        """The weight of the words that name something else here, and none of these lines.
+
+        `labels` are the terms of what stands loose beside the sheet, as an unread legend does.
+        """
+        others = labels.union(*self.hits.values()) - self.title - REPORTING
+        stray = others.difference(*(self.hits[line] for line in lines))
+        return sum(self.weights.get(key, 0) >= 1 for key in stray if key.isalpha())
+
     @cached_property
     def reach(self) -> float:
         """The weight of all the words that the sheet has anywhere."""
         return self.worth(self.title.union(*self.hits.values()))
+
+    def _name_previous(self, lines: Sequence[Line]) -> None:
+        """In "5 in 2003, against 4 a year earlier", the 4 is 2002's and not 2003's."""
+        dated = [it for it in lines if it.period and it.period > 1]
+        years = {
+            it: {key for key in self.hits[it] if key == f"{int(it.period or 0)}"} for it in dated
+        }
+        if any(self.weights[key] >= self.weights[PREVIOUS] for it in dated for key in years[it]):
+            return
+        latest = max(
+            (it.period or 0 for it in [it for it in dated if years[it]] or dated), default=0
+        )
+        for line in dated:
+            self.hits[line] -= years[line]
+            if line.period == latest - 1:
+                self.hits[line] |= {PREVIOUS}
+
+    def _passed_over(self, lines: Sequence[Line]) -> list[Line]:
+        """Those that only borrowed words name, where the nearest words name another in full."""
+        if not any(
+            self.hits[it] & self.own and self._unsaid(it.header_keys[-1]) < 0.7
+            for it in lines
+            if it.headers
+        ):
+            return []
+        return [it for it in lines if self.hits[it] and not self.hits[it] & self.own]
 
     def _cost(self, line: Line) -> float:
         # A column's headers are one name, but a row is often named without its section.

@@ -46,6 +46,8 @@ FALLS = key_set(
     """decrease decline fall fell fallen drop dip shrink shrank shrunk slip slid slide down downward
     reduce reduction plunge sank sunk diminish halve"""
 )
+HIGHEST = key_set("highest peak maximum largest biggest high")
+LOWEST = key_set("lowest minimum smallest bottomed low trough")
 _MEAN_CUES = key_set("average mean")
 _SHARE_CUES = key_set("percent proportion share ratio fraction portion accounted represents")
 LOOKUP = Operation(lambda v: v[0], lambda t: t[0], frozenset())

@@ -14,12 +14,13 @@ _NTH = rf"(?P<nth>{'|'.join(ORDINALS[1:])}|\d\d?(?:nd|rd|th))"
 _EXTREME = re.compile(
     rf"\b(?:{_NTH}[- ]+)?(?:(?P<late>most recent(?:ly)?|latest|newest)|(?P<early>earliest|oldest)"
     r"|(?P<low>lowest|smallest|(?<!at )least|fewest|minimum|shortest|worst|weakest|cheapest|fastest"
+    r"|quietest"
     r"|bottomed|(?:comes?|came|ranks?|ranked) last|(?<=its |eir )low\b)"
     r"|highest|largest|biggest|greatest|(?<!at )most(?! of)|maximum|longest|tallest|best|strongest"
-    r"|slowest|peak(?:s|ed)?|leads|led(?! to)|leading|dominat\w+|dominant|widest|heaviest|on top"
+    r"|slowest|busiest|peak(?:s|ed)?|leads|led(?! to)|leading|dominat\w+|dominant|widest|heaviest|on top"
     r"|(?<=the )top(?![- ]+(?:\d|two|three|four|five|ten))|majority)\b"
     rf"|\b(?:ranks?|ranked|comes?|came|is|was) {_NTH.replace('nth', 'place')}\b"
-    r"(?![- ]+(?:\w+est|most|least))",
+    r"(?![- ]+(?:\w+est|most|least))|\b(?P<runner>runner-up)",
     re.I,
 )
 _COMPARATIVE = re.compile(
@@ -70,7 +71,7 @@ def _before_rivals(text: str, start: int, part: Span) -> Span:
 def _extreme(
     selection: Selection, cue: re.Match[str], conditions: Sequence[Condition], column: Line
 ) -> Outcome | None:
-    place = (cue["nth"] or cue["place"] or "").lower()
+    place = (cue["nth"] or cue["place"] or "second" * bool(cue["runner"])).lower()
     nth = ORDINALS.index(place) if place in ORDINALS else int(place[:-2] or 1) - 1
     sign = _sign(cue, column)
 

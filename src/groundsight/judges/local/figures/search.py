@@ -26,6 +26,12 @@ _LEVEL = re.compile(
     r"(?: (?:a|an|only|just|about|around|"
     r"roughly|nearly|almost|over|under|above|below|little|approximately))* \Z"
 )
+_ADDED_UP = re.compile(
+    r"(?: \w+){0,4} (?:in all\b(?! \d| of)|between them)"
+    r"|[^,;:\d]*(?::|, made up of) \D{0,25}\d[^;]*\band \D{0,25}\d"
+)
+_RESULT = re.compile(r"\b(?:profit|loss(?:es)?|deficit|surplus|outflow)(?: \w+)?:? \Z", re.I)
+"""These give a figure its sign, but do not make it a change."""
 # Scores are weights of words: 1 for each word beside the figure that names a value.
 _TIE = 0.25
 _WELL_STATED, _ASKED = 1.2, 1.0
@@ -49,20 +55,24 @@ class Search:
         self.figure = figure
         self._weights = weights
         self._statement = statement
+        self._labels = evidence.labels
         self._is_alone = is_alone
         before = statement.text[: figure.span[0]]
-        if figure.quantity.direction or re.search(r"\bby (?:\w+ )?\Z", before):
+        is_change = figure.quantity.direction and not _RESULT.search(before)
+        if is_change or re.search(r"\bby (?:\w+ )?\Z", before):
             weights["chang"] = 1.0
         after = statement.text[figure.span[1] :]
         if figure.is_percent and re.match(r" of (?:the |all |its )?(?:\S{1,3} ?)?\d", after):
             weights["share"] = 1.0
-        if re.match(r"(?: \w+){0,2} in all\b(?! \d| of)", after):
+        if _ADDED_UP.match(after):
             weights["total"] = 1.0
         self._is_level = bool(_LEVEL.search(before))
         namings = sorted((Naming(it, weights) for it in evidence.sheets), key=lambda it: -it.reach)
         candidates = list(from_sentences(figure, weights, evidence))
-        for rank, naming in enumerate(namings):
-            calculator = Calculator(naming, figure.is_percent, self._is_level)
+        self._calculators = {
+            it.sheet: Calculator(it, figure.is_percent, self._is_level) for it in namings
+        }
+        for rank, calculator in enumerate(self._calculators.values()):
             found = calculator.calculations() if rank < _SHEETS else calculator.lookups()
             candidates += from_sheet(figure, found, evidence.scales)
         self._namings = {it.sheet: it for it in namings}
@@ -70,12 +80,11 @@ class Search:
         self._printed = [it for it in self._candidates if self._is_printed(it)]
         self._match = self._first_match(self._candidates)
 
-    def outcome(self, stated: Sequence[Figure], claimed: Mapping[Entry, float]) -> Outcome:
-        """`claimed` has the `cells` of the claim's other figures."""
+    def outcome(self, stated: Sequence[Figure], claimed: Mapping[object, float]) -> Outcome:
+        """`claimed` has the `places` of the claim's other figures."""
 
         def is_taken(it: Candidate) -> bool:
-            is_cell = it.kind == "lookup" and not it.fits
-            return is_cell and claimed.get(it.entries[0], -math.inf) > it.score - _TIE
+            return not it.fits and claimed.get(it.place, -math.inf) > it.score - _TIE
 
         rivals = [it for it in self._candidates if it.is_comparable and not is_taken(it)]
         match = self._match
@@ -98,11 +107,19 @@ class Search:
         return self._misplaced(match, rivals) if match else self._missing(rivals)
 
     @property
-    def cells(self) -> dict[Entry, float]:
-        """Those that have the figure and that its words name about as well as any, with scores."""
+    def places(self) -> dict[object, float]:
+        """The cells that have the figure and that its words name about as well as any, with scores.
+
+        What it surely stands for is no other figure's, whatever that one's words.
+        """
         lookups = [it for it in self._candidates if it.kind == "lookup"]
         named = (it for it in lookups if it.fits and it.score > lookups[0].score - 0.5)
-        return {it.entries[0]: it.score for it in named}
+        places = {it.place: it.score for it in named}
+        match, alone = self._match, self.outcome([], {})
+        is_sure = match and alone.kind == match.kind and alone.strength > 0.5
+        if match and match.place and is_sure and all(map(self._is_named, match.entries)):
+            places[match.place] = math.inf
+        return places
 
     def _first_match(self, candidates: Sequence[Candidate]) -> Candidate | None:
         """The best named that agrees, unless so many results were tried that one had to."""
@@ -156,9 +173,13 @@ class Search:
                     and rival.source is match.source
                     and not (self._is_level or is_total)
                 ):
+                    if not self._is_meant(rival):
+                        return self._untied(match)
                     kind = "miscomputed" if match.kind == "computed" else "not computed"
                     return self._outcome(kind, False, min(1, gap), rival)
             elif not is_stated and (contrast := self._contrast(rival)) > 1.5 * _TIE:
+                if not self._is_meant(rival):
+                    return self._untied(match)
                 return self._outcome("misplaced", False, min(1, contrast), rival)
         return self._elsewhere(match, rivals)
 
@@ -174,19 +195,36 @@ class Search:
             and not self.figure.is_small
             and not self.figure.is_open
         ):
-            return self._outcome("unlabelled", False, min(1, best.score), best)
+            return self._untied(match, "unlabelled")
         return self._outcome("elsewhere", True, min(1, max(0.2, match.score)), match)
+
+    def _untied(self, match: Candidate, kind: str = "untied") -> Outcome:
+        """The evidence has the figure, and the words neither name it nor surely name another."""
+        reason = f"“{self.figure.text}” was found, but could not be tied to what the claim names."
+        if match.kind == "lookup" and match.entries[0].label:
+            reason = f"{match.reason(None)[:-1]}, which could not be tied to what the claim names."
+        return Outcome(kind, False, 1, self.figure.span, reason, match.grounds())
+
+    def _is_meant(self, rival: Candidate) -> bool:
+        """Whether the words pick out its cells, and name nothing else that it leaves out."""
+        if not rival.entries:
+            return True
+        naming = self._namings[rival.entries[0].sheet]
+        lines = {line for it in rival.entries for line in (it.row, it.column)}
+        if naming.unexplained(lines, self._labels):
+            return False
+        return rival.kind != "lookup" or self._calculators[naming.sheet].names(rival.entries[0])
 
     def _is_named(self, cell: Entry) -> bool:
         """By words of the figure's own, and not only by those of earlier sentences."""
         naming = self._namings[cell.sheet]
-        return naming.worth(naming.hits[cell.row] | naming.hits[cell.column]) >= 1
+        return bool(naming.own & (naming.hits[cell.row] | naming.hits[cell.column]))
 
     def _contrast(self, rival: Candidate) -> float:
         """How much better the words name this cell than any in its sheet that has the figure."""
         cell = rival.entries[0]
         naming = self._namings[cell.sheet]
-        if self.figure.is_small and self.figure.text.isalpha() and not cell.is_count:
+        if self.figure.is_small_word and not cell.is_count:
             return 0.0
         others = [it.entries[0] for it in self._printed if it.source is cell.sheet]
         # Another table or a sentence may give the figure rightly, where this one has it by chance.
@@ -214,7 +252,7 @@ class Search:
         best = rivals[0] if rivals else None
         if best and not is_small and best.score > _WELL_STATED:
             sureness = _sureness(best, rivals)
-            if sureness > 0.6 and (best.kind != "text" or said.measure):
+            if sureness > 0.6 and (best.kind != "text" or said.measure) and self._is_meant(best):
                 kind = "measured" if best.is_measured else "differs"
                 return self._outcome(kind, False, sureness, best)
         is_rough = said.bound is not Bound.EXACT or not re.search(r"\d", figure.text)
@@ -226,13 +264,14 @@ class Search:
     def _outcome(self, kind: str, holds: bool, strength: float, found: Candidate) -> Outcome:
         grounds = found.grounds()
         if holds and found.sentence and found.score <= -0.25:
-            reason = f"“{self.figure.text}” was found, but not with what the claim says of it."
-            return Outcome("stray", False, 1, self.figure.span, reason, grounds)
+            return self._untied(found, "stray")
         if holds and found.is_reversed:
             return Outcome(
                 "direction", False, strength, self._direction(), found.reversal(), grounds
             )
-        reason = found.reason(None if holds else self.figure.text)
+        # A result that fits though nobody asked for it is support, but no explanation.
+        is_told = not holds or (found.is_comparable and not self.figure.is_small_word)
+        reason = found.reason(None if holds else self.figure.text) if is_told else None
         return Outcome(kind, holds, strength, self.figure.span, reason, grounds)
 
     def _direction(self) -> Span:

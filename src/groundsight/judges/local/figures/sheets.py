@@ -235,8 +235,19 @@ class Sheet:
         return all(len(it.headers) == 1 for it in (*self.rows, *self.columns))
 
     @cached_property
+    def has_like_columns(self) -> bool:
+        """Whether they can be compared as rows can, which amounts and their shares cannot."""
+        units = {it.amounts[0].unit for it in self.columns if it.amounts}
+        return (
+            self.is_uniform
+            and len(self.columns) > 1
+            and len(units - {(None, 1)}) <= 1
+            and (len(units) == 1 or self.noun != "chart")
+        )
+
+    @cached_property
     def is_uniform(self) -> bool:
-        """Whether it is figures throughout, so that columns can be compared as rows can."""
+        """Whether it is figures throughout."""
         cells = [entry for column in self.columns for entry in column.entries.values()]
         return 5 * sum(entry.amount is not None for entry in cells) > 4 * len(cells)
 

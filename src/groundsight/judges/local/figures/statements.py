@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from groundsight.core.claim import Span
-from groundsight.judges.local.figures.terms import Term, terms_of
+from groundsight.judges.local.figures.terms import Term, keys_of, terms_of
 from groundsight.text.analysis import analyse
 from groundsight.text.quantities import Quantity
 
@@ -26,6 +26,16 @@ _JOINTS = [
         r"\b(?:to|from)\b|:",
     )
 ]
+_ENDS_LEAD_IN = re.compile(r"(?: [a-z][^,;:()]*)?\)?(:) [^\W\d_]")
+_RIVALS = re.compile(
+    r", (?:\w+ ){0,3}?(?:than|followed|ahead of|behind|while|whereas|compared|against)\b"
+)
+PREVIOUS = "<previous>"
+"""A key for the year before the one that the claim names."""
+_YEAR_BEFORE = re.compile(
+    r"\b(?:year (?:earlier|before|ago)|(?:previous|prior|preceding|last) (?:\w+ )?year)\b", re.I
+)
+_ABBREVIATED = re.compile(r"\b(?:[A-Za-z]+(?:-[A-Za-z]+){2,}|[A-Z][a-z]+(?: [A-Z][a-z]+)+)\b")
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,13 @@ class Statement:
         cuts = [self._cut(before[1], after[0]) for before, after in pairwise(anchors)]
         return list(pairwise((0, *cuts, len(self.text))))[: len(anchors)]
 
+    def before_rivals(self, start: int, part: Span) -> Span:
+        """The part without what it goes on to after `start`, such as ", ahead of Spain"."""
+        if lead_in := _ENDS_LEAD_IN.match(self.text, start, part[1]):
+            return part[0], lead_in.start(1)
+        found = _RIVALS.search(self.text, start, part[1])
+        return (part[0], found.start()) if found else part
+
     def weights(self, part: Span, without: Iterable[Span] = ()) -> Weights:
         """1 for each term of the part, less for the others, and a little for each pair of terms."""
         left_out = list(without)
@@ -66,6 +83,10 @@ class Statement:
             pairs = [(f"{a.key} {b.key}", _PAIR * min(v, w)) for (a, v), (b, w) in pairwise(run)]
             for key, weight in (*((term.key, weight) for term, weight in run), *pairs):
                 weights[key] = max(weight, weights.get(key, 0))
+        for key, start in self._initials:
+            weights.setdefault(key, next((it for term, it in own if term.start >= start), 0))
+        if _YEAR_BEFORE.search(self.text, *part):
+            weights[PREVIOUS] = 1.0
         return weights
 
     def denies(self, part: Span) -> bool:
@@ -74,7 +95,18 @@ class Statement:
     def quote(self, span: Span) -> str:
         return self.text[span[0] : span[1]]
 
+    @cached_property
+    def _initials(self) -> list[tuple[str, int]]:
+        """A header may have only "CoT" for "chain-of-thought", or "UK" for "United Kingdom"."""
+        return [
+            (key, name.start())
+            for name in _ABBREVIATED.finditer(self.text)
+            for key in keys_of("".join(word[0] for word in re.split("[- ]", name[0])))
+        ]
+
     def _cut(self, start: int, end: int) -> int:
+        if lead_in := _ENDS_LEAD_IN.match(self.text, start, end):
+            return lead_in.start(1)
         for joint in _JOINTS:
             if found := list(joint.finditer(self.text, start, end)):
                 return found[-1].start()

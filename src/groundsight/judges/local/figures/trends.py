@@ -21,6 +21,13 @@ _NO_TREND = re.compile(
     r"(?:made|make|makes|making|add\w*|picked|round\w*|break\w*|broke\w*|set|and) \Z"
 )
 _EITHER_WAY = re.compile(r"crease ?(?:/|or) ?\(?(?:in|de)crease", re.I)
+_A_WHILE = re.compile(
+    r"\b(?:then|after\w*|next|later|initial\w*|at first|final|early|late|brief\w*|dips?|dipped"
+    r"|spikes?|spiked|again|periods|times|occasion\w*|recent\w*|sudden\w*)\b",
+    re.I,
+)
+"""Words for some part of the course, which cannot be held against its two ends."""
+_PERIOD = re.compile(r" (?:to|and|until) |[-–]")
 _STABLE = 0.1
 
 
@@ -48,8 +55,8 @@ def check_directions(statement: Statement) -> Iterator[Outcome]:
                 break
 
 
-def check_trends(statement: Statement, sheet: Sheet) -> Iterator[Outcome]:
-    """Follows each column down the rows."""
+def check_trends(statement: Statement, sheet: Sheet, labels: frozenset[str]) -> Iterator[Outcome]:
+    """Follows each column down the rows. `labels` are the terms that stand loose beside it."""
     is_dated = 3 * sum(row.period is not None for row in sheet.rows) >= max(
         4, 2 * len(sheet.rows) - 3
     )
@@ -61,16 +68,23 @@ def check_trends(statement: Statement, sheet: Sheet) -> Iterator[Outcome]:
     for cue, part in _cues(statement):
         if any(cue.key in line.keys for line in (*sheet.columns, *sheet.rows)):
             continue
+        if _is_printed_change(statement, part, sheet):
+            continue
+        part = statement.before_rivals(cue.end, part)
         naming = Naming(sheet, statement.weights(part))
         columns = naming.best(it for it in sheet.columns if len(it.amounts) > 1)
         if not columns:
             return
         # In "loans rose to 445.67", the figure tells which line is meant better than the words do.
         stated = {it.number for it in statement.quantities if part[0] <= it.start < part[1]}
-        columns = [it for it in columns if _prints(it, stated)] or columns
+        printing = [it for it in columns if _prints(it, stated)]
+        columns = printing or columns
         is_named = columns[0] in naming.singled_out(columns)
         if len(columns) > 4 and naming.costs[columns[0]] > 0.2:
             continue
+        is_one = is_named or printing or len(sheet.columns) == 1
+        if not is_one and naming.unexplained((*columns, *sheet.rows, sheet.labels), labels):
+            continue  # it may be about a line that was not read
         least = naming.score(columns[0]) - 0.15
         found = []
         for column in (it for it in columns if not is_named or naming.score(it) >= least):
@@ -78,7 +92,20 @@ def check_trends(statement: Statement, sheet: Sheet) -> Iterator[Outcome]:
             series.sort(key=lambda it: it.row.period or 0)
             if len(stretch := _stretch(series, statement, part, is_dated)) > 1:
                 found.append(_trend(stretch, statement, cue, part))
-        yield from agreed(found, naming.worth(naming.hits[columns[0]] | naming.title))
+        yield from agreed(
+            [it for it in found if it], naming.worth(naming.hits[columns[0]] | naming.title)
+        )
+
+
+def _is_printed_change(statement: Statement, part: Span, sheet: Sheet) -> bool:
+    """On a chart of changes, "up 3%" is one bar, and no trend from one bar to the next."""
+    changes = {
+        abs(it.number)
+        for it in statement.quantities
+        if it.direction and part[0] <= it.start < part[1]
+    }
+    shares = (it for column in sheet.columns for it in column.amounts if it.is_share)
+    return any(abs(it.value) in changes for it in shares if not it.cell.tolerance)
 
 
 def _prints(line: Line, numbers: set[float]) -> bool:
@@ -104,12 +131,21 @@ def _cues(statement: Statement) -> list[tuple[Term, Span]]:
 
 def _stretch(series: list[Entry], statement: Statement, part: Span, is_dated: bool) -> list[Entry]:
     """The points of the period that the words give. A single year means from the one before."""
+    text = statement.quote(part)
     if not is_dated:
-        return series
+        numbers = {f"{it.number:g}" for it in statement.quantities if part[0] <= it.start < part[1]}
+        named = [n for n, it in enumerate(series) if it.row.label in numbers]
+        if len(named) == 1 and re.search(rf"\bat (?:age )?{series[named[0]].row.label}\b", text):
+            return series[max(0, named[0] - 1) : named[0] + 1]
+        if len(named) > 1:
+            return series[named[0] : named[-1] + 1]
+        return [] if named or _A_WHILE.search(text) else series
     if len({it.row.period for it in series}) < len(series):
         return []
     moments = [it for it in statement.quantities if it.form in (Form.YEAR, Form.DATE)]
     moments = [it for it in moments if part[0] <= it.start < part[1]] or moments
+    if len(moments) > 2 and _PERIOD.fullmatch(statement.text, moments[0].end, moments[1].start):
+        moments = moments[:2]
     places = []
     for moment in moments:
         said = period_of(keys_of(statement.text[max(0, moment.start - 3) : moment.end])) or 0
@@ -120,7 +156,7 @@ def _stretch(series: list[Entry], statement: Statement, part: Span, is_dated: bo
     if len(places) > 1:
         return series[min(map(min, places)) : max(map(max, places)) + 1]
     if not places:
-        return series
+        return [] if _A_WHILE.search(text) else series
     before = statement.text[: moments[0].start]
     if re.search(r"\b(?:since|after|from|than in|compared \w+)(?: the year)? \Z", before, re.I):
         return series[places[0][0] :]
@@ -129,7 +165,8 @@ def _stretch(series: list[Entry], statement: Statement, part: Span, is_dated: bo
     return series[max(places[0][0] - 1, 0) : places[0][-1] + 1]
 
 
-def _trend(series: Sequence[Entry], statement: Statement, cue: Term, part: Span) -> Outcome:
+def _trend(series: Sequence[Entry], statement: Statement, cue: Term, part: Span) -> Outcome | None:
+    """None where the change is too slight to have been measured."""
     first, last = series[0], series[-1]
     values = [it.value for it in series]
     if max(values) <= 0:  # a cost in brackets grows as it becomes more negative
@@ -147,7 +184,9 @@ def _trend(series: Sequence[Entry], statement: Statement, cue: Term, part: Span)
         ends = min(series, key=lambda it: it.value), max(series, key=lambda it: it.value)
     elif holds and backs and _STEADILY.search(statement.quote(part)):
         holds, strength, ends = False, min(1.0, 2 * len(backs) / len(series)), backs[0]
-    elif abs(change) <= tolerance:
+    elif abs(change) <= 2 * tolerance and tolerance:
+        return None
+    elif not change:
         strength = 0.2
     elif not holds and len(backs) < len(series) - 1:
         strength *= 0.7  # it may be about a part of the course

@@ -7,7 +7,7 @@ from groundsight.judges.local.fitted import Features, Head
 from groundsight.text.english import word_set
 
 _UNREAD = word_set(
-    """words addition name item absent rough small stray year code measured only unlabelled unread
+    """words addition name item absent rough small stray year code measured only unlabelled untied unread
     unplotted"""
 )
 """Kinds whose failure may only mean that something was not read, so they contradict nothing."""
@@ -68,10 +68,12 @@ def contradicts(fault: Outcome) -> bool:
 
 def working(outcomes: Sequence[Outcome]) -> str | None:
     """The reason for a true claim that took more than looking a value up."""
-    told = [it for it in outcomes if it.holds and it.kind in _CALCULATED and it.strength >= _SURE]
+    sure = [it for it in outcomes if it.holds and it.strength >= _SURE]
     # A claim gives its result after the figures that it is worked out from.
-    sums = [it for it in told[::-1] if it.kind in ("computed", "derived", "equation")]
-    return next((it.reason for it in (*sums, *told) if it.reason), None)
+    told = [it for it in sure[::-1] if it.kind in ("computed", "derived", "equation")]
+    if is_proven(outcomes) and not any(it.kind == "lookup" for it in outcomes):
+        told += [it for it in sure if it.kind in _CALCULATED and it.strength == 1]
+    return next((it.reason for it in told if it.reason), None)
 
 
 def _faults(outcomes: Sequence[Outcome]) -> list[Outcome]:
