@@ -40,7 +40,7 @@ SETS = {
     "twins-documents": (None, None, 3),
     "receipts": (170, 0, 1),
     "chart-claims": (None, 0, 1),
-    "chartcheck": (900, 0, 0.7),
+    "chartcheck": (None, 900, 0.5),
     "tatqa": (400, 0, 0.7),
     "tabfact": (600, 0, 0.7),
 }

@@ -1,5 +1,6 @@
 """Reads a picture or a PDF page as a document: its sentences, tables and charts."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -17,7 +18,7 @@ from groundsight.documents.layout.phrases import phrases_of, without
 from groundsight.documents.layout.receipts import is_receipt, read_receipt
 from groundsight.documents.layout.rules import rules_on
 from groundsight.documents.layout.tables import find_tables
-from groundsight.documents.parts import Document
+from groundsight.documents.parts import Chart, Document, Table
 from groundsight.documents.text_layer import layer_lines, without_lines
 from groundsight.models.ocr import Line, Ocr
 
@@ -68,9 +69,20 @@ def read_lines(lines: Sequence[Line], pixels: np.ndarray) -> Document:
     tables, rest = find_tables(without(phrases, found.used), prose, rules_on(pixels, phrases))
     ticks = [tick for tick in found.ticks if tick in rest]
     rest = captioned(paired(without(rest, ticks), prose), prose)
-    tables += fields_table(rest, prose)
+    fields = fields_table(rest, prose)
+    pies = [Chart("pie", it) for it in fields if _are_shares(it)]
     blocks = text_blocks([*rest, *found.loose, *ticks])
-    return Document(tuple(blocks), tuple(tables), tuple(found.charts))
+    return Document(tuple(blocks), (*tables, *([] if pies else fields)), (*found.charts, *pies))
+
+
+def _are_shares(fields: Table) -> bool:
+    """Whether they make a whole, as the labels around a pie do, though no disc was found."""
+    shares = [re.fullmatch(r"(\d+(?:\.\d+)?) ?%", row.cells[0].text) for row in fields.rows]
+    return (
+        len(shares) > 1
+        and all(shares)
+        and abs(sum(float(it[1]) for it in shares if it) - 100) < 2.5
+    )
 
 
 def _writing(picture: Picture, pixels: np.ndarray, ocr: Ocr) -> list[Line]:

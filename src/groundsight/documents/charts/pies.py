@@ -131,7 +131,7 @@ def _read(
         for label in with_figures
         if label.share and label.share.value < 100 and label not in placed.values()
     ]
-    rest += [_label(key.label) for key in keys if key not in by_legend]
+    rest += [_label(key.label) for key in keys if key not in by_legend and min(key.colour) < 250]
     entries += [(None, [label]) for label in rest if label.name]
     has_amounts = sum(any(label.amount for label in labels) for _, labels in entries) > 1
     shares = [label.share for _, labels in entries for label in labels if label.share]

@@ -29,7 +29,8 @@ _PREMISE = 280
 """Characters. Code has read the whole document, so the model needs only the closest lines."""
 _FURTHEST = 6.0
 _SURE_CONTRADICTION = 3.5
-_NOT_FOUND = "Nothing that was read from the evidence supports it."
+_ABOUT_THE_SAME = 0.45
+_NOT_FOUND = "No support for it was found in what was read of the evidence."
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,10 @@ class Computed:
 
     @cached_property
     def overlap(self) -> Features:
-        return {**overlap(self.claim, self.excerpt), "unsaid": self.features.get("words fails", 0)}
+        return overlap(self.claim, self.excerpt) | {
+            "unsaid": self.features.get("words fails", 0),
+            "looked up": self.features.get("lookup holds", 0),
+        }
 
     @property
     def pair(self) -> Pair:
@@ -65,6 +69,15 @@ class Computed:
     @property
     def is_proven(self) -> bool:
         return weighing.is_proven(self.outcomes)
+
+    def is_at_odds(self, text: str) -> bool:
+        """Whether a text is about what the claim is, and code has not found the claim in it.
+
+        An entailment model also denies a claim beside a line about something else.
+        """
+        terms = words(self.claim).terms
+        is_borne_out = self.overlap["looked up"] > 0.9 and not self.overlap["unsaid"]
+        return len(terms & words(text).terms) >= _ABOUT_THE_SAME * len(terms) and not is_borne_out
 
 
 def code_odds(head: Head, features: Features) -> float:
@@ -91,6 +104,7 @@ def final_features(odds: float, shared: Features, inference: Inference | None) -
     return features | {
         "entailment": entailment,
         "contradiction": contradiction,
+        "overruled": contradiction * shared["looked up"],
         "quoting fails": doubt * shared["pairs"],
         "adding fails": doubt * shared["unsaid"],
     }
@@ -160,10 +174,10 @@ class DocumentVerifier:
             or unsaid_spans(found.claim, finding.grounds[0].quote or "")
         )
         is_denied = features.get("contradiction", 0) > _SURE_CONTRADICTION
-        if is_denied and (not faults or faults[0].kind == "words"):
-            is_prose = domain != CHARTS and features["covered"] >= 0.4
-            reason = f"It does not follow from the closest text: “{finding.grounds[0].quote}”"
-            return replace(finding, contradicted=is_prose, reason=reason, spans=spans)
+        closest = finding.grounds[0].quote or ""
+        if is_denied and (not faults or faults[0].kind == "words") and found.is_at_odds(closest):
+            reason = f"It does not follow from the closest text: “{closest}”"
+            return replace(finding, contradicted=domain != CHARTS, reason=reason, spans=spans)
         return replace(
             finding,
             grounds=tuple(dict.fromkeys(g for it in faults for g in it.grounds)) or finding.grounds,

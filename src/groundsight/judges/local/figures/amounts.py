@@ -16,7 +16,13 @@ from groundsight.text.quantities import Form
 
 _UNFOUND = (*MISSING, "differs", "measured")
 _ENDS_A_CODE = re.compile(r"\w[/:#]\Z|(?:[a-z]|\b(?:19|20)\d\d)[-–]\Z")
-_NUMBERS_A_THING = re.compile(r"\b(?:top|first|last|bottom|ages?|aged|round|hour|no\.|#) ?\Z", re.I)
+_NUMBERS_A_THING = re.compile(
+    r"\b(?:top|first|last|bottom|(?:ages?|aged)(?: group)?(?: of)?(?: \d+ ?(?:to|and|[-–]))?|round"
+    r"|hour|no\.|#) ?\Z",
+    re.I,
+)
+_SAYS_PER = re.compile(r"\b(?:per|every|out of each) \Z")
+_TWO_YEARS = re.compile(r"(?:19|20)\d\d ?/ ?(?:19|20)?\d\d")
 
 
 def check_amounts(
@@ -81,6 +87,8 @@ def _is_name(figure: Figure, statement: Statement, evidence: Evidence, has_other
     if re.match(r"[^\W\d_]|[:/]\d", text[said.end :]) or _ENDS_A_CODE.search(text[: said.start]):
         return True
     if said.measure not in (None, "share") and _is_in_label(figure, evidence):
+        return True
+    if _TWO_YEARS.fullmatch(figure.text) or _SAYS_PER.search(text[: said.start]):
         return True
     if _NUMBERS_A_THING.search(text[: said.start]):
         return not said.measure and not said.decimals

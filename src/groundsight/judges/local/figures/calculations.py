@@ -236,7 +236,10 @@ class Calculator:
     def names(self, cell: Entry) -> bool:
         """Whether the words pick out its row, if it has any others beside it."""
         naming = self._naming
-        is_named = naming.worth(naming.hits[cell.row]) > 0.3 or cell in self._extremes
+        hits, label = naming.hits[cell.row], cell.row.header_keys[-1:]
+        # "Jun 11" does not name "Jun 02".
+        is_other = any(len(it) == 2 and it[1].isdecimal() and it[1] not in hits for it in label)
+        is_named = (naming.worth(hits) > 0.3 and not is_other) or cell in self._extremes
         return is_named or cell.row.is_total or len(cell.column.entries) == 1
 
     def _is_share(self, entry: Entry) -> bool:

@@ -79,6 +79,7 @@ class Selection:
         naming = Naming(self.sheet, weights)
         if (len(columns) > 1 and not naming.hits[self.sheet.labels]) or self.sheet.noun == "chart":
             columns = [it for it in columns if it.index >= 0]
+        columns = [it for it in columns if it.prints(self.statement.amounts_in(part))] or columns
         named = [it for it in columns if naming.hits[it]] or columns
         best = max(map(naming.score, named), default=0.0)
         tied = [it for it in named if naming.score(it) > best - 0.1 or not naming.hits[it]]
@@ -147,6 +148,8 @@ class Selection:
         is_number = len(keys) == 1 and keys[0][0].isdigit()
         is_year = is_number and len(keys[0]) == 4
         telling = set(keys) - self._headers - _VAGUE
+        if whole and self.statement.quote(span) in ("Other", "Others"):
+            telling = set(keys)
         if not whole:
             telling = {key for key in telling - self.sheet.title_keys if len(key) > 2}
         if not telling and not (len(keys) > 1 and (whole or keys[0][0].isdigit())):

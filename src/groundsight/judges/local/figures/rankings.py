@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import product
+from dataclasses import replace
+from itertools import pairwise, product
 
 from groundsight.core.claim import Span
 from groundsight.judges.local.figures.conditions import Condition, Selection, by_column
@@ -11,13 +12,15 @@ from groundsight.judges.local.figures.sheets import Entry, Line
 from groundsight.judges.local.figures.terms import ORDINALS, key_set
 
 _NTH = rf"(?P<nth>{'|'.join(ORDINALS[1:])}|\d\d?(?:nd|rd|th))"
+_ALL_OTHERS = r" (?:than|compared (?:to|with)) (?:any|all|every|the) (?:\w+ ){0,2}others?\b"
 _EXTREME = re.compile(
     rf"\b(?:{_NTH}[- ]+)?(?:(?P<late>most recent(?:ly)?|latest|newest)|(?P<early>earliest|oldest)"
     r"|(?P<low>lowest|smallest|(?<!at )least|fewest|minimum|shortest|worst|weakest|cheapest|fastest"
-    r"|quietest"
+    r"|quietest|last (?:place|position)"
     r"|bottomed|(?:comes?|came|ranks?|ranked) last|(?<=its |eir )low\b)"
     r"|highest|largest|biggest|greatest|(?<!at )most(?! of)|maximum|longest|tallest|best|strongest"
-    r"|slowest|busiest|peak(?:s|ed)?|leads|led(?! to)|leading|dominat\w+|dominant|widest|heaviest|on top"
+    r"|slowest|busiest|peak(?:s|ed)?|leads|led(?! to)|leading|dominat\w+|dominant|widest|heaviest"
+    rf"|on top|(?:more|higher|larger|greater)(?=[^,;]*{_ALL_OTHERS})"
     r"|(?<=the )top(?![- ]+(?:\d|two|three|four|five|ten))|majority)\b"
     rf"|\b(?:ranks?|ranked|comes?|came|is|was) {_NTH.replace('nth', 'place')}\b"
     r"(?![- ]+(?:\w+est|most|least))|\b(?P<runner>runner-up)",
@@ -58,8 +61,36 @@ def check_extremes(selection: Selection) -> Iterator[Outcome]:
                 or selection.sheet.noun != "chart"
                 or (it.entries and it.entries[0].column.index < 0)
             ]
+        conditions = _spanned(selection, conditions)
+        if not selection.statement.amounts_in(part):
+            conditions = _subjects(conditions, cue)
         found = [_extreme(selection, cue, conditions, column) for column in columns if conditions]
         yield from agreed([it for it in found if it], named)
+
+
+def _subjects(conditions: Sequence[Condition], cue: re.Match[str]) -> list[Condition]:
+    """In "Sewers cost most in the Water District", the second name is no second subject."""
+    kept = []
+    for group in by_column(conditions):
+        whole = [it for it in group if it.is_whole] or group
+        kept += [it for it in whole if it.span[0] < cue.start()] or whole
+    return [it for it in conditions if it in kept]
+
+
+def _spanned(selection: Selection, conditions: list[Condition]) -> list[Condition]:
+    """ "Ages 18–24" and "from 1999 to 2016" pick out the rows between their ends too."""
+    for first, last in pairwise(conditions):
+        joint = selection.statement.quote((first.span[1], last.span[0]))
+        are_labels = all(
+            it.is_number and it.columns == {selection.sheet.labels} for it in (first, last)
+        )
+        if are_labels and re.fullmatch(r" ?[-–] ?| to ", joint):
+            ends = [row.index for row in first.rows | last.rows]
+            cells = selection.sheet.labels.entries.items()
+            between = tuple(cell for n, cell in cells if min(ends) <= n <= max(ends))
+            whole = replace(first, span=(first.span[0], last.span[1]), entries=between)
+            return [whole if it is first else it for it in conditions if it is not last]
+    return conditions
 
 
 def _before_rivals(text: str, start: int, part: Span) -> Span:
@@ -93,6 +124,8 @@ def _extreme(
     subject = subjects[0]
     met = next((pool for pool in pools if _is_level(subject, pool[nth])), None)
     winner = subject if met else pools[0][nth]
+    if not winner.row.label and not any(it.is_whole for it in conditions):
+        return None  # the label that was not read may be the one meant
     holds = bool(met) != selection.statement.denies((max(0, cue.start() - 25), cue.start()))
     place = f"{ORDINALS[nth]} " if 0 < nth < len(ORDINALS) else ""
     what = f" of “{column.label}”" if column.label else ""
@@ -116,7 +149,8 @@ def check_comparisons(selection: Selection) -> Iterator[Outcome]:
     cues = _cues(_COMPARATIVE, selection)
     parts = selection.statement.parts([cue.span() for cue in cues])
     for cue, part in zip(cues, parts, strict=True):
-        if _NO_RIVAL.match(selection.statement.text, cue.end()):
+        rest = selection.statement.text[cue.end() : part[1]]
+        if _NO_RIVAL.match(selection.statement.text, cue.end()) or re.search(_ALL_OTHERS, rest):
             continue
         than = _THAN.search(selection.statement.text, cue.end(), part[1])
         sides = _sides(

@@ -161,27 +161,30 @@ class Search:
             gap = rival.score - match.score
             if gap <= _TIE or rival.fits:
                 break
-            if rival.kind == "text":
-                is_beside = rival.is_beside(match) and not self.figure.is_small
-                if gap > 1.5 * _TIE and (is_beside or rival.sentence is match.sentence):
-                    return self._outcome("misplaced in text", False, min(1, gap), rival)
-            elif rival.kind == "computed":
-                is_total = rival.operation is operations.SUM and match.kind != "computed"
-                is_total &= any(it.is_total for it in match.entries)
-                if (
-                    self._is_alone
-                    and rival.source is match.source
-                    and not (self._is_level or is_total)
-                ):
-                    if not self._is_meant(rival):
-                        return self._untied(match)
-                    kind = "miscomputed" if match.kind == "computed" else "not computed"
-                    return self._outcome(kind, False, min(1, gap), rival)
-            elif not is_stated and (contrast := self._contrast(rival)) > 1.5 * _TIE:
-                if not self._is_meant(rival):
-                    return self._untied(match)
-                return self._outcome("misplaced", False, min(1, contrast), rival)
+            if fault := self._fault(match, rival, is_stated):
+                is_sure = self._is_meant(rival) and not _is_tied(rival, rivals)
+                return self._outcome(*fault, rival) if is_sure else self._untied(match)
         return self._elsewhere(match, rivals)
+
+    def _fault(
+        self, match: Candidate, rival: Candidate, is_stated: bool
+    ) -> tuple[str, bool, float] | None:
+        """How the figure fails, if the better named value is one that it could be mistaken for."""
+        gap = rival.score - match.score
+        if rival.kind == "text":
+            is_near = rival.is_beside(match) or rival.sentence is match.sentence
+            is_clear = is_near and gap > 1.5 * _TIE and not self.figure.is_small
+            return ("misplaced in text", False, min(1, gap)) if is_clear else None
+        if rival.kind == "computed":
+            is_total = rival.operation is operations.SUM and match.kind != "computed"
+            is_total &= any(it.is_total for it in match.entries)
+            is_count = self.figure.is_small and rival.entries[0].is_share
+            if self._is_level or is_total or is_count or not self._is_alone:
+                return None
+            kind = "miscomputed" if match.kind == "computed" else "not computed"
+            return (kind, False, min(1, gap)) if rival.source is match.source else None
+        contrast = 0 if is_stated else self._contrast(rival)
+        return ("misplaced", False, min(1, contrast)) if contrast > 1.5 * _TIE else None
 
     def _elsewhere(self, match: Candidate, rivals: Sequence[Candidate]) -> Outcome:
         """The figure stands apart from the claim's words, which may name a cell of their own."""
@@ -283,6 +286,17 @@ class Search:
         return min(
             words, key=lambda it: min(abs(it[1] - start), abs(it[0] - end)), default=(start, end)
         )
+
+
+def _is_tied(cell: Candidate, ranked: Sequence[Candidate]) -> bool:
+    """Whether the words name a cell of another row just as well."""
+    return cell.kind == "lookup" and any(
+        it.kind == "lookup"
+        and it.score > cell.score - 0.05
+        and it.value != cell.value
+        and it.entries[0].row is not cell.entries[0].row
+        for it in ranked
+    )
 
 
 def _sureness(chosen: Candidate, ranked: Sequence[Candidate]) -> float:

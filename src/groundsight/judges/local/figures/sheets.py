@@ -71,6 +71,11 @@ class Line:
     def amounts(self) -> list["Entry"]:
         return [e for n, e in self.entries.items() if n >= 0 and e.amount is not None]
 
+    def prints(self, said: Sequence[Quantity]) -> bool:
+        """Whether it has one of these figures, too large to be there by chance."""
+        printed = {it.amount.number for it in self.amounts if it.amount and not it.cell.tolerance}
+        return any(it.number in printed and it.number > 12 for it in said)
+
 
 @dataclass(eq=False)
 class Entry:

@@ -9,7 +9,8 @@ from itertools import pairwise
 from groundsight.core.claim import Span
 from groundsight.judges.local.figures.terms import Term, keys_of, terms_of
 from groundsight.text.analysis import analyse
-from groundsight.text.quantities import Quantity
+from groundsight.text.clauses import Joint, split_clauses
+from groundsight.text.quantities import Form, Quantity
 
 Weights = dict[str, float]
 
@@ -26,6 +27,7 @@ _JOINTS = [
         r"\b(?:to|from)\b|:",
     )
 ]
+_NEW_CLAUSE = Joint.STOP | Joint.CONNECTIVE | Joint.SUBJECT
 _ENDS_LEAD_IN = re.compile(r"(?: [a-z][^,;:()]*)?\)?(:) [^\W\d_]")
 _RIVALS = re.compile(
     r", (?:\w+ ){0,3}?(?:than|followed|ahead of|behind|while|whereas|compared|against)\b"
@@ -52,6 +54,11 @@ class Statement:
     def quantities(self) -> tuple[Quantity, ...]:
         return analyse(self.text).quantities
 
+    def amounts_in(self, part: Span) -> list[Quantity]:
+        return [
+            it for it in self.quantities if it.form is Form.AMOUNT and part[0] <= it.start < part[1]
+        ]
+
     def parts(self, anchors: Sequence[Span]) -> list[Span]:
         """Divides the claim so that each anchor, such as a figure, gets the words about it."""
         if "respectively" in self.text:
@@ -65,6 +72,11 @@ class Statement:
             return part[0], lead_in.start(1)
         found = _RIVALS.search(self.text, start, part[1])
         return (part[0], found.start()) if found else part
+
+    def clause(self, span: Span, part: Span) -> Span:
+        """The part without the whole clauses that follow the one with `span` in it."""
+        later = (it.start for it in split_clauses(self.text, _NEW_CLAUSE) if it.start >= span[1])
+        return part[0], min(part[1], next(later, part[1]))
 
     def weights(self, part: Span, without: Iterable[Span] = ()) -> Weights:
         """1 for each term of the part, less for the others, and a little for each pair of terms."""

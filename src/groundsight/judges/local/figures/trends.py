@@ -8,7 +8,7 @@ from groundsight.core.claim import Span
 from groundsight.judges.local.figures.naming import Naming
 from groundsight.judges.local.figures.operations import FALLS, RISES
 from groundsight.judges.local.figures.outcomes import Outcome, agreed, grounds_of, shown
-from groundsight.judges.local.figures.sheets import Entry, Line, Sheet, period_of
+from groundsight.judges.local.figures.sheets import Entry, Sheet, period_of
 from groundsight.judges.local.figures.statements import Statement
 from groundsight.judges.local.figures.terms import Term, key_set, keys_of
 from groundsight.text.quantities import Form
@@ -63,21 +63,20 @@ def check_trends(statement: Statement, sheet: Sheet, labels: frozenset[str]) -> 
     is_axis = sheet.noun == "chart" and 2 * sum(
         it.amount is not None or not it.row.label for it in sheet.labels.entries.values()
     ) >= len(sheet.labels.entries)
-    if not is_dated and not is_axis:
+    if not is_dated and (not is_axis or _is_relation(statement)):
         return
     for cue, part in _cues(statement):
         if any(cue.key in line.keys for line in (*sheet.columns, *sheet.rows)):
             continue
         if _is_printed_change(statement, part, sheet):
             continue
-        part = statement.before_rivals(cue.end, part)
+        part = statement.clause(cue[1:], statement.before_rivals(cue.end, part))
         naming = Naming(sheet, statement.weights(part))
         columns = naming.best(it for it in sheet.columns if len(it.amounts) > 1)
         if not columns:
             return
         # In "loans rose to 445.67", the figure tells which line is meant better than the words do.
-        stated = {it.number for it in statement.quantities if part[0] <= it.start < part[1]}
-        printing = [it for it in columns if _prints(it, stated)]
+        printing = [it for it in columns if it.prints(statement.amounts_in(part))]
         columns = printing or columns
         is_named = columns[0] in naming.singled_out(columns)
         if len(columns) > 4 and naming.costs[columns[0]] > 0.2:
@@ -90,27 +89,26 @@ def check_trends(statement: Statement, sheet: Sheet, labels: frozenset[str]) -> 
         for column in (it for it in columns if not is_named or naming.score(it) >= least):
             series = [it for it in column.amounts if it.row.period is not None or not is_dated]
             series.sort(key=lambda it: it.row.period or 0)
-            if len(stretch := _stretch(series, statement, part, is_dated)) > 1:
+            if len(stretch := (_stretch if is_dated else _along_axis)(series, statement, part)) > 1:
                 found.append(_trend(stretch, statement, cue, part))
         yield from agreed(
             [it for it in found if it], naming.worth(naming.hits[columns[0]] | naming.title)
         )
 
 
+def _is_relation(statement: Statement) -> bool:
+    """In "speed falls as weight rises", only one of the two is a plotted line."""
+    cues = (cue for cue, _ in _cues(statement))
+    return any(
+        re.search(r"\b(?:as|with|when)\b", statement.text[: b.start]) for _, b in pairwise(cues)
+    )
+
+
 def _is_printed_change(statement: Statement, part: Span, sheet: Sheet) -> bool:
     """On a chart of changes, "up 3%" is one bar, and no trend from one bar to the next."""
-    changes = {
-        abs(it.number)
-        for it in statement.quantities
-        if it.direction and part[0] <= it.start < part[1]
-    }
+    changes = {abs(it.number) for it in statement.amounts_in(part) if it.direction}
     shares = (it for column in sheet.columns for it in column.amounts if it.is_share)
     return any(abs(it.value) in changes for it in shares if not it.cell.tolerance)
-
-
-def _prints(line: Line, numbers: set[float]) -> bool:
-    printed = (it.amount for it in line.amounts if it.amount and not it.cell.tolerance)
-    return any(it.number in numbers and not it.is_year and it.number > 12 for it in printed)
 
 
 def _cues(statement: Statement) -> list[tuple[Term, Span]]:
@@ -129,17 +127,20 @@ def _cues(statement: Statement) -> list[tuple[Term, Span]]:
     return list(zip(cues, statement.parts([it[1:] for it in cues]), strict=True))
 
 
-def _stretch(series: list[Entry], statement: Statement, part: Span, is_dated: bool) -> list[Entry]:
-    """The points of the period that the words give. A single year means from the one before."""
+def _along_axis(series: list[Entry], statement: Statement, part: Span) -> list[Entry]:
+    """The points between those that the words give, on an axis of numbers such as ages."""
     text = statement.quote(part)
-    if not is_dated:
-        numbers = {f"{it.number:g}" for it in statement.quantities if part[0] <= it.start < part[1]}
-        named = [n for n, it in enumerate(series) if it.row.label in numbers]
-        if len(named) == 1 and re.search(rf"\bat (?:age )?{series[named[0]].row.label}\b", text):
-            return series[max(0, named[0] - 1) : named[0] + 1]
-        if len(named) > 1:
-            return series[named[0] : named[-1] + 1]
-        return [] if named or _A_WHILE.search(text) else series
+    numbers = {f"{it.number:g}" for it in statement.amounts_in(part)}
+    named = [n for n, it in enumerate(series) if it.row.label in numbers]
+    if len(named) == 1 and re.search(rf"\bat (?:age )?{series[named[0]].row.label}\b", text):
+        return series[max(0, named[0] - 1) : named[0] + 1]
+    if len(named) > 1:
+        return series[named[0] : named[-1] + 1]
+    return [] if named or _A_WHILE.search(text) else series
+
+
+def _stretch(series: list[Entry], statement: Statement, part: Span) -> list[Entry]:
+    """The points of the period that the words give. A single year means from the one before."""
     if len({it.row.period for it in series}) < len(series):
         return []
     moments = [it for it in statement.quantities if it.form in (Form.YEAR, Form.DATE)]
@@ -156,7 +157,7 @@ def _stretch(series: list[Entry], statement: Statement, part: Span, is_dated: bo
     if len(places) > 1:
         return series[min(map(min, places)) : max(map(max, places)) + 1]
     if not places:
-        return [] if _A_WHILE.search(text) else series
+        return [] if _A_WHILE.search(statement.quote(part)) else series
     before = statement.text[: moments[0].start]
     if re.search(r"\b(?:since|after|from|than in|compared \w+)(?: the year)? \Z", before, re.I):
         return series[places[0][0] :]

@@ -7,13 +7,14 @@ from groundsight.judges.local.fitted import Features, Head
 from groundsight.text.english import word_set
 
 _UNREAD = word_set(
-    """words addition name item absent rough small stray year code measured only unlabelled untied unread
-    unplotted"""
+    """words addition name item absent rough small stray year code measured only unlabelled
+    untied unread unplotted"""
 )
 """Kinds whose failure may only mean that something was not read, so they contradict nothing."""
 _CALCULATED = ("computed", "derived", "equation", "count", "extreme", "comparison", "trend")
 _TABULAR = (*_CALCULATED, "lookup", "row", "misplaced", "miscomputed", "not computed")
 _CONCLUSIVE = ("differs", "miscomputed", "equation", "direction", "unit")
+_ORDERS = ("extreme", "comparison", "trend")
 _SLIGHT = ("words", "addition", "small", "stray")
 _SURE = 0.6
 
@@ -28,6 +29,8 @@ def features_of(outcomes: Sequence[Outcome]) -> Features:
         # Two figures that are each a little out of place have probably been swapped.
         adds = not it.holds and it.kind.startswith("misplaced")
         features[it.feature] = min(1.5, before + strength) if adds else max(strength, before)
+    if any(not it.holds and it.kind in _ORDERS and it.strength == 1 for it in outcomes):
+        features["sure order fails"] = 1.0
     missing = sum(it.strength for it in outcomes if it.kind == "words")
     return features | {"all words fails": min(1.0, missing / 2)} if missing else features
 
