@@ -70,7 +70,7 @@ def read_lines(lines: Sequence[Line], pixels: np.ndarray) -> Document:
     ticks = [tick for tick in found.ticks if tick in rest]
     rest = captioned(paired(without(rest, ticks), prose), prose)
     fields = fields_table(rest, prose)
-    pies = [Chart("pie", it) for it in fields if _are_shares(it)]
+    pies = [Chart("pie", it) for it in fields if _are_shares(it) and not found.charts]
     blocks = text_blocks([*rest, *found.loose, *ticks])
     return Document(tuple(blocks), (*tables, *([] if pies else fields)), (*found.charts, *pies))
 

@@ -110,6 +110,8 @@ def _fitted(figures: Sequence[Figure], is_logarithmic: bool) -> Axis | None:
                 best = fitting
     if not best or len(best) < 0.6 * (best[-1] - best[0] + 1):
         return None
+    if 2 * sum(20 < abs(figures[n].phrase.angle) < 70 for n in best) > len(best):
+        return None  # where a slanting label points is too unsure
     slope, intercept = np.polyfit(ys[best], values[best], 1)
     error = max(1.5 + 0.08 * figures[best[0]].phrase.size, np.ptp(ys[best]) / 150)
     return Axis(tuple(figures[n] for n in best), slope, intercept, is_logarithmic, error)
@@ -123,7 +125,10 @@ def _is_even(values: np.ndarray, is_logarithmic: bool) -> bool:
     counts = steps / steps.min()
     if is_logarithmic:
         return bool(values[0] - values[-1] >= 1 and counts.max() < 2.1)
-    return bool(abs(counts - counts.round()).max() < 0.06 and counts.mean() < 1.7)
+    # Three printed values may be evenly apart by chance, but are then seldom round.
+    places = values / steps.min() if len(values) == 3 else counts
+    is_round = abs(2 * places - (2 * places).round()).max() < 0.12
+    return bool(is_round and abs(counts - counts.round()).max() < 0.06 and counts.mean() < 1.7)
 
 
 def _snapped(axis: Axis, canvas: Canvas) -> Axis:

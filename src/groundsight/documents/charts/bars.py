@@ -50,7 +50,7 @@ def _read(
     free = without(canvas.phrases, ticks)
     stacks = recoloured(stacks)
     values = bar_values(canvas, base, stacks, axis, free)
-    if not values:
+    if not values or (axis and _hang(base, axis)):
         return None
     upright = canvas.upright or canvas
     words = without(upright.phrases, [*ticks, *values.used])
@@ -117,6 +117,7 @@ def _read(
         >= (0.85 if has_series else 0.65) * len(rows) - 0.5 * (len(rows) > 4)
         and (not canvas.upright or sum(map(bool, labels)) >= 0.9 * len(groups))
         and (bool(axis) or are_names(categories))
+        and (has_series or np.ptp([it.whole.top for it in stacks]) > 3)  # not each just 100%
     )
     if not is_sound and not (has_series and canvas.upright and values.used):
         return None
@@ -130,6 +131,11 @@ def _read(
         has_axis=bool(axis),
         is_sound=is_sound,
     )
+
+
+def _hang(base: float, axis: Axis) -> bool:
+    """Whether they stand neither at the axis's foot nor at zero, as the cells of a grid do."""
+    return base < axis.foot - axis.step and abs(axis.value(base)) > axis.tolerance(base, 4)
 
 
 def _cells(group: Sequence[Stack], values: Values, colours: Sequence[Colour]) -> list[Cell]:

@@ -11,6 +11,7 @@ import numpy as np
 from groundsight.documents.layout.paragraphs import as_one, runs_on
 from groundsight.documents.layout.phrases import YEAR, Phrase, joined, rows_of
 
+_YEARS = re.compile(r"(?:(?:1[89]|20)\d\d){2,}")
 _SHORT_PERIOD = re.compile(r"[A-Z][a-z]{2}(?:[-'’]\d\d)?|Q\d|['’]?\d+")
 
 
@@ -169,6 +170,13 @@ def _slanting(labels: Sequence[Phrase], places: Sequence[float]) -> list[Categor
 
 def _parted(phrase: Phrase, places: Sequence[float]) -> list[Phrase]:
     """Cuts neighbouring labels apart, where they were read as one line."""
+    if _YEARS.fullmatch(phrase.text):
+        years = re.findall("....", phrase.text)
+        edges = np.linspace(phrase.left, phrase.right, len(years) + 1).tolist()
+        return [
+            replace(phrase, text=year, left=left, right=right)
+            for year, (left, right) in zip(years, pairwise(edges), strict=True)
+        ]
     words = phrase.words
     is_uniform = len({word.text[0].isalpha() for word in words}) == 1
     if len(words) > 2 and is_uniform and all(_SHORT_PERIOD.fullmatch(w.text) for w in words):

@@ -12,7 +12,7 @@ from groundsight.documents.charts.categories import Category, categories_below, 
 from groundsight.documents.charts.figures import Figure, figures_in
 from groundsight.documents.charts.legends import Key, coloured_labels, named
 from groundsight.documents.charts.series import Reading, plot_of
-from groundsight.documents.charts.traces import Trace, traces_in
+from groundsight.documents.charts.traces import Trace, outline_in, traces_in
 from groundsight.documents.layout.paragraphs import as_one, paragraphs_of
 from groundsight.documents.layout.phrases import YEAR, Phrase, joined, rows_of, without
 from groundsight.documents.parts import Cell, Row
@@ -104,12 +104,8 @@ def _read(
     ]
     keys = [key for key in keys if len(without(near, [key.label])) < len(near)]
     legend = [key.swatch for key in keys if key.swatch and key.swatch.width > key.label.size / 4]
-    traces, is_tangled = traces_in(canvas, plot, [*canvas.phrases, *legend])
-    traces = [it for it in traces if np.percentile(it.heights, 25) < 0.6 * canvas.size]  # bars
-    names = _names(traces, keys, near, canvas)
-    if len(traces) > 1 or is_tangled:  # a line that nothing names could be taken for another
-        traces = [trace for trace, name in zip(traces, names, strict=True) if name]
-        names = [name for name in names if name]
+    outline = axis and outline_in(canvas, plot, axis.foot)
+    traces, names = ([outline], [None]) if outline else _lines(canvas, plot, legend, keys, near)
     if not traces or len(categories) < 2:
         return None
     if not any(label.is_level for label in labels):
@@ -139,6 +135,22 @@ def _read(
     edges = (plot.left, plot.top + canvas.size, plot.right, plot.bottom)
     series = [key.label.text if key else "" for key in names]
     return Reading("line", series, rows, used, plot_of(canvas, edges, [*ticks, *labels]))
+
+
+def _lines(
+    canvas: Canvas,
+    plot: Region,
+    legend: Sequence[Region],
+    keys: Sequence[Key],
+    near: Sequence[Phrase],
+) -> tuple[list[Trace], list[Key | None]]:
+    traces, is_tangled = traces_in(canvas, plot, [*canvas.phrases, *legend])
+    traces = [it for it in traces if np.percentile(it.heights, 25) < 0.6 * canvas.size]  # not bars
+    names = _names(traces, keys, near, canvas)
+    if len(traces) > 1 or is_tangled:  # a line that nothing names could be taken for another
+        traces = [trace for trace, name in zip(traces, names, strict=True) if name]
+        names = [name for name in names if name]
+    return traces, names
 
 
 def _names(

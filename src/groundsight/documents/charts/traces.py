@@ -1,7 +1,7 @@
 """Follows the lines of a line chart, each by its colour."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -80,6 +80,32 @@ def traces_in(
     if found[1]:  # pale colours lie close together
         found = max(found, _followed(pixels, ink, is_ink, offset, _NARROW), key=lambda f: len(f[0]))
     return found
+
+
+def outline_in(canvas: Canvas, plot: Region, base: float) -> Trace | None:
+    """The upper edge of an area that is filled from the axis up, as in an area chart."""
+    rows, columns = window(replace(plot, bottom=base - 3))
+    pixels = canvas.ungridded[rows, columns].astype(int)
+    if min(pixels.shape[:2]) < 20:
+        return None
+    # The plot's ground may be tinted, and then the page's shows above it.
+    tops = (pixels[0], pixels[len(pixels) // 8], canvas.pixels[0])
+    grounds = [it for it in map(typical, tops) if np.ptp(it) <= GREY and min(it) > 200]
+    is_filled = np.ones(pixels.shape[:2], dtype=np.uint8)
+    for ground in grounds:
+        is_filled &= strongest(abs(pixels - np.array(ground))) > 25
+    is_filled = cv2.morphologyEx(is_filled, cv2.MORPH_OPEN, np.ones((1, 7)))
+    heights = is_filled[::-1].argmin(axis=0)
+    xs = np.flatnonzero(heights > 2)
+    if not grounds or len(xs) < 0.75 * len(heights) or len(xs) < 0.98 * np.ptp(xs):
+        return None
+    colour = typical(pixels[-1, xs])
+    is_one_colour = (strongest(abs(pixels[-1, xs] - np.array(colour))) < 25).mean() > 0.9
+    is_clear_above = is_filled.sum() < 1.15 * heights.sum()  # unlike a shaded plot with a grid
+    if np.ptp(heights[xs[3:-3]]) < 5 or not is_one_colour or not is_clear_above:
+        return None
+    ys = rows.start + len(pixels) - heights[xs]
+    return Trace(colour, xs + columns.start + 0.5, ys.astype(float), np.ones(len(xs)))
 
 
 def _followed(

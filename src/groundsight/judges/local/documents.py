@@ -51,10 +51,7 @@ class Computed:
 
     @cached_property
     def overlap(self) -> Features:
-        return overlap(self.claim, self.excerpt) | {
-            "unsaid": self.features.get("words fails", 0),
-            "looked up": self.features.get("lookup holds", 0),
-        }
+        return {**overlap(self.claim, self.excerpt), "unsaid": self.features.get("words fails", 0)}
 
     @property
     def pair(self) -> Pair:
@@ -76,7 +73,7 @@ class Computed:
         An entailment model also denies a claim beside a line about something else.
         """
         terms = words(self.claim).terms
-        is_borne_out = self.overlap["looked up"] > 0.9 and not self.overlap["unsaid"]
+        is_borne_out = self.features.get("lookup holds", 0) > 0.9 and not self.overlap["unsaid"]
         return len(terms & words(text).terms) >= _ABOUT_THE_SAME * len(terms) and not is_borne_out
 
 
@@ -104,7 +101,6 @@ def final_features(odds: float, shared: Features, inference: Inference | None) -
     return features | {
         "entailment": entailment,
         "contradiction": contradiction,
-        "overruled": contradiction * shared["looked up"],
         "quoting fails": doubt * shared["pairs"],
         "adding fails": doubt * shared["unsaid"],
     }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from groundsight.core.claim import Span
-from groundsight.judges.local.figures.equations import check_equations
+from groundsight.judges.local.figures.equations import check_changes, check_equations
 from groundsight.judges.local.figures.evidence import Evidence
 from groundsight.judges.local.figures.matching import Figure
 from groundsight.judges.local.figures.outcomes import MISSING, Outcome
@@ -34,7 +34,7 @@ def check_amounts(
         for it in statement.quantities
         if it.form is Form.AMOUNT
     ]
-    equations = list(check_equations(statement, figures))
+    equations = [*check_equations(statement, figures), *check_changes(statement, figures)]
     yield from equations
     figures = [
         it
@@ -55,9 +55,9 @@ def check_amounts(
     earlier = [
         Figure(it, statement.lead_in[it.start : it.end])
         for it in analyse(statement.lead_in).quantities[::-1]
-        if it.form is Form.AMOUNT
+        if it.form is Form.AMOUNT and not _SAYS_PER.search(statement.lead_in[: it.start])
     ]
-    found = {search.figure: search.outcome([], {}) for search in searches}
+    found = {search.figure: search.outcome([], []) for search in searches}
     for search in searches:
         figure = search.figure
         is_denied = analyse(statement.text).is_denied(figure.quantity)
@@ -69,8 +69,9 @@ def check_amounts(
             printed = [it for it in figures if found[it].kind not in _UNFOUND]
             nearest = sorted(printed, key=lambda it: abs(it.span[0] - figure.span[0]))
             others = [it for it in searches if it.figure.value != figure.value]
-            claimed = {place: score for it in others for place, score in it.places.items()}
-            outcome = search.outcome([*nearest, *earlier], claimed)
+            stated = {it.text for it in figures}
+            before = [it for it in earlier if it.text not in stated]
+            outcome = search.outcome([*nearest, *before], others)
         yield outcome
 
 

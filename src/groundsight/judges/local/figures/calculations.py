@@ -94,8 +94,8 @@ class Calculator:
             yield self._scored(MEAN, entries, unnamed)
         parts = [it for it in lines if not it.is_total]
         for count in (n for n in range(2, len(parts)) if f"top {n}" in self._naming.weights):
-            top = sorted((cells[it] for it in parts), key=lambda it: -it.value)[:count]
-            yield self._scored(SUM, tuple(top), -_TOP)
+            ranked = sorted((it for it in parts if not it.is_rest), key=lambda it: -cells[it].value)
+            yield self._scored(SUM, tuple(cells[it] for it in ranked[:count]), -_TOP)
         if self._is_percent and len(parts) > 1:
             for part in parts[:2]:
                 whole = [it for it in lines if it.is_total]
@@ -203,7 +203,9 @@ class Calculator:
             cost += costs[1] if is_many else sum(costs)
         cost = cost / len(cells) + _UNNAMED_OPERAND * unnamed
         if operation is not LOOKUP:
-            cost += _CUED if self._cue(operation) else _UNCUED
+            # "Spain and Italy add 19%" needs no word for a sum.
+            is_listed = operation is SUM and not unnamed and self._are_listed(entries)
+            cost += _CUED if self._cue(operation) or is_listed else _UNCUED
         if operation is SUM and naming.worth(self._cue(MEAN)) >= 1:  # "the average total"
             cost += 1
         is_share = self._is_share(entries[0])
@@ -241,6 +243,11 @@ class Calculator:
         is_other = any(len(it) == 2 and it[1].isdecimal() and it[1] not in hits for it in label)
         is_named = (naming.worth(hits) > 0.3 and not is_other) or cell in self._extremes
         return is_named or cell.row.is_total or len(cell.column.entries) == 1
+
+    def _are_listed(self, entries: Sequence[Entry]) -> bool:
+        rows, naming = {it.row for it in entries}, self._naming
+        is_named = all(naming.hits[it] & naming.own and not it.period for it in rows)
+        return len(rows) == len(entries) and is_named
 
     def _is_share(self, entry: Entry) -> bool:
         """Charts and slides often leave the per cent sign out."""

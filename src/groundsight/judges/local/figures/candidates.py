@@ -157,7 +157,7 @@ def _lookup(
         (figure.quantity.measure or figure.quantity.decimals) and entry.is_count
     )
     is_comparable &= not (figure.is_percent and abs(printed.value) > 100 and not entry.is_share)
-    is_comparable &= len(entry.keys) < 4
+    is_comparable &= len(entry.keys) < 4 and not entry.is_code
     is_same = figure.has_digits_of(printed)
     if entry.cell.tolerance:
         is_same = abs(figure.quantity.number - printed.number) <= entry.cell.tolerance

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from groundsight.core.claim import Span
 from groundsight.judges.local.figures.naming import Naming
-from groundsight.judges.local.figures.sheets import Entry, Line, Sheet
+from groundsight.judges.local.figures.sheets import Entry, Line, Sheet, period_of
 from groundsight.judges.local.figures.statements import Statement
 from groundsight.judges.local.figures.terms import ORDINALS, key_set
 from groundsight.text.quantities import Form, Quantity
@@ -143,9 +143,10 @@ class Selection:
         whole = [
             it
             for it in met
-            if keys == it.keys or (keys in it.row.header_keys and it.column.index < 0)
+            if keys == it.keys
+            or (it.column.index < 0 and keys in (*it.row.header_keys, _undated(it.keys)))
         ]
-        is_number = len(keys) == 1 and keys[0][0].isdigit()
+        is_number = keys[0][0].isdigit() and keys[1:] in ((), ("percent",))
         is_year = is_number and len(keys[0]) == 4
         telling = set(keys) - self._headers - _VAGUE
         if whole and self.statement.quote(span) in ("Other", "Others"):
@@ -178,6 +179,13 @@ def by_column(conditions: Iterable[Condition]) -> list[list[Condition]]:
         else:
             groups.append([it])
     return groups
+
+
+def _undated(keys: tuple[str, ...]) -> tuple[str, ...]:
+    """A label such as "Argo (2013)" is given in full without its year."""
+    return (
+        keys[:-1] if len(keys) > 1 and period_of(keys[-1:]) and not period_of(keys[:-1]) else keys
+    )
 
 
 def _is_ranked(column: Line) -> bool:

@@ -9,6 +9,7 @@ from groundsight.judges.local.figures import operations
 from groundsight.judges.local.figures.matching import Figure
 from groundsight.judges.local.figures.outcomes import Outcome, written
 from groundsight.judges.local.figures.statements import Statement
+from groundsight.text.quantities import Bound
 
 _OPERATOR = re.compile(r"(\)*) ?(?:([+×*÷/−]|[x–-](?= )|plus|minus)) ?(\(*)")
 _SIGNS = {"plus": "+", "x": "×", "*": "×", "/": "÷", "minus": "−", "-": "−", "–": "−"}
@@ -16,6 +17,11 @@ _EQUALS = re.compile(
     r"\)* ?(?:[=≈]|equals|gives|makes|is)(?: (?:about|roughly|approximately|around))? ?~?"
 )
 _EXPLAINS = re.compile(r"(?: [a-z]+){0,3} ?[(=:] ?\(*")
+_SETS_AGAINST = re.compile(r"\b(?:to|from|versus|vs|against|compared)\b")
+_NAMES_CHANGE = re.compile(
+    r"(?:,| [—–]) (?:up|down|an? (?:difference|gap|lead|gain|rise|increase|drop|fall|decline"
+    r"|decrease) of)(?: about| roughly)? \Z"
+)
 _MOST_OPERANDS = 7
 
 Derived = tuple[operations.Operation, Sequence[Figure], float]
@@ -63,6 +69,36 @@ def _equation(operands: Sequence[Figure], gaps: list[str], result: Figure) -> It
     said = f"{formula} = {written(true, decimals)}{'%' * result.is_percent}"
     reason = f"{said}." if holds else f"{said}, not {result.text}."
     yield Outcome("equation", holds, 1, result.span, reason)
+
+
+def check_changes(statement: Statement, figures: Sequence[Figure]) -> Iterator[Outcome]:
+    """In "from 17% to 24%, up 9 points", the change must be that of the two figures before it."""
+    for first, second, change in zip(figures, figures[1:], figures[2:], strict=False):
+        between, after = (
+            statement.text[a.span[1] : b.span[0]] for a, b in ((first, second), (second, change))
+        )
+        kinds = {
+            (it.quantity.measure, it.quantity.unit, it.quantity.scale) for it in (first, second)
+        }
+        is_exact = all(it.quantity.bound is Bound.EXACT for it in (first, second))
+        if not (_SETS_AGAINST.search(between) and _NAMES_CHANGE.search(after)):
+            continue
+        if len(kinds) > 1 or not is_exact or change.is_open or change.text.isalpha():
+            continue
+        low, high = sorted((first, second), key=lambda it: it.value)
+        gap, slack = high.value - low.value, (first.quantity.step + second.quantity.step) / 2
+        growths = [100 * gap / abs(it.value) for it in (first, second) if it.value]
+        readings = [(gap, slack)] + [
+            (it, it * slack / (gap or 1)) for it in growths if change.is_percent
+        ]
+        is_gap = change.is_percent == first.is_percent or change.quantity.measure in (
+            "points",
+            None,
+        )
+        if is_gap and not any(change.fits(it, (None, 1), (), slack) for it, slack in readings):
+            true = written(gap / first.quantity.scale)
+            reason = f"The answer's own figures give {high.text} − {low.text} = {true}"
+            yield Outcome("equation", False, 1, change.span, f"{reason}, not {change.text}.")
 
 
 def _evaluate(values: Sequence[float], tokens: Sequence[tuple[str, str, str]]) -> float:

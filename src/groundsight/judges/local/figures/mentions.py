@@ -94,11 +94,21 @@ def _is_same_moment(said: Quantity, printed: Quantity) -> bool:
     return agrees(said, printed)
 
 
-def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
-    """Runs of words that neither the evidence nor the question has."""
+def _unfound_terms(statement: Statement, evidence: Evidence) -> list[Term]:
+    """Those that might name something, and that neither the evidence nor the question has."""
     asked = set(keys_of(statement.question))
+
+    def is_found(term: Term) -> bool:
+        word = squashed(statement.quote(term[1:]))
+        is_printed = evidence.spellings.of(term.key) in evidence.spellings.keys
+        return is_printed or term.key in asked or (len(word) > 3 and word in evidence.letters)
+
+    return [term for term in _naming_terms(statement) if not is_found(term)]
+
+
+def _naming_terms(statement: Statement) -> list[Term]:
     figures = [(it.start, it.end) for it in statement.quantities]
-    terms = [
+    return [
         term
         for term in statement.terms
         if not term.is_number
@@ -108,19 +118,18 @@ def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
         and not any(start <= term.start < end for start, end in figures)
     ]
 
-    def is_missing(term: Term) -> bool:
-        word = squashed(statement.quote(term[1:]))
-        is_printed = evidence.spellings.of(term.key) in evidence.spellings.keys
-        return not (is_printed or term.key in asked or (len(word) > 3 and word in evidence.letters))
 
-    found = [term for term in terms if not is_missing(term)]
+def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
+    """Runs of words that were not found."""
+    terms, unfound = _naming_terms(statement), _unfound_terms(statement, evidence)
+    found = [term for term in terms if term not in unfound]
     for clause in _additions(statement.text):
         own = [term for term in terms if clause[0] <= term.start < clause[1]]
         lacking = [term for term in own if term not in found]
         if len(lacking) >= 2 and len(lacking) >= 0.6 * len(own) and len(own) < len(terms):
             span = lacking[0].start, lacking[-1].end
             yield _outcome("addition", False, min(1, len(lacking) / 3), span, statement)
-    for missing, group in groupby(terms, is_missing):
+    for missing, group in groupby(terms, unfound.__contains__):
         run = list(group) if missing else []
         names = [term for term in run if _is_name(term, statement.text)]
         if run and _is_item((run[0].start, run[-1].end), statement.text, found):

@@ -29,9 +29,9 @@ class Naming:
             self._name_previous(sheet.rows)
         self.own = frozenset(key for key, weight in self.weights.items() if weight >= 1)
         """The words that stand nearest, and are not borrowed from before or after."""
-        # A year in the title of a table of two years does not make every column that year's.
-        periods = (hits for line, hits in self.hits.items() if line.period is not None)
-        self.title = (self._said & sheet.title_keys).difference(*periods)
+        # A year or a row that the title mentions does not become every cell's.
+        labels = (hits for it, hits in self.hits.items() if it.period or it in sheet.rows)
+        self.title = (self._said & sheet.title_keys).difference(*labels)
         self.costs = {line: self._cost(line) for line in self.hits}
         for lines in (sheet.rows, sheet.columns):
             for line in self._passed_over(lines):
@@ -108,7 +108,7 @@ class Naming:
     def _passed_over(self, lines: Sequence[Line]) -> list[Line]:
         """Those that only borrowed words name, where the nearest words name another in full."""
         if not any(
-            self.hits[it] & self.own and self._unsaid(it.header_keys[-1]) < 0.7
+            self.hits[it] & self.own and self._unsaid(it.name_keys) < 0.7
             for it in lines
             if it.headers
         ):
@@ -120,7 +120,7 @@ class Naming:
         is_row = line.index >= 0 and self.sheet.rows[line.index :][:1] == [line]
         levels = line.header_keys
         groups = [key for keys in levels[:-1] for key in keys]
-        own = levels[-1] if levels else ()
+        own = line.name_keys
         if not is_row:
             return _UNSAID_LABEL / 2 * self._unsaid([*groups, *own])
         return _UNSAID_LABEL * self._unsaid(own) + _UNSAID_GROUP * self._unsaid(groups)

@@ -39,18 +39,25 @@ _THAN = re.compile(r"\b(?:than|compared)\b")
 _NO_RIVAL = re.compile(
     r" than (?:doubl|tripl|half|twice)| (?:at|with)\b|(?:(?<=above)|(?<=below)) \W?(?!\d{4}\b)\d"
 )
+_WORKED_OUT = r"(?:gap|difference|jump|drop|increase|decrease|decline|fall|rise|swing)\b"
+_OF_NO_COLUMN = re.compile(rf" (?:\w+ )?{_WORKED_OUT}")
+_NO_COLUMN_IS = re.compile(rf"\b(?:{_WORKED_OUT} (?:is|was)(?: the)?|next) \Z")
 _PLACES = key_set("rank position pos place seed finish")
 
 
 def check_extremes(selection: Selection) -> Iterator[Outcome]:
-    cues = _cues(_EXTREME, selection)
+    text, cues = selection.statement.text, _cues(_EXTREME, selection)
     parts = selection.statement.parts([cue.span() for cue in cues])
     for cue, part in zip(cues, parts, strict=True):
-        part = _before_rivals(selection.statement.text, cue.end(), part)
+        part = _before_rivals(text, cue.end(), part)
+        if selection.within(clause := selection.statement.clause(cue.span(), part)):
+            part = clause
         columns, named = _measures(selection, part, cue)
         conditions = selection.within(part)
+        if _OF_NO_COLUMN.match(text, cue.end()) or _NO_COLUMN_IS.search(text, 0, cue.start()):
+            continue
         if cue[0].lower() == "most" and not re.search(
-            r"\b(?:the|is|are|was|were) \Z", selection.statement.text[: cue.start()]
+            r"\b(?:the|is|are|was|were) \Z", text[: cue.start()]
         ):
             continue  # more than half, which is no ranking
         if selection.sheet.is_uniform:
@@ -65,7 +72,10 @@ def check_extremes(selection: Selection) -> Iterator[Outcome]:
         if not selection.statement.amounts_in(part):
             conditions = _subjects(conditions, cue)
         found = [_extreme(selection, cue, conditions, column) for column in columns if conditions]
-        yield from agreed([it for it in found if it], named)
+        # With a row and a column both named, the claim may rank along either.
+        is_open = len(columns) == 1 and selection.sheet.has_like_columns
+        for it in agreed([it for it in found if it], named):
+            yield replace(it, strength=0.8 * it.strength) if is_open and not it.holds else it
 
 
 def _subjects(conditions: Sequence[Condition], cue: re.Match[str]) -> list[Condition]:
@@ -116,14 +126,15 @@ def _extreme(
     everyone = ranked(selection.sheet.rows)
     if not subjects or len(subjects) == len(everyone) or (cue["place"] and column.keys & _PLACES):
         return None
-    pools = [everyone]
+    pools = [everyone, [it for it in everyone if not it.row.is_rest]]
     pools += [ranked(selection.rows(it for it in conditions if it not in g)) for g in groups]
     pools = [pool for pool in pools if len(pool) > max(nth, len(subjects)) and subjects[0] in pool]
     if not pools:
         return None
     subject = subjects[0]
     met = next((pool for pool in pools if _is_level(subject, pool[nth])), None)
-    winner = subject if met else pools[0][nth]
+    named = next((it for it in pools if not any(cell.row.is_rest for cell in it)), pools[0])
+    winner = subject if met else (named if pools[0][nth].row.is_rest else pools[0])[nth]
     if not winner.row.label and not any(it.is_whole for it in conditions):
         return None  # the label that was not read may be the one meant
     holds = bool(met) != selection.statement.denies((max(0, cue.start() - 25), cue.start()))
@@ -133,7 +144,8 @@ def _extreme(
         f"The {selection.sheet.noun}'s {place}{'highest' if sign > 0 else 'lowest'} value{what}"
     )
     reason += " among the rows named" * bool(met and len(met) < len(everyone))
-    reason += ", totals aside," * any(row.is_total for row in selection.sheet.rows)
+    is_passed = winner is not everyone[nth] and not met
+    reason += ", totals aside," * (is_passed or any(it.is_total for it in selection.sheet.rows))
     reason += f" is {_with_label(winner)}" + ("." if met else f", not {_with_label(subject)}.")
     strength = 1.0 if not met or len(met) == len(everyone) else 0.6
     strength *= 1 if any(it.is_whole for it in conditions) else 0.7

@@ -1,8 +1,8 @@
 """Finds the cell, calculation or sentence that one figure of a claim stands for."""
 
-import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 
 from groundsight.core.claim import Span
 from groundsight.judges.local.figures import operations
@@ -64,7 +64,7 @@ class Search:
         after = statement.text[figure.span[1] :]
         if figure.is_percent and re.match(r" of (?:the |all |its )?(?:\S{1,3} ?)?\d", after):
             weights["share"] = 1.0
-        if _ADDED_UP.match(after):
+        if _ADDED_UP.match(after) or re.search(r"(?i)\badd(?:ing|s|ed)? up\b", before):
             weights["total"] = 1.0
         self._is_level = bool(_LEVEL.search(before))
         namings = sorted((Naming(it, weights) for it in evidence.sheets), key=lambda it: -it.reach)
@@ -80,13 +80,13 @@ class Search:
         self._printed = [it for it in self._candidates if self._is_printed(it)]
         self._match = self._first_match(self._candidates)
 
-    def outcome(self, stated: Sequence[Figure], claimed: Mapping[object, float]) -> Outcome:
-        """`claimed` has the `places` of the claim's other figures."""
-
-        def is_taken(it: Candidate) -> bool:
-            return not it.fits and claimed.get(it.place, -math.inf) > it.score - _TIE
-
-        rivals = [it for it in self._candidates if it.is_comparable and not is_taken(it)]
+    def outcome(self, stated: Sequence[Figure], others: Sequence["Search"]) -> Outcome:
+        """`others` are the searches for the claim's other figures."""
+        rivals = [
+            it
+            for it in self._candidates
+            if it.is_comparable and (it.fits or not any(s._keeps(it, self) for s in others))
+        ]
         match = self._match
         if confused := self._in_other_unit():
             return self._outcome("unit", False, 1, confused)
@@ -106,20 +106,31 @@ class Search:
             return self._outcome("differs", False, _sureness(derived[0], derived), derived[0])
         return self._misplaced(match, rivals) if match else self._missing(rivals)
 
-    @property
-    def places(self) -> dict[object, float]:
-        """The cells that have the figure and that its words name about as well as any, with scores.
+    def _keeps(self, wanted: Candidate, other: "Search") -> bool:
+        """Whether this figure stands in the place that the other's words name, and belongs there.
 
-        What it surely stands for is no other figure's, whatever that one's words.
+        Two figures have changed places only if neither is content where it is.
         """
-        lookups = [it for it in self._candidates if it.kind == "lookup"]
-        named = (it for it in lookups if it.fits and it.score > lookups[0].score - 0.5)
-        places = {it.place: it.score for it in named}
-        match, alone = self._match, self.outcome([], {})
-        is_sure = match and alone.kind == match.kind and alone.strength > 0.5
-        if match and match.place and is_sure and all(map(self._is_named, match.entries)):
-            places[match.place] = math.inf
-        return places
+        own = self._scores.get(wanted.place)
+        if wanted.place not in self._fitting or own is None:
+            return False
+        theirs = other._match
+        if theirs is None or theirs.place not in self._scores:
+            return own > wanted.score - _TIE or own > self._best - _TIE
+        advantage = own - self._scores[theirs.place]
+        return advantage > 0.1 or (advantage > -0.1 and wanted.score - theirs.score < 0.7)
+
+    @cached_property
+    def _scores(self) -> dict[object, float]:
+        return {it.place: it.score for it in self._candidates[::-1] if it.place}
+
+    @cached_property
+    def _fitting(self) -> set[object]:
+        return {it.place for it in self._printed}
+
+    @cached_property
+    def _best(self) -> float:
+        return max(self._scores.values())
 
     def _first_match(self, candidates: Sequence[Candidate]) -> Candidate | None:
         """The best named that agrees, unless so many results were tried that one had to."""
@@ -214,7 +225,7 @@ class Search:
             return True
         naming = self._namings[rival.entries[0].sheet]
         lines = {line for it in rival.entries for line in (it.row, it.column)}
-        if naming.unexplained(lines, self._labels):
+        if naming.unexplained(lines, self._labels if rival.kind == "lookup" else frozenset()):
             return False
         return rival.kind != "lookup" or self._calculators[naming.sheet].names(rival.entries[0])
 
@@ -237,7 +248,7 @@ class Search:
             and self._printed[0].score > 0.5
         ):
             return 0.0
-        if not any(it.row is cell.row or it.column is cell.column for it in others):
+        if not any(it.column is cell.column or _are_alike(it, cell) for it in others):
             return 0.0
         if self.figure.is_open or (
             not any(it.is_same for it in self._printed) and not cell.cell.tolerance
@@ -258,11 +269,22 @@ class Search:
             if sureness > 0.6 and (best.kind != "text" or said.measure) and self._is_meant(best):
                 kind = "measured" if best.is_measured else "differs"
                 return self._outcome(kind, False, sureness, best)
+        if not is_small and (row := self._unread_row()):
+            reason = f"“{figure.text}” was not found, and no value could be read for “{row}”."
+            return Outcome("unplotted", False, 1, figure.span, reason)
         is_rough = said.bound is not Bound.EXACT or not re.search(r"\d", figure.text)
         is_rough |= any(it.is_measured for it in rivals[:1])
         reason = f"“{figure.text}” was not found in the evidence, or worked out from it."
         kind = "small" if is_small else "rough" if is_rough else "absent"
         return Outcome(kind, False, 1, figure.span, reason)
+
+    def _unread_row(self) -> str | None:
+        """The label of the chart's row that the words name, if it was read without its value."""
+        for naming in (it for it in self._namings.values() if it.sheet.noun == "chart"):
+            row = naming.best(naming.sheet.rows)[0]
+            if naming.hits[row] & naming.own and not row.amounts:
+                return row.label
+        return None
 
     def _outcome(self, kind: str, holds: bool, strength: float, found: Candidate) -> Outcome:
         grounds = found.grounds()
@@ -273,7 +295,9 @@ class Search:
                 "direction", False, strength, self._direction(), found.reversal(), grounds
             )
         # A result that fits though nobody asked for it is support, but no explanation.
-        is_told = not holds or (found.is_comparable and not self.figure.is_small_word)
+        is_told = not holds or (
+            found.is_comparable and not (self.figure.is_small_word or self.figure.is_open)
+        )
         reason = found.reason(None if holds else self.figure.text) if is_told else None
         return Outcome(kind, holds, strength, self.figure.span, reason, grounds)
 
@@ -286,6 +310,13 @@ class Search:
         return min(
             words, key=lambda it: min(abs(it[1] - start), abs(it[0] - end)), default=(start, end)
         )
+
+
+def _are_alike(first: Entry, second: Entry) -> bool:
+    """Whether two cells of one row could be mistaken, as a sample and its margin could not."""
+    units = {it.unit[0] for it in (first, second)}
+    small, large = sorted(abs(it.value) for it in (first, second))
+    return first.row is second.row and (len(units) == 1 or large < 10 * small)
 
 
 def _is_tied(cell: Candidate, ranked: Sequence[Candidate]) -> bool:

@@ -26,6 +26,9 @@ _TOTAL = re.compile(
 _DURATION = re.compile(r"\+? ?(?:(\d+) ?: ?)?(\d+) ?: ?(\d\d(?:\.\d+)?)")
 _PERCENT = re.compile(r"(?<![\d.])%|percent", re.I)
 _ASIDE = re.compile(r"\(\w\)")
+_NOTE = re.compile(r"(?<=\w) ?\((?:n ?=|refer|see|note)[^)]*\)", re.I)
+_REST = re.compile(r"(?:all )?others?\b|rest of\b|remain(?:der|ing)\b", re.I)
+_CODE = re.compile(r"0\d{3,}|\d{9,}")
 _COUNTS = frozenset(keys_of("quantity items count"))
 _MONTH_KEYS = keys_of(" ".join(MONTHS))
 
@@ -46,6 +49,16 @@ class Line:
     @cached_property
     def header_keys(self) -> tuple[tuple[str, ...], ...]:
         return tuple(keys_of(_ASIDE.sub("", header)) for header in self.headers)
+
+    @cached_property
+    def name_keys(self) -> tuple[str, ...]:
+        """Those of its last header, without a note such as "(n = 685)" that nobody repeats."""
+        return keys_of(_NOTE.sub("", _ASIDE.sub("", self.headers[-1]))) if self.headers else ()
+
+    @cached_property
+    def is_rest(self) -> bool:
+        """Whether it gathers what is too small to be named, and so is in no ranking."""
+        return bool(self.headers and _REST.match(self.headers[-1]))
 
     @cached_property
     def keys(self) -> frozenset[str]:
@@ -132,12 +145,17 @@ class Entry:
         return (
             stated_unit(_ASIDE.sub("", self._headings) if self.cell.box else self._headings)
             or stated_unit(f"({self.sheet.table.unit})")
+            or (self.sheet.noun == "chart" and stated_unit(f"({self._headings})"))
             or (None, 1)
         )
 
     @property
     def is_total(self) -> bool:
         return self.row.is_total or self.column.is_total or "total" in self.label.lower()
+
+    @property
+    def is_code(self) -> bool:
+        return bool(_CODE.fullmatch(self.cell.text))
 
     @property
     def is_count(self) -> bool:

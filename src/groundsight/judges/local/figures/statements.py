@@ -74,13 +74,14 @@ class Statement:
         return (part[0], found.start()) if found else part
 
     def clause(self, span: Span, part: Span) -> Span:
-        """The part without the whole clauses that follow the one with `span` in it."""
-        later = (it.start for it in split_clauses(self.text, _NEW_CLAUSE) if it.start >= span[1])
-        return part[0], min(part[1], next(later, part[1]))
+        """As much of the part as is in the clause that has `span` in it."""
+        starts = [it.start for it in split_clauses(self.text, _NEW_CLAUSE)]
+        start = max([part[0], *(it for it in starts if it <= span[0])])
+        return start, min([part[1], *(it for it in starts if it >= span[1])])
 
     def weights(self, part: Span, without: Iterable[Span] = ()) -> Weights:
         """1 for each term of the part, less for the others, and a little for each pair of terms."""
-        left_out = list(without)
+        left_out = [*without, *(it.span() for it in _YEAR_BEFORE.finditer(self.text))]
         own = [
             (term, _EARLIER if term.end <= part[0] else _LATER if term.start >= part[1] else 1.0)
             for term in self.terms

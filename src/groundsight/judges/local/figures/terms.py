@@ -20,7 +20,8 @@ _STOP = english.word_set(
     """a an the and or but of to in on at by for with from as is are was were be been being it its
     this that these those he she they them his her their we our you your i my has have had do does
     did will would can could might should there which who whom whose what when where how why than
-    then also such into about s t so if while each both between during answer much many within"""
+    then also such into about s t so if while each both between during answer much many within
+    d ll re ve don doesn didn isn aren wasn weren hasn haven"""
 )
 ORDINALS = (
     "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",

@@ -13,7 +13,7 @@ _UNREAD = word_set(
 """Kinds whose failure may only mean that something was not read, so they contradict nothing."""
 _CALCULATED = ("computed", "derived", "equation", "count", "extreme", "comparison", "trend")
 _TABULAR = (*_CALCULATED, "lookup", "row", "misplaced", "miscomputed", "not computed")
-_CONCLUSIVE = ("differs", "miscomputed", "equation", "direction", "unit")
+_CONCLUSIVE = ("differs", "miscomputed", "equation", "direction", "unit", "sure order")
 _ORDERS = ("extreme", "comparison", "trend")
 _SLIGHT = ("words", "addition", "small", "stray")
 _SURE = 0.6
@@ -58,7 +58,9 @@ def rests_on_table(outcomes: Sequence[Outcome]) -> bool:
 def faults_by_weight(outcomes: Sequence[Outcome], head: Head) -> list[Outcome]:
     """The failure that weighs most, and others nearly as weighty."""
     weights = {
-        it: -head.weights.get(it.feature, 0) * it.strength for it in outcomes if not it.holds
+        it: max(-head.weights.get(it.feature, 0), 0.05 * (it.kind == "words")) * it.strength
+        for it in outcomes
+        if not it.holds
     }
     ranked = sorted(weights, key=weights.__getitem__, reverse=True)
     return [it for it in ranked if weights[it] > 0 and weights[it] >= 0.8 * weights[ranked[0]]]
