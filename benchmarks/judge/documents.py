@@ -144,7 +144,7 @@ def regress(learned, features, prior, pull):
 def final_inputs(example, code):
     """None for a claim that needs the entailment model and was not put to it."""
     odds = code_odds(code[example.domain], example.features)
-    if is_settled(odds, example.is_proven):
+    if is_settled(odds, example.features, example.is_proven):
         return final_features(odds, example.overlap, None)
     return example.inference and final_features(odds, example.overlap, example.inference)
 

@@ -145,6 +145,7 @@ def _read(
         name = next((label.name for label in labels if label.name), None)
         if name or share.text or amount.text:
             rows.append(Row((name,) if name else (), (share, amount) if has_amounts else (share,)))
+    rows = [it for n, it in enumerate(rows) if not any(_repeats(it, row) for row in rows[:n])]
     valued = [row for row in rows if any(cell.text for cell in row.cells)]
     if 2 * sum(bool(row.headers) for row in valued) <= len(valued):
         return None
@@ -156,6 +157,12 @@ def _read(
         plot, **{side: getattr(joined([plot, *legend]), side) for side in ("left", "right")}
     )
     return Reading("pie", ["Share", "Amount"] if has_amounts else [""], rows, used, plot)
+
+
+def _repeats(row: Row, earlier: Row) -> bool:
+    """A slice may have its name and share both in the legend and beside it."""
+    is_same = row.headers == earlier.headers and row.cells[0].text == earlier.cells[0].text
+    return is_same and bool(row.headers)
 
 
 def _by_legend(disc: Disc, keys: Sequence[Key]) -> list[Key | None]:

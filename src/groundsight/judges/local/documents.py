@@ -11,7 +11,7 @@ from groundsight.judges.local.excerpts import Excerpt, excerpt
 from groundsight.judges.local.figures import weighing
 from groundsight.judges.local.figures.checking import check_claim, on_unread_chart
 from groundsight.judges.local.figures.marking import fault_spans, unsaid_spans
-from groundsight.judges.local.figures.outcomes import Outcome
+from groundsight.judges.local.figures.outcomes import Outcome, untied
 from groundsight.judges.local.figures.statements import Statement
 from groundsight.judges.local.findings import CHARTS, PASSAGES, Finding, Role
 from groundsight.judges.local.fitted import Features, Head, shipped
@@ -28,7 +28,7 @@ _UNCHECKED = 0.5
 _PREMISE = 280
 """Characters. Code has read the whole document, so the model needs only the closest lines."""
 _FURTHEST = 6.0
-_SURE_CONTRADICTION = 3.5
+_SURE_CONTRADICTION, _NO_CONTRADICTION = 3.5, -3.5
 _ABOUT_THE_SAME = 0.45
 _NOT_FOUND = "No support for it was found in what was read of the evidence."
 
@@ -51,7 +51,10 @@ class Computed:
 
     @cached_property
     def overlap(self) -> Features:
-        return {**overlap(self.claim, self.excerpt), "unsaid": self.features.get("words fails", 0)}
+        return overlap(self.claim, self.excerpt) | {
+            "unsaid": self.features.get("words fails", 0),
+            "misplaced": self.features.get("misplaced fails", 0),
+        }
 
     @property
     def pair(self) -> Pair:
@@ -73,8 +76,9 @@ class Computed:
         An entailment model also denies a claim beside a line about something else.
         """
         terms = words(self.claim).terms
-        is_borne_out = self.features.get("lookup holds", 0) > 0.9 and not self.overlap["unsaid"]
-        return len(terms & words(text).terms) >= _ABOUT_THE_SAME * len(terms) and not is_borne_out
+        is_borne_out = "lookup holds" in self.features and not self.overlap["unsaid"]
+        shared = len(terms & words(text).terms)
+        return shared >= max(2, _ABOUT_THE_SAME * len(terms)) and not is_borne_out
 
 
 def code_odds(head: Head, features: Features) -> float:
@@ -84,9 +88,13 @@ def code_odds(head: Head, features: Features) -> float:
     return min(odds, _UNCHECKED) if features.get("unread fails") else odds
 
 
-def is_settled(odds: float, is_proven: bool) -> bool:
-    """Whether the entailment model has nothing to add to these odds from code."""
-    return is_proven or odds < _DISPROVEN
+def is_settled(odds: float, features: Features, is_proven: bool) -> bool:
+    """Whether the entailment model has nothing to add to these odds from code.
+
+    It cannot do sums, but it can tell whether a figure in another cell is the one meant.
+    """
+    is_open = features.get("misplaced fails") and not weighing.is_refuted(features)
+    return is_proven or (odds < _DISPROVEN and not is_open)
 
 
 def final_features(odds: float, shared: Features, inference: Inference | None) -> Features:
@@ -101,9 +109,14 @@ def final_features(odds: float, shared: Features, inference: Inference | None) -
     return features | {
         "entailment": entailment,
         "contradiction": contradiction,
+        "in its place": shared["misplaced"] * _is_undenied(inference),
         "quoting fails": doubt * shared["pairs"],
         "adding fails": doubt * shared["unsaid"],
     }
+
+
+def _is_undenied(inference: Inference | None) -> bool:
+    return bool(inference and (inference.contradiction or 0) < _NO_CONTRADICTION)
 
 
 class DocumentVerifier:
@@ -129,12 +142,12 @@ class DocumentVerifier:
         pairs = {
             n: it.pair
             for n, it in enumerate(computed)
-            if it and not is_settled(odds[n], it.is_proven) and _is_ours(it)
+            if it and not is_settled(odds[n], it.features, it.is_proven) and _is_ours(it)
         }
         inferences = self._entailment.infer(pairs.values())
         return [
             [self._finding(it, odds[n], inferences[pairs[n]] if n in pairs else None)]
-            if it and (n in pairs or is_settled(odds[n], it.is_proven))
+            if it and (n in pairs or is_settled(odds[n], it.features, it.is_proven))
             else []
             for n, it in enumerate(computed)
         ]
@@ -154,8 +167,10 @@ class DocumentVerifier:
         features = final_features(code, found.overlap, inference)
         odds = self._heads["final"][domain](features, nothing())
         faults = weighing.faults_by_weight(found.outcomes, self._heads["code"][domain])
+        if _is_undenied(inference):
+            faults = [untied(it, found.claim) if it.kind == "misplaced" else it for it in faults]
         # A figure that is missing from the pages may yet be in a photograph beside them.
-        is_decided = inference is None and (odds > 0 or any(map(weighing.contradicts, faults)))
+        is_decided = any(map(weighing.contradicts, faults)) if odds < 0 else inference is None
         role = Role.SETTLES if is_decided or found.is_about_tables else Role.SUPPORTS
         finding = Finding(odds, domain, _quoted(found), features=features, role=role)
         if odds >= 0:

@@ -21,6 +21,8 @@ _NUMBERS_A_THING = re.compile(
     r"|hour|no\.|#) ?\Z",
     re.I,
 )
+_NAMES_A_BAND = re.compile(r"\d+ ?[-–] ?\d+ (?:age )?(?:group|band|bracket|year[- ]olds?)\b")
+_NAMES_A_POINT = re.compile(r"\bat (?!about|around|only|just|least|most|over|under|\w+ly)[a-z]+ \Z")
 _SAYS_PER = re.compile(r"\b(?:per|every|out of each) \Z")
 _TWO_YEARS = re.compile(r"(?:19|20)\d\d ?/ ?(?:19|20)?\d\d")
 
@@ -88,6 +90,9 @@ def _is_name(figure: Figure, statement: Statement, evidence: Evidence, has_other
     if re.match(r"[^\W\d_]|[:/]\d", text[said.end :]) or _ENDS_A_CODE.search(text[: said.start]):
         return True
     if said.measure not in (None, "share") and _is_in_label(figure, evidence):
+        return True
+    is_point = figure.is_small and _NAMES_A_POINT.search(text[: said.start])
+    if is_point or _NAMES_A_BAND.match(text, said.start):
         return True
     if _TWO_YEARS.fullmatch(figure.text) or _SAYS_PER.search(text[: said.start]):
         return True

@@ -23,9 +23,11 @@ from groundsight.judges.local.figures.operations import (
     Operation,
 )
 from groundsight.judges.local.figures.sheets import Entry, Line
+from groundsight.judges.local.figures.terms import key_set
 
 _CUED, _UNCUED, _UNNAMED_OPERAND = 0.5, 1.6, 0.7
 _LINES, _CROSSING = 4, 7
+_COMPARING = key_set("more less higher lower above below")
 _TOP = 2
 """As many cells as "the top three" names, in effect."""
 
@@ -230,9 +232,12 @@ class Calculator:
         naming, found = self._naming, {}
         is_named = any(naming.hits[row] & naming.own for row in naming.sheet.rows)
         for cues, choose in ((HIGHEST, max), (LOWEST, min)):
-            for column in naming.sheet.columns if cues & naming.own and not is_named else ():
-                if parts := [it for it in column.amounts if not it.is_total]:
-                    found[choose(parts, key=lambda it: it.value)] = cues & naming.own
+            for column in naming.sheet.columns if cues & naming.own else ():
+                parts = [it for it in column.amounts if not it.is_total]
+                extreme = choose(parts, key=lambda it: it.value, default=None)
+                # A line's peak may lie between two labels, and then has none.
+                if extreme and not (is_named and extreme.row.label):
+                    found[extreme] = cues & naming.own
         return {} if naming.own & {"2", "3", "next"} else found
 
     def names(self, cell: Entry) -> bool:
@@ -241,7 +246,11 @@ class Calculator:
         hits, label = naming.hits[cell.row], cell.row.header_keys[-1:]
         # "Jun 11" does not name "Jun 02".
         is_other = any(len(it) == 2 and it[1].isdecimal() and it[1] not in hits for it in label)
-        is_named = (naming.worth(hits) > 0.3 and not is_other) or cell in self._extremes
+        # Words from an earlier sentence name it only if this one has no subject of its own.
+        is_subject = bool((hits | naming.hits[cell.column]) & naming.own) or not naming.left_over
+        is_named = (
+            naming.worth(hits) > 0.3 and is_subject and not is_other
+        ) or cell in self._extremes
         return is_named or cell.row.is_total or len(cell.column.entries) == 1
 
     def _are_listed(self, entries: Sequence[Entry]) -> bool:
@@ -259,7 +268,13 @@ class Calculator:
         if operation not in self._cues:
             weights = self._naming.weights
             is_barred = self._is_level and operation.cues is CHANGE_CUES
-            said = [] if is_barred else sorted(operation.cues & weights.keys(), key=weights.get)  # type: ignore[arg-type]
+            cues = frozenset() if is_barred else operation.cues & weights.keys()
+            if (
+                operation.cues is CHANGE_CUES
+            ):  # the "more" of a row "More articles" asks for nothing
+                rows = (self._naming.hits[it] for it in self._naming.sheet.rows)
+                cues -= _COMPARING.intersection(frozenset().union(*rows))
+            said = sorted(sorted(cues), key=weights.__getitem__)
             also = self._cue(MEAN) if operation is DIFFERENCE_OF_MEANS and said else ()
             self._cues[operation] = frozenset((*said[-1:], *also))
         return self._cues[operation]

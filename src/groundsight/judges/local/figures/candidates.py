@@ -99,7 +99,11 @@ class Candidate:
         texts = self.operands or [entry.cell.text for entry in self.entries]
         unit = "%" * (self.operation.gives == "percent")
         if self.operation.gives == "amount" and all(it.endswith("%") for it in texts):
-            unit = " points" if self.operation is operations.DIFFERENCE else "%"
+            unit = (
+                f" point{'s' * (abs(self.value) != 1)}"
+                if self.operation is operations.DIFFERENCE
+                else "%"
+            )
         equals = "≈" if self.is_measured else "="
         return f"{self.operation.write(texts)} {equals} {written(self.value)}{unit}"
 

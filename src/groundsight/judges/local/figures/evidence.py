@@ -16,6 +16,7 @@ from groundsight.text.language import without_accents
 from groundsight.text.quantities import Form, Quantity, find_quantities, stated_scale
 
 _LETTER_FOR_ZERO = re.compile(r"(?<=\d)[oO](?![a-zA-Z])|(?<=\d)[oO](?=[oO]+\b)")
+_BARE = re.compile(r"[\d.,% -]+")
 _MISREAD = str.maketrans("oil", "011")
 
 
@@ -103,6 +104,11 @@ class Evidence:
         """The terms of the few words that stand alone on a picture and went into no sheet."""
         loose = (it for it in self.sentences if it.box and len(it.keys) <= 3)
         return frozenset(key for it in loose for key in it.keys)
+
+    @cached_property
+    def has_loose_figures(self) -> bool:
+        """Whether many stand alone on a picture, as those of a chart that was not read do."""
+        return sum(bool(it.box and _BARE.fullmatch(it.text)) for it in self.sentences) >= 8
 
     @cached_property
     def scales(self) -> frozenset[float]:

@@ -46,17 +46,23 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
     span = said.start, said.end
     if statement.quote(span) in statement.question:
         return
+    if said.is_year and statement.text[said.start : said.end + 2].rstrip(" ,.").endswith("0s"):
+        return
     if said.is_year:
         years = [
             int(key) for key in evidence.spellings.keys if re.fullmatch(r"(?:1[6-9]|20)\d\d", key)
         ]
         # A chart labels only some of its years, and "2002-03" prints only half of one.
-        is_charted = any(it.noun == "chart" for it in evidence.sheets) and len(years) > 2
+        is_charted = any(it.noun == "chart" for it in evidence.sheets) or evidence.has_loose_figures
+        is_charted &= len(years) > 2
         is_inside = is_charted and min(years) - 2 <= said.value <= max(years) + 2
         is_short = any(
             re.search(rf"[-–/'’]{said.value % 100:02.0f}\b", it) for it in evidence.texts
         )
-        if not (is_inside or is_short or f"{said.value:.0f}" in evidence.letters):
+        is_printed = any(
+            f"{said.value:.0f}" in squashed(it) for text in evidence.texts for it in text.split()
+        )
+        if not (is_inside or is_short or is_printed):
             yield _outcome("year", False, 1 if years else 0.2, span, statement)
         return
     printed = [(it, q) for it in evidence.everything for q in it.figures if q.form is said.form]

@@ -85,6 +85,12 @@ class Naming:
         return sum(self.weights.get(key, 0) >= 1 for key in stray if key.isalpha())
 
     @cached_property
+    def left_over(self) -> frozenset[str]:
+        """The nearest words that might name something, and that the sheet does not have."""
+        words = frozenset(key for key in self.own - REPORTING if key.isalpha())
+        return words.difference(self.sheet.title_keys, *self.hits.values())
+
+    @cached_property
     def reach(self) -> float:
         """The weight of all the words that the sheet has anywhere."""
         return self.worth(self.title.union(*self.hits.values()))

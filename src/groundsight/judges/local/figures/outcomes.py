@@ -42,6 +42,13 @@ def agreed(outcomes: Sequence[Outcome], named: float) -> Iterator[Outcome]:
         )
 
 
+def untied(outcome: Outcome, claim: str) -> Outcome:
+    """The same failure, of a figure that is in the evidence and may yet stand where it should."""
+    figure = claim[outcome.span[0] : outcome.span[1]]
+    reason = f"“{figure}” was found, but could not be tied to what the claim names."
+    return replace(outcome, kind="untied", reason=reason)
+
+
 def grounds_of(entries: Iterable[Entry]) -> tuple[Ground, ...]:
     """A ground for each cell, quoted with its labels."""
     return tuple(

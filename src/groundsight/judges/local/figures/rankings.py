@@ -10,6 +10,7 @@ from groundsight.judges.local.figures.conditions import Condition, Selection, by
 from groundsight.judges.local.figures.outcomes import Outcome, agreed, grounds_of, shown
 from groundsight.judges.local.figures.sheets import Entry, Line
 from groundsight.judges.local.figures.terms import ORDINALS, key_set
+from groundsight.text.quantities import Bound, Quantity
 
 _NTH = rf"(?P<nth>{'|'.join(ORDINALS[1:])}|\d\d?(?:nd|rd|th))"
 _ALL_OTHERS = r" (?:than|compared (?:to|with)) (?:any|all|every|the) (?:\w+ ){0,2}others?\b"
@@ -50,6 +51,8 @@ def check_extremes(selection: Selection) -> Iterator[Outcome]:
     parts = selection.statement.parts([cue.span() for cue in cues])
     for cue, part in zip(cues, parts, strict=True):
         part = _before_rivals(text, cue.end(), part)
+        if re.match(r"[^:]*: [^:]+: ", text[cue.end() :]):
+            continue  # it is in a lead-in, which speaks of the whole list and not of this item
         if selection.within(clause := selection.statement.clause(cue.span(), part)):
             part = clause
         columns, named = _measures(selection, part, cue)
@@ -69,13 +72,22 @@ def check_extremes(selection: Selection) -> Iterator[Outcome]:
                 or (it.entries and it.entries[0].column.index < 0)
             ]
         conditions = _spanned(selection, conditions)
-        if not selection.statement.amounts_in(part):
+        if not (amounts := selection.statement.amounts_in(part)):
             conditions = _subjects(conditions, cue)
+        elif (
+            selection.sheet.noun == "chart"
+        ):  # its figures may be those of a series that was missed
+            columns = [it for it in columns if _may_hold(it, amounts)]
         found = [_extreme(selection, cue, conditions, column) for column in columns if conditions]
         # With a row and a column both named, the claim may rank along either.
         is_open = len(columns) == 1 and selection.sheet.has_like_columns
         for it in agreed([it for it in found if it], named):
             yield replace(it, strength=0.8 * it.strength) if is_open and not it.holds else it
+
+
+def _may_hold(column: Line, amounts: Sequence[Quantity]) -> bool:
+    exact = [it for it in amounts if it.bound is Bound.EXACT and it.measure and it.number > 12]
+    return len(exact) < 2 or column.prints(exact) or any(it.cell.tolerance for it in column.amounts)
 
 
 def _subjects(conditions: Sequence[Condition], cue: re.Match[str]) -> list[Condition]:

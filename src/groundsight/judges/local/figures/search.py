@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from groundsight.core.claim import Span
@@ -16,9 +17,10 @@ from groundsight.judges.local.figures.candidates import (
 from groundsight.judges.local.figures.evidence import Evidence
 from groundsight.judges.local.figures.matching import Figure
 from groundsight.judges.local.figures.naming import Naming
-from groundsight.judges.local.figures.outcomes import Outcome
+from groundsight.judges.local.figures.outcomes import Outcome, untied
 from groundsight.judges.local.figures.sheets import Entry
 from groundsight.judges.local.figures.statements import Statement, Weights
+from groundsight.judges.local.figures.terms import keys_of
 from groundsight.text.quantities import Bound
 
 _LEVEL = re.compile(
@@ -56,11 +58,14 @@ class Search:
         self._weights = weights
         self._statement = statement
         self._labels = evidence.labels
+        self._has_loose_figures = evidence.has_loose_figures
         self._is_alone = is_alone
         before = statement.text[: figure.span[0]]
         is_change = figure.quantity.direction and not _RESULT.search(before)
         if is_change or re.search(r"\bby (?:\w+ )?\Z", before):
             weights["chang"] = 1.0
+        if bound := re.search(r"\b(above|below|more|less|fewer)(?: than)? \Z", before):
+            weights.pop(keys_of(bound[1])[0], None)  # "above 300" asks for no difference
         after = statement.text[figure.span[1] :]
         if figure.is_percent and re.match(r" of (?:the |all |its )?(?:\S{1,3} ?)?\d", after):
             weights["share"] = 1.0
@@ -214,17 +219,23 @@ class Search:
 
     def _untied(self, match: Candidate, kind: str = "untied") -> Outcome:
         """The evidence has the figure, and the words neither name it nor surely name another."""
-        reason = f"“{self.figure.text}” was found, but could not be tied to what the claim names."
-        if match.kind == "lookup" and match.entries[0].label:
-            reason = f"{match.reason(None)[:-1]}, which could not be tied to what the claim names."
-        return Outcome(kind, False, 1, self.figure.span, reason, match.grounds())
+        found = Outcome(kind, False, 1, self.figure.span, None, match.grounds())
+        found = replace(untied(found, self._statement.text), kind=kind)
+        if match.kind != "lookup" or not match.entries[0].label:
+            return found
+        reason = f"{match.reason(None)[:-1]}, which could not be tied to what the claim names."
+        return replace(found, reason=reason)
 
     def _is_meant(self, rival: Candidate) -> bool:
         """Whether the words pick out its cells, and name nothing else that it leaves out."""
         if not rival.entries:
             return True
         naming = self._namings[rival.entries[0].sheet]
+        if naming.sheet.noun == "document" and self._has_loose_figures:
+            return False  # a label was paired with one of the many figures of an unread chart
         lines = {line for it in rival.entries for line in (it.row, it.column)}
+        if rival.kind == "lookup":  # as in "Luke and Romans are tied at 10"
+            lines |= {it.row for it in rival.entries[0].column.amounts if it.value == rival.value}
         if naming.unexplained(lines, self._labels if rival.kind == "lookup" else frozenset()):
             return False
         return rival.kind != "lookup" or self._calculators[naming.sheet].names(rival.entries[0])

@@ -34,7 +34,13 @@ _STABLE = 0.1
 def check_directions(statement: Statement) -> Iterator[Outcome]:
     """A claim that contradicts itself, as "rose from 60 to 45" does."""
     text = statement.text
-    amounts = [it for it in statement.quantities if it.form is Form.AMOUNT]
+    amounts = [
+        it
+        for it in statement.amounts_in((0, len(text)))
+        if not re.search(
+            r"\b(?:at|in|for) (?!about|around|\w+ly)[a-z]+ \Z", text[: it.start]
+        )  # "at depth 0"
+    ]
     for cue, part in _cues(statement):
         for first, second in pairwise(it for it in amounts if cue.end <= it.start < part[1]):
             words = [

@@ -36,14 +36,11 @@ def features_of(outcomes: Sequence[Outcome]) -> Features:
 
 
 def is_proven(outcomes: Sequence[Outcome]) -> bool:
-    """Whether code followed the claim, found it true, and left next to no words over."""
+    """Whether code followed the claim, found it true, and left no words over."""
     proofs = (it for it in outcomes if it.holds and it.kind in ("lookup", "row", *_CALCULATED))
     if any(it.kind == "elsewhere" for it in outcomes):
         return False
-    left_over = sum(it.strength for it in outcomes if not it.holds)
-    return (
-        any(it.strength >= _SURE for it in proofs) and left_over <= 0.25 and not _faults(outcomes)
-    )
+    return any(it.strength >= _SURE for it in proofs) and all(it.holds for it in outcomes)
 
 
 def is_refuted(features: Features) -> bool:

@@ -2,9 +2,10 @@
 
 from groundsight.judges.local.figures.operations import CHANGE_CUES, FALLS, RISES
 from groundsight.judges.local.figures.terms import key_set
+from groundsight.text.quantities.units import CURRENCY_SIGNS
 
 # What any answer may say in reporting on a document, whatever the document itself says.
-REPORTING = (RISES | FALLS | CHANGE_CUES) | key_set(
+REPORTING = (RISES | FALLS | CHANGE_CUES | key_set(" ".join(CURRENCY_SIGNS))) | key_set(
     """chart graph table figure slide page document report receipt image picture paper source bar
     line pie axis data value number amount total share percent rate level trend category group
     item list show shown see give given state say said note mention describe indicate represent
