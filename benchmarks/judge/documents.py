@@ -153,6 +153,7 @@ def fit(learned):
     counts = Counter(name for each in learned for name in each.features)
     prior = {name: -1.0 if name.endswith("fails") else 0.3 for name in counts}
     prior |= dict.fromkeys(("miscomputed fails", "not computed fails", "item fails"), -2.5)
+    prior["far off fails"] = -2.5
     prior |= dict.fromkeys(("equation fails", "direction fails", "unit fails", "code fails"), -3.5)
     code = regress(learned, [each.features for each in learned], prior, 1.5)
     is_read = {each.set for each in learned if each.inference}

@@ -104,6 +104,62 @@ def test_a_pie_that_fills_a_shaded_square():
     assert set(outcomes(plotted(plot), truth)) == {"right"}
 
 
+def test_an_area_is_read_by_its_upper_edge():
+    values = [55, 50, 63, 30, 18]
+
+    def plot(axes):
+        axes.fill_between(range(2010, 2015), values, color="orchid")
+        axes.set(xlim=(2010, 2014), ylim=(0, 80), xticks=range(2010, 2015))
+
+    truth = {(str(2010 + n), ""): value for n, value in enumerate(values)}
+    assert set(outcomes(plotted(plot), truth)) == {"right"}
+
+
+def test_a_line_over_uneven_years_is_read_by_its_labels():
+    years, values = ["1978", "1984", *map(str, range(1989, 1999))], list(range(70, 10, -5))
+    truth = {(year, ""): value for year, value in zip(years, values, strict=True)}
+    assert set(outcomes(plotted(lambda axes: axes.plot(years, values)), truth)) == {"right"}
+
+
+def shares_in(chart):
+    return {row.headers: round(float(row.cells[0].text.rstrip("%"))) for row in chart.data.rows}
+
+
+def test_a_pie_drawn_apart_is_named_by_the_colours_under_its_shares():
+    shares = {"Coal": 52, "Wind": 31, "Hydro": 17}
+
+    def plot(axes):
+        axes.pie(shares.values(), explode=[0.5, 0.4, 0.6], autopct="%d%%", shadow=True, radius=0.8)
+        axes.legend(shares, loc="center left", bbox_to_anchor=(1.1, 0.5))
+
+    (chart,) = plotted(plot).charts
+    assert shares_in(chart) == {(name,): share for name, share in shares.items()}
+
+
+def test_two_pies_in_the_same_colours_each_have_their_own_legend():
+    pies = [{"Coal": 50, "Wind": 30, "Hydro": 20}, {"Cars": 20, "Ships": 15, "Trains": 65}]
+    figure = Figure((7, 7))
+    for axes, shares in zip(figure.subplots(2), pies, strict=True):
+        axes.pie(shares.values())
+        axes.legend(shares, loc="center left", bbox_to_anchor=(1, 0.5))
+    figure.savefig(file := io.BytesIO(), format="pdf")
+    found = [shares_in(chart) for chart in read(file.getvalue()).charts]
+    assert found == [{(name,): share for name, share in shares.items()} for shares in pies]
+
+
+@pytest.mark.models
+def test_ticks_so_close_that_they_pass_for_one_upright_line():
+    values = [28, 21, 30, 12]
+    figure = Figure((9, 1.6), layout="tight")
+    axes = figure.subplots()
+    axes.bar(YEARS, values)
+    axes.set_yticks(range(0, 40, 5))
+    axes.tick_params(left=False, labelsize=9)
+    figure.savefig(file := io.BytesIO(), format="png")
+    truth = {(year, ""): value for year, value in zip(YEARS, values, strict=True)}
+    assert set(outcomes(read(file.getvalue()), truth)) == {"right"}
+
+
 def two_axes(axes):
     axes.bar(YEARS, [40, 50, 30, 20])
     axes.twinx().plot(YEARS, [900, 300, 500, 700], color="red")

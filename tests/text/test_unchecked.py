@@ -134,5 +134,10 @@ def test_the_judge_is_asked_about_the_fact_and_not_the_refusal_before_it():
     assert (claim.text, claim.statement) == (answer, "A red Toyota is parked outside.")
 
 
+def test_a_lead_in_with_a_figure_of_its_own_is_judged():
+    lead_in, _ = split_claims("The top three hold 89.29% between them:\n- China: 40%")
+    assert lead_in.unchecked is None
+
+
 def test_an_empty_answer_is_no_refusal():
     assert not is_refusal(split_claims(""))

@@ -216,6 +216,104 @@ def test_words_that_could_mislead_do_not(evidence, claim, true, false):
     assert right > wrong + 1
 
 
+PARTNERS = """| Partner | Share |
+| --- | --- |
+| Japan | 17% |
+| Chile | 14% |
+| Spain | 12% |
+| Peru | 10% |
+| Others | 47% |"""
+SCORES = """| Test | Plain | CoT | Solver |
+| --- | --- | --- | --- |
+| Alpha | 69.11 | 70.58 | 78.92 |
+| Beta | 33.33 | 35.06 | 43.04 |"""
+BOUGHT = """| Item | Quantity | Unit price |
+| --- | --- | --- |
+| Prawns | 39 | 15.81 |
+| Rice | 14 | 22.40 |"""
+CHANGES = chart(["2010", "2011", "2012"], ["9%", "5%", "3%"])
+AGES = chart(["19", "20", "21"], ["61", "47", "7"], tolerance=1.0)
+
+
+@pytest.mark.parametrize(
+    ("evidence", "claim", "true", "false", "reason"),
+    [
+        (PARTNERS, "The top three hold {} between them: Japan: 17%", "43%", "48%", "= 43%, not"),
+        (PARTNERS, "Spain and Peru hold {}.", "22%", "25%", "25%"),
+        (PARTNERS, "{} is the largest partner.", "Japan", "Peru", "17% for “Japan”, not 10%"),
+        (PARTNERS, "Peru is the {}.", "smallest", "runner-up", "second highest"),
+        (PARTNERS, "{} buys more than any other.", "Japan", "Chile", "17% for “Japan”"),
+        (
+            SCORES,
+            "On Alpha, chain-of-thought scores {}.",
+            "70.58",
+            "69.11",
+            "70.58 for “Alpha, CoT”",
+        ),
+        (BOUGHT, "You bought {} units of prawns at 15.81 each.", "39", "93", "93"),
+        (ORDERS, "North rose from 120 to 150, up {}.", "30", "40", "150 − 120 = 30, not 40"),
+        (BALANCE, "Cash was 1636.89, against {} the year before.", "757.27", "464.64", "757.27"),
+        (ACCOUNTS, "The average profit was {} for licences.", "1,050", "1,150", "1,150"),
+        (YEARS, "Tweets peak at {}.", "60", "37", "about 60 for “2010, Tweets”, not 37"),
+        (AGES, "Tweets {} sharply at 21.", "drop", "jump", "from about 47 (20) to about 7 (21)"),
+    ],
+)
+def test_a_reason_names_the_value_that_the_claim_is_about(evidence, claim, true, false, reason):
+    right, wrong = (find(claim.format(it), evidence) for it in (true, false))
+    assert right.odds > 0 > wrong.odds
+    assert reason in wrong.reason
+
+
+@pytest.mark.parametrize(
+    ("evidence", "claim"),
+    [
+        (TWEETS, "Boeing sent 37 tweets."),
+        (
+            chart(["Jun 02", "Jun 08", "Jun 12"], ["200", "600", "900"], 20),
+            "Jun 11 had 4,000 tweets.",
+        ),
+        (chart(["Airbus", "Boeing", "Embraer"], ["24", "", "5"]), "Boeing sent 37 tweets."),
+    ],
+)
+def test_no_cell_is_held_against_a_claim_that_names_another_thing(evidence, claim):
+    found = find(claim, evidence, lead_in="Airbus was busy.")
+    assert not found.contradicted
+    assert ", not" not in (found.reason or "")
+
+
+@pytest.mark.parametrize(
+    ("evidence", "claim"),
+    [
+        (CHANGES, "Tweets were up 3% in 2012."),
+        (YEARS, "Tweets then rose briefly."),
+        (PARTNERS, "The next largest is Spain, at 12%."),
+        (PARTNERS, "Two partners dominate: Chile: 14%"),
+        (AGES, "Ages 19-20 sent the most tweets."),
+        (SCORES, "Plain falls from 69.11 at depth 0 to 33.33 at depth 5."),
+    ],
+)
+def test_words_that_only_sound_like_a_trend_or_a_ranking_are_not_held_to_one(evidence, claim):
+    assert find(claim, evidence).odds > 0
+
+
+def test_the_model_may_doubt_that_a_figure_is_misplaced():
+    claim, content = "Airbus sent 12 tweets.", Undecided()
+    content.entailment, content.contradiction = -2.0, -9.0
+    assert "5 for “Airbus, Tweets”, not 12" in find(claim, TWEETS).reason
+    assert not find(claim, TWEETS, model=content).contradicted
+
+
+def test_a_denial_is_quoted_only_from_text_about_the_same_thing():
+    denying = Undecided()
+    denying.entailment, denying.contradiction = -9.0, 9.0
+    near, far = (
+        find(it, SLIDE, model=denying)
+        for it in ("The flight was never lost.", "The flight crew trained in Bremen for years.")
+    )
+    assert "The flight was lost at 6,800 feet" in near.reason
+    assert "closest text" not in far.reason
+
+
 def test_prose_is_left_to_the_other_verifiers():
     assert find("The fare is 4 euros.", "The fare is 5 euros.\nNote: it may change.") is None
 

@@ -80,7 +80,7 @@ def _patches(canvas: Canvas, keys: Sequence[Key]) -> np.ndarray:
     """For each key, where its colour covers more than a stroke or its own swatch."""
     colours = np.array([[*(key.colour for key in keys), typical(canvas.erased[:, :3])]])
     pixels, wanted = (
-        cv2.cvtColor(it.astype(np.float32) / 255, cv2.COLOR_RGB2Lab) * np.float32([0.5, 1, 1])
+        cv2.cvtColor(it.astype(np.float32) / 255, cv2.COLOR_RGB2Lab) * np.array([0.5, 1, 1], "f4")
         for it in (canvas.erased, colours)
     )
     misses = np.array([np.linalg.norm(pixels - it, axis=2) for it in wanted[0]])

@@ -1,8 +1,7 @@
 """Reads pie and ring charts: each slice's name, and its printed or measured share."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,31 +9,16 @@ from scipy.optimize import linear_sum_assignment
 
 from groundsight.documents.charts.canvas import Canvas, difference
 from groundsight.documents.charts.discs import Disc, Slice, discs_on
-from groundsight.documents.charts.figures import Figure, figures_in
 from groundsight.documents.charts.legends import Key, named
+from groundsight.documents.charts.pie_labels import Label, labels_in, read_label
 from groundsight.documents.charts.pie_legends import in_order, keys_of_shares, nearest_legend
 from groundsight.documents.charts.series import Reading, plot_of
-from groundsight.documents.layout.paragraphs import as_one
-from groundsight.documents.layout.phrases import YEAR, Phrase, joined, without
+from groundsight.documents.layout.phrases import Phrase, joined, without
 from groundsight.documents.parts import Cell, Row
 
-_FIGURE = r"-?[$€£]?\d[\d.,]*(?: ?[%kKmMbB]n?)?"
-_LABEL = re.compile(
-    rf"(?:(?P<first>\d[\d.,]* ?%) )?(?P<name>.*?)[\s,;:(=–-]*"
-    rf"(?P<figures>(?:(?:(?<![\w.,–-])|(?<=[a-z],)){_FIGURE}[\s,;()]*){{0,2}})"
-)
-_LOST_SPACE = re.compile(r"(?<=\d,\d{3}),(?=\d\d?%)")
 _UNLIKELY = 1.0
 _MOST_COLOURS = 8
 """More slices than this have colours too alike to be told apart without their order."""
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class _Label:
-    phrase: Phrase
-    name: str
-    share: Figure | None
-    amount: Figure | None
 
 
 def read_pies(canvas: Canvas, keys: Sequence[Key]) -> Iterator[Reading]:
@@ -57,7 +41,7 @@ def read_pies(canvas: Canvas, keys: Sequence[Key]) -> Iterator[Reading]:
 def _read_by_colours(canvas: Canvas, keys: Sequence[Key]) -> Reading | None:
     """From a legend, and shares without names that add up to the whole."""
     free = without((p for p in canvas.phrases if p.is_level), [key.label for key in keys])
-    labels = [it for lines in _stacked(free) if (it := _label(as_one(lines))).share and not it.name]
+    labels = [it for it in labels_in(free) if it.share and not it.name]
     shares = [it.share.value / 100 for it in labels if it.share]
     if not 2 <= len(labels) <= min(len(keys), _MOST_COLOURS) or not 0.92 < sum(shares) < 1.025:
         return None
@@ -94,9 +78,8 @@ def _read(
         by_legend = _by_legend(disc, keys)
     near = [
         label
-        for lines in _stacked(without(phrases, [key.label for key in keys]))
-        if _gap(disc, (label := _label(as_one(lines))).phrase)
-        < 2.5 * canvas.size + disc.down / (5 if disc.is_true else 2)
+        for label in labels_in(without(phrases, [key.label for key in keys]))
+        if _gap(disc, label.phrase) < 2.5 * canvas.size + disc.down / (5 if disc.is_true else 2)
     ]
     with_figures = [label for label in near if label.share or label.amount]
     placed = _placed(disc, with_figures)
@@ -115,12 +98,12 @@ def _read(
             k if s.share > 0.06 else None for s, k in zip(disc.slices, by_legend, strict=True)
         ]
     beside = {} if is_named or not is_sound else _placed(disc, plain)
-    entries: list[tuple[Slice | None, list[_Label]]] = [
+    entries: list[tuple[Slice | None, list[Label]]] = [
         (
             part,
             [
                 found
-                for found in (key and _label(key.label), placed.get(part), beside.get(part))
+                for found in (key and read_label(key.label), placed.get(part), beside.get(part))
                 if found
             ],
         )
@@ -131,7 +114,9 @@ def _read(
         for label in with_figures
         if label.share and label.share.value < 100 and label not in placed.values()
     ]
-    rest += [_label(key.label) for key in keys if key not in by_legend and min(key.colour) < 250]
+    rest += [
+        read_label(key.label) for key in keys if key not in by_legend and min(key.colour) < 250
+    ]
     entries += [(None, [label]) for label in rest if label.name]
     has_amounts = sum(any(label.amount for label in labels) for _, labels in entries) > 1
     shares = [label.share for _, labels in entries for label in labels if label.share]
@@ -210,37 +195,6 @@ def _is_patch(key: Key) -> bool:
     return bool(key.swatch and key.swatch.height >= 4 and key.swatch.width < 5 * key.swatch.height)
 
 
-def _stacked(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
-    """Lines set close under one another, up to the share that ends a label."""
-    labels: list[list[Phrase]] = []
-    for line in sorted(phrases, key=lambda phrase: phrase.y):
-        for lines in labels:
-            last = lines[-1]
-            is_next = 0.4 * line.size < line.y - last.y < 0.68 * (line.size + last.size)
-            is_over = last.text.endswith(("%", "%)")) and (
-                len(lines) > 1 or not last.is_figure or "%" in line.text
-            )
-            is_over |= line.is_figure and sum(len(above.text) for above in lines) > 45  # a title
-            if is_next and last.misalignment(line) < 0.7 * line.size and not is_over:
-                lines.append(line)
-                break
-        else:
-            labels.append([line])
-    return labels
-
-
-def _label(phrase: Phrase) -> _Label:
-    found = _LABEL.fullmatch(_LOST_SPACE.sub(", ", phrase.text))
-    assert found
-    texts = [found["first"] or "", *re.findall(_FIGURE, found["figures"])]
-    figures = figures_in(replace(phrase, text=text.rstrip(".,")) for text in texts)
-    share = next((figure for figure in figures if "%" in figure.suffix), None)
-    amounts = [f for f in figures if f is not share and not YEAR.fullmatch(f.text)]
-    if not share and not amounts:
-        return _Label(phrase, phrase.text, None, None)
-    return _Label(phrase, found["name"], share, amounts[-1] if amounts else None)
-
-
 def _gap(disc: Disc, phrase: Phrase) -> float:
     """From the rim to the nearest corner or side of the phrase."""
     x, y = np.clip(disc.x, phrase.left, phrase.right), np.clip(disc.y, phrase.top, phrase.bottom)
@@ -248,7 +202,7 @@ def _gap(disc: Disc, phrase: Phrase) -> float:
     return float(np.hypot(*np.subtract(disc.point(turn, 1), (x, y)))) if radius > 1 else 0
 
 
-def _placed(disc: Disc, labels: Sequence[_Label]) -> dict[Slice, _Label]:
+def _placed(disc: Disc, labels: Sequence[Label]) -> dict[Slice, Label]:
     """Gives each label the slice that it lies by, if its share is that slice's."""
     total = sum(label.amount.value for label in labels if label.amount and not label.share)
     costs = np.zeros((len(disc.slices), len(labels)))

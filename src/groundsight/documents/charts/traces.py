@@ -91,7 +91,7 @@ def outline_in(canvas: Canvas, plot: Region, base: float) -> Trace | None:
     # The plot's ground may be tinted, and then the page's shows above it.
     tops = (pixels[0], pixels[len(pixels) // 8], canvas.pixels[0])
     grounds = [it for it in map(typical, tops) if np.ptp(it) <= GREY and min(it) > 200]
-    is_filled = np.ones(pixels.shape[:2], dtype=np.uint8)
+    is_filled: np.ndarray = np.ones(pixels.shape[:2], dtype=np.uint8)
     for ground in grounds:
         is_filled &= strongest(abs(pixels - np.array(ground))) > 25
     is_filled = cv2.morphologyEx(is_filled, cv2.MORPH_OPEN, np.ones((1, 7)))

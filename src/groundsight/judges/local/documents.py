@@ -167,8 +167,8 @@ class DocumentVerifier:
         features = final_features(code, found.overlap, inference)
         odds = self._heads["final"][domain](features, nothing())
         faults = weighing.faults_by_weight(found.outcomes, self._heads["code"][domain])
-        if _is_undenied(inference):
-            faults = [untied(it, found.claim) if it.kind == "misplaced" else it for it in faults]
+        if _is_undenied(inference) or odds > _DISPROVEN:  # too unsure to name the right cell
+            faults = [untied(it, found.claim) if "misplaced" in it.kind else it for it in faults]
         # A figure that is missing from the pages may yet be in a photograph beside them.
         is_decided = any(map(weighing.contradicts, faults)) if odds < 0 else inference is None
         role = Role.SETTLES if is_decided or found.is_about_tables else Role.SUPPORTS
@@ -180,22 +180,25 @@ class DocumentVerifier:
                 grounds=tuple(cells) or finding.grounds,
                 reason=weighing.working(found.outcomes),
             )
-        spans = tuple(
-            fault_spans(found.claim, faults, found.outcomes)
-            or unsaid_spans(found.claim, finding.grounds[0].quote or "")
-        )
-        is_denied = features.get("contradiction", 0) > _SURE_CONTRADICTION
-        closest = finding.grounds[0].quote or ""
-        if is_denied and (not faults or faults[0].kind == "words") and found.is_at_odds(closest):
-            reason = f"It does not follow from the closest text: “{closest}”"
-            return replace(finding, contradicted=domain != CHARTS, reason=reason, spans=spans)
-        return replace(
-            finding,
-            grounds=tuple(dict.fromkeys(g for it in faults for g in it.grounds)) or finding.grounds,
-            contradicted=any(map(weighing.contradicts, faults[:1])),
-            spans=spans,
-            reason=next((it.reason for it in faults if it.reason), _NOT_FOUND),
-        )
+        return _explained(finding, found, faults)
+
+
+def _explained(finding: Finding, found: Computed, faults: Sequence[Outcome]) -> Finding:
+    """With the words at fault, and what was found instead."""
+    closest = finding.grounds[0].quote or ""
+    spans = fault_spans(found.claim, faults, found.outcomes) or unsaid_spans(found.claim, closest)
+    finding = replace(finding, spans=tuple(spans))
+    is_denied = finding.features.get("contradiction", 0) > _SURE_CONTRADICTION
+    is_denied &= finding.odds < _DISPROVEN and found.is_at_odds(closest)
+    if is_denied and (not faults or faults[0].kind == "words"):
+        reason = f"It does not follow from the closest text: “{closest}”"
+        return replace(finding, contradicted=finding.domain != CHARTS, reason=reason)
+    return replace(
+        finding,
+        grounds=tuple(dict.fromkeys(g for it in faults for g in it.grounds)) or finding.grounds,
+        contradicted=any(map(weighing.contradicts, faults[:1])),
+        reason=next((it.reason for it in faults if it.reason), _NOT_FOUND),
+    )
 
 
 def _is_ours(found: Computed) -> bool:

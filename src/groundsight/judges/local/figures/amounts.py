@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from groundsight.core.claim import Span
 from groundsight.judges.local.figures.equations import check_changes, check_equations
 from groundsight.judges.local.figures.evidence import Evidence
+from groundsight.judges.local.figures.judging import Judging
 from groundsight.judges.local.figures.matching import Figure
 from groundsight.judges.local.figures.outcomes import MISSING, Outcome
 from groundsight.judges.local.figures.search import Search
@@ -14,7 +15,7 @@ from groundsight.judges.local.figures.terms import keys_of
 from groundsight.text.analysis import analyse
 from groundsight.text.quantities import Form
 
-_UNFOUND = (*MISSING, "differs", "measured")
+_UNFOUND = (*MISSING, "differs", "measured", "far off")
 _ENDS_A_CODE = re.compile(r"\w[/:#]\Z|(?:[a-z]|\b(?:19|20)\d\d)[-–]\Z")
 _NUMBERS_A_THING = re.compile(
     r"\b(?:top|first|last|bottom|(?:ages?|aged)(?: group)?(?: of)?(?: \d+ ?(?:to|and|[-–]))?|round"
@@ -51,7 +52,7 @@ def check_amounts(
     parts.update(zip(main, statement.parts(main), strict=True))
     parts = {span: statement.before_rivals(span[1], part) for span, part in parts.items()}
     searches = [
-        Search(it, statement.weights(parts[it.span], spans), statement, evidence, len(spans) == 1)
+        Search(it, statement.weights(parts[it.span], spans), statement.text, evidence)
         for it in figures
     ]
     earlier = [
@@ -59,7 +60,8 @@ def check_amounts(
         for it in analyse(statement.lead_in).quantities[::-1]
         if it.form is Form.AMOUNT and not _SAYS_PER.search(statement.lead_in[: it.start])
     ]
-    found = {search.figure: search.outcome([], []) for search in searches}
+    judging = {it.figure: Judging(it, statement, len(spans) == 1) for it in searches}
+    found = {figure: it.outcome([], []) for figure, it in judging.items()}
     for search in searches:
         figure = search.figure
         is_denied = analyse(statement.text).is_denied(figure.quantity)
@@ -73,7 +75,7 @@ def check_amounts(
             others = [it for it in searches if it.figure.value != figure.value]
             stated = {it.text for it in figures}
             before = [it for it in earlier if it.text not in stated]
-            outcome = search.outcome([*nearest, *before], others)
+            outcome = judging[figure].outcome([*nearest, *before], others)
         yield outcome
 
 

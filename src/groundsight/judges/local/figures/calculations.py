@@ -247,7 +247,8 @@ class Calculator:
         # "Jun 11" does not name "Jun 02".
         is_other = any(len(it) == 2 and it[1].isdecimal() and it[1] not in hits for it in label)
         # Words from an earlier sentence name it only if this one has no subject of its own.
-        is_subject = bool((hits | naming.hits[cell.column]) & naming.own) or not naming.left_over
+        telling = hits | naming.hits[cell.column] if len(naming.sheet.columns) > 1 else hits
+        is_subject = bool(telling & naming.own) or not naming.left_over
         is_named = (
             naming.worth(hits) > 0.3 and is_subject and not is_other
         ) or cell in self._extremes

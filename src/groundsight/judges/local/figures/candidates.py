@@ -35,6 +35,8 @@ class Candidate:
     """Whether it is printed with the figure's digits, in whatever unit."""
     is_reversed: bool = False
     """Whether it is a rise where the claim has a fall, or the other way round."""
+    is_far: bool = False
+    """Whether it was measured, and the figure is further from it than a misreading would be."""
     operation: operations.Operation = operations.LOOKUP
     entries: tuple[Entry, ...] = ()
     operands: Sequence[str] = ()
@@ -167,9 +169,10 @@ def _lookup(
         is_same = abs(figure.quantity.number - printed.number) <= entry.cell.tolerance
     fits |= is_same and not unit[0] and printed.scale == figure.quantity.scale == 1
     is_reversed = fits and figure.quantity.direction * entry.arrow < 0
-    return Candidate(
-        "lookup", score, printed.value, fits, is_comparable, is_same, is_reversed, entries=(entry,)
-    )
+    slack = (3 * entry.cell.tolerance + 0.2 * abs(printed.number)) * printed.scale
+    is_far = bool(entry.cell.tolerance) and not figure.fits(printed.value, unit, scales, slack)
+    flags = is_comparable, is_same, is_reversed, is_far
+    return Candidate("lookup", score, printed.value, fits, *flags, entries=(entry,))
 
 
 def _is_reversed(said: Quantity, operation: operations.Operation, entries: Sequence[Entry]) -> bool:

@@ -46,7 +46,7 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
     span = said.start, said.end
     if statement.quote(span) in statement.question:
         return
-    if said.is_year and statement.text[said.start : said.end + 2].rstrip(" ,.").endswith("0s"):
+    if re.match(r"\d{3}0['’]?s\b", statement.text[said.start :]):  # a decade
         return
     if said.is_year:
         years = [

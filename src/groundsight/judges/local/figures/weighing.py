@@ -36,11 +36,15 @@ def features_of(outcomes: Sequence[Outcome]) -> Features:
 
 
 def is_proven(outcomes: Sequence[Outcome]) -> bool:
-    """Whether code followed the claim, found it true, and left no words over."""
-    proofs = (it for it in outcomes if it.holds and it.kind in ("lookup", "row", *_CALCULATED))
-    if any(it.kind == "elsewhere" for it in outcomes):
+    """Whether code followed the claim, found it true, and left next to no words over."""
+    sure = {it.kind for it in outcomes if it.holds and it.strength >= _SURE}
+    if any(it.kind == "elsewhere" for it in outcomes) or _faults(outcomes):
         return False
-    return any(it.strength >= _SURE for it in proofs) and all(it.holds for it in outcomes)
+    left_over = sum(it.strength for it in outcomes if not it.holds)
+    # One odd word beside a value may name the wrong thing, which the model can tell.
+    if sure.isdisjoint(_CALCULATED):
+        return not sure.isdisjoint(("lookup", "row")) and not left_over
+    return left_over <= 0.25
 
 
 def is_refuted(features: Features) -> bool:
