@@ -97,10 +97,16 @@ def examples(name, data, verifier, entailment):
     return [
         Example(
             *(name, labelled.group_of(record), record["label"], it.documents.domain),
-            *(it.features, it.overlap, it.is_proven, inferences.get(it.pair)),
+            *(_fair(name, it.features), it.overlap, it.is_proven, inferences.get(it.pair)),
         )
         for it, (record, _) in found.items()
     ]
+
+
+def _fair(name, features):
+    """ChartCheck's writers saw each chart's caption, so their true claims name what it lacks."""
+    unfair = ("name fails", "addition fails", "year fails") if name == "chartcheck" else ()
+    return {key: value for key, value in features.items() if key not in unfair}
 
 
 def regress(learned, features, prior, pull):

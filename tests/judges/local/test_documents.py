@@ -232,6 +232,7 @@ BOUGHT = """| Item | Quantity | Unit price |
 | Prawns | 39 | 15.81 |
 | Rice | 14 | 22.40 |"""
 CHANGES = chart(["2010", "2011", "2012"], ["9%", "5%", "3%"])
+BANDS = chart(["$75,000+", "$30,000-$74,999", "<$30,000"], ["32", "24", "17"])
 AGES = chart(["19", "20", "21"], ["61", "47", "7"], tolerance=1.0)
 
 
@@ -254,6 +255,8 @@ AGES = chart(["19", "20", "21"], ["61", "47", "7"], tolerance=1.0)
         (ORDERS, "North rose from 120 to 150, up {}.", "30", "40", "150 − 120 = 30, not 40"),
         (BALANCE, "Cash was 1636.89, against {} the year before.", "757.27", "464.64", "757.27"),
         (ACCOUNTS, "The average profit was {} for licences.", "1,050", "1,150", "1,150"),
+        (ORDERS, "North had 150, {} from 120.", "up", "down", "Going from 120 to 150 is a rise"),
+        (BANDS, "Tweets go {} with income.", "up", "down", "from 17 (<$30,000) to 32 ($75,000+)"),
         (YEARS, "Tweets peak at {}.", "60", "37", "about 60 for “2010, Tweets”, not 37"),
         (AGES, "Tweets {} sharply at 21.", "drop", "jump", "from about 47 (20) to about 7 (21)"),
     ],
@@ -294,6 +297,11 @@ def test_no_cell_is_held_against_a_claim_that_names_another_thing(evidence, clai
 )
 def test_words_that_only_sound_like_a_trend_or_a_ranking_are_not_held_to_one(evidence, claim):
     assert find(claim, evidence).odds > 0
+
+
+def test_the_last_day_of_a_period_is_no_amount():
+    notice = Document((TextBlock("Closed from May 23, 2003 to May 26, 2003.", BOXES[0]),))
+    assert find("It is closed from May 23 to 26.", notice).odds > 0
 
 
 def test_the_model_may_doubt_that_a_figure_is_misplaced():

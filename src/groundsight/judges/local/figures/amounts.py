@@ -94,7 +94,13 @@ def _is_name(figure: Figure, statement: Statement, evidence: Evidence, has_other
     if said.measure not in (None, "share") and _is_in_label(figure, evidence):
         return True
     is_point = figure.is_small and _NAMES_A_POINT.search(text[: said.start])
-    if is_point or _NAMES_A_BAND.match(text, said.start):
+    dates = (it for it in statement.quantities if it.form is Form.DATE and it.end < said.start)
+    is_day = (
+        said.value <= 31
+        and not said.measure
+        and any(text[it.end : said.start] in (" to ", "-", "–") for it in dates)
+    )
+    if is_point or is_day or _NAMES_A_BAND.match(text, said.start):
         return True
     if _TWO_YEARS.fullmatch(figure.text) or _SAYS_PER.search(text[: said.start]):
         return True

@@ -16,7 +16,11 @@ from groundsight.judges.local.figures.records import check_all, check_counts, ch
 from groundsight.judges.local.figures.sheets import Sheet
 from groundsight.judges.local.figures.statements import Statement
 from groundsight.judges.local.figures.terms import key_set
-from groundsight.judges.local.figures.trends import check_directions, check_trends
+from groundsight.judges.local.figures.trends import (
+    check_directions,
+    check_trends,
+    check_ups_and_downs,
+)
 
 T = TypeVar("T")
 
@@ -42,6 +46,7 @@ def check_claim(statement: Statement, evidence: Evidence) -> list[Outcome]:
         *check_amounts(statement, evidence, taken),
         *check_mentions(statement, evidence),
         *check_directions(statement),
+        *check_ups_and_downs(statement),
         *_kindest(check_extremes, selections),
         *_kindest(check_comparisons, selections),
         *_kindest(lambda view: check_trends(statement, view, evidence.labels), views),

@@ -17,9 +17,9 @@ _EQUALS = re.compile(
     r"\)* ?(?:[=≈]|equals|gives|makes|is)(?: (?:about|roughly|approximately|around))? ?~?"
 )
 _EXPLAINS = re.compile(r"(?: [a-z]+){0,3} ?[(=:] ?\(*")
-_SETS_AGAINST = re.compile(r"\b(?:to|from|versus|vs|against|compared)\b")
+_SETS_AGAINST = re.compile(r"\b(?:to|from|versus|vs|against|compared)\b|^ and $")
 _NAMES_CHANGE = re.compile(
-    r"(?:,| [—–]) (?:up|down|an? (?:difference|gap|lead|gain|rise|increase|drop|fall|decline"
+    r"(?:,| [—–]) (?:up|down|an? (?:difference|gap|range|lead|gain|rise|increase|drop|fall|decline"
     r"|decrease) of)(?: about| roughly)? \Z"
 )
 _MOST_OPERANDS = 7

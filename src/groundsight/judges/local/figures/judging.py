@@ -38,8 +38,10 @@ class Judging:
         is_asked = derived and derived[0].score > _ASKED and not self._figure.text.isalpha()
         if worked and (worked.score > 0 or not (self._search.printed or is_asked)):
             return self._outcome("derived", True, 1 if worked.score > 0 else 0.5, worked)
+        is_in_sheet = rivals and rivals[0].kind == "computed" and rivals[0].score > 2 * _ASKED
         if (
             is_asked
+            and not (is_in_sheet and not self._figure.is_small)
             and not (match and match.score > 0.5)
             and not any(it.is_same and it.score > 0 for it in self._search.printed)
         ):
@@ -126,6 +128,9 @@ class Judging:
                     "differs" if not best.is_measured else "far off" if best.is_far else "measured"
                 )
                 return self._outcome(kind, False, sureness, best)
+        if self._search.is_within_words:
+            found = Outcome("stray", False, 1, figure.span, None)
+            return replace(untied(found, self._statement.text), kind="stray")
         if not is_small and (row := self._search.unread_row()):
             reason = f"“{figure.text}” was not found, and no value could be read for “{row}”."
             return Outcome("unplotted", False, 1, figure.span, reason)

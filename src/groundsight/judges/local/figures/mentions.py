@@ -193,7 +193,7 @@ def _is_name(term: Term, text: str) -> bool:
     before = text[: term.start].rstrip(' "“(')
     is_label = text[term.end :].startswith(":") and not re.match(r": \W{0,3}\d", text[term.end :])
     is_adjective = text[: term.end].endswith(("ian", "ians", "can", "cans", "ish", "ese"))
-    is_inside = bool(before) and before[-1] not in ".;"
+    is_inside = bool(before) and before[-1] not in ".;:" and not text[term.end :][:1].isdigit()
     is_subject = _NAMES_SUBJECT.match(text, term.start)
     return (
         text[term.start].isupper()

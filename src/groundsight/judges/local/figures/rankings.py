@@ -40,7 +40,7 @@ _THAN = re.compile(r"\b(?:than|compared)\b")
 _NO_RIVAL = re.compile(
     r" than (?:doubl|tripl|half|twice)| (?:at|with)\b|(?:(?<=above)|(?<=below)) \W?(?!\d{4}\b)\d"
 )
-_WORKED_OUT = r"(?:gap|difference|jump|drop|increase|decrease|decline|fall|rise|swing)\b"
+_WORKED_OUT = r"(?:gap|difference|jump|drop|increase|decrease|decline|fall|rise|swing|step)\b"
 _OF_NO_COLUMN = re.compile(rf" (?:\w+ )?{_WORKED_OUT}")
 _NO_COLUMN_IS = re.compile(rf"\b(?:{_WORKED_OUT} (?:is|was)(?: the)?|next) \Z")
 _PLACES = key_set("rank position pos place seed finish")

@@ -1,5 +1,6 @@
 """Finds the cell, calculation or sentence that one figure of a claim stands for."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -151,6 +152,12 @@ class Search:
         ):
             return 0.0
         return min(naming.contrast(cell, other) for other in others)
+
+    @property
+    def is_within_words(self) -> bool:
+        """Whether it is printed without a space before it, as in "SERV.CHG.10%"."""
+        joined = re.compile(rf"[^\W\d]\.?{re.escape(self.figure.text)}(?![\w.,])")
+        return not self.figure.is_small and any(map(joined.search, self._evidence.texts))
 
     def unread_row(self) -> str | None:
         """The label of the chart's row that the words name, if it was read without its value."""

@@ -11,7 +11,7 @@ from groundsight.judges.local.figures.outcomes import Outcome, agreed, grounds_o
 from groundsight.judges.local.figures.sheets import Entry, Sheet, period_of
 from groundsight.judges.local.figures.statements import Statement
 from groundsight.judges.local.figures.terms import Term, key_set, keys_of
-from groundsight.text.quantities import Form
+from groundsight.text.quantities import Bound, Form
 
 _LEVEL = key_set("stable constant unchanged flat")
 _STEADILY = re.compile(
@@ -28,6 +28,7 @@ _A_WHILE = re.compile(
 )
 """Words for some part of the course, which cannot be held against its two ends."""
 _PERIOD = re.compile(r" (?:to|and|until) |[-–]")
+_UP_FROM = re.compile(r"\b(up|down)(?: \w+ly)? from \Z")
 _STABLE = 0.1
 
 
@@ -59,6 +60,20 @@ def check_directions(statement: Statement) -> Iterator[Outcome]:
                 reason = f"Going from {early} to {late} is a {'rise' if rises else 'fall'}."
                 yield Outcome("direction", rises == (cue.key in RISES), 1, cue[1:], reason)
                 break
+
+
+def check_ups_and_downs(statement: Statement) -> Iterator[Outcome]:
+    """In "55%, up from 57%", the two figures tell whether the word between them is right."""
+    text = statement.text
+    for late, early in pairwise(statement.amounts_in((0, len(text)))):
+        cue = _UP_FROM.search(text, late.end, early.start)
+        is_alike = (late.measure, late.unit, late.scale) == (early.measure, early.unit, early.scale)
+        is_exact = late.bound is early.bound is Bound.EXACT and not late.direction
+        if cue and is_alike and is_exact and min(late.value, early.value) >= 0:
+            rises = late.value > early.value
+            start, end = (text[it.start : it.end] for it in (early, late))
+            reason = f"Going from {start} to {end} is a {'rise' if rises else 'fall'}."
+            yield Outcome("direction", rises == (cue[1] == "up"), 1, cue.span(1), reason)
 
 
 def check_trends(statement: Statement, sheet: Sheet, labels: frozenset[str]) -> Iterator[Outcome]:
@@ -136,6 +151,10 @@ def _cues(statement: Statement) -> list[tuple[Term, Span]]:
 def _along_axis(series: list[Entry], statement: Statement, part: Span) -> list[Entry]:
     """The points between those that the words give, on an axis of numbers such as ages."""
     text = statement.quote(part)
+    labels = series[0].sheet.labels.entries
+    places = {it: label.size or 0 for it in series if (label := labels.get(it.row.index))}
+    if len(places) == len(series):  # bars may be listed from the highest band down
+        series = sorted(series, key=places.__getitem__)
     numbers = {f"{it.number:g}" for it in statement.amounts_in(part)}
     named = [n for n, it in enumerate(series) if it.row.label in numbers]
     if len(named) == 1 and re.search(rf"\bat (?:age )?{series[named[0]].row.label}\b", text):
