@@ -11,7 +11,7 @@ from groundsight.documents.parts import Document
 from groundsight.judges.local.excerpts import sentence_spans
 from groundsight.judges.local.figures.sheets import Sheet
 from groundsight.judges.local.figures.statements import Statement, Weights
-from groundsight.judges.local.figures.terms import Spellings, keys_of
+from groundsight.judges.local.figures.terms import Spellings, initials_in, keys_of
 from groundsight.text.language import without_accents
 from groundsight.text.quantities import Form, Quantity, find_quantities, stated_scale
 
@@ -123,6 +123,10 @@ class Evidence:
     @cached_property
     def spellings(self) -> Spellings:
         return Spellings(key for text in self.texts for key in keys_of(text))
+
+    @cached_property
+    def initials(self) -> frozenset[str]:
+        return frozenset(key for text in self.texts for key, _ in initials_in(text))
 
     @cached_property
     def letters(self) -> str:

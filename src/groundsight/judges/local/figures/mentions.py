@@ -107,6 +107,7 @@ def _unfound_terms(statement: Statement, evidence: Evidence) -> list[Term]:
     def is_found(term: Term) -> bool:
         word = squashed(statement.quote(term[1:]))
         is_printed = evidence.spellings.of(term.key) in evidence.spellings.keys
+        is_printed |= statement.quote(term[1:]).isupper() and term.key in evidence.initials
         return is_printed or term.key in asked or (len(word) > 3 and word in evidence.letters)
 
     return [term for term in _naming_terms(statement) if not is_found(term)]

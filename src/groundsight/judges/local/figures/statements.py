@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from groundsight.core.claim import Span
-from groundsight.judges.local.figures.terms import Term, keys_of, terms_of
+from groundsight.judges.local.figures.terms import Term, initials_in, terms_of
 from groundsight.text.analysis import analyse
 from groundsight.text.clauses import Joint, split_clauses
 from groundsight.text.quantities import Form, Quantity
@@ -37,7 +37,6 @@ PREVIOUS = "<previous>"
 _YEAR_BEFORE = re.compile(
     r"\b(?:year (?:earlier|before|ago)|(?:previous|prior|preceding|last) (?:\w+ )?year)\b", re.I
 )
-_ABBREVIATED = re.compile(r"\b(?:[A-Za-z]+(?:-[A-Za-z]+){2,}|[A-Z][a-z]+(?: [A-Z][a-z]+)+)\b")
 
 
 @dataclass(frozen=True)
@@ -96,7 +95,7 @@ class Statement:
             pairs = [(f"{a.key} {b.key}", _PAIR * min(v, w)) for (a, v), (b, w) in pairwise(run)]
             for key, weight in (*((term.key, weight) for term, weight in run), *pairs):
                 weights[key] = max(weight, weights.get(key, 0))
-        for key, start in self._initials:
+        for key, start in initials_in(self.text):
             weights.setdefault(key, next((it for term, it in own if term.start >= start), 0))
         if _YEAR_BEFORE.search(self.text, *part):
             weights[PREVIOUS] = 1.0
@@ -107,15 +106,6 @@ class Statement:
 
     def quote(self, span: Span) -> str:
         return self.text[span[0] : span[1]]
-
-    @cached_property
-    def _initials(self) -> list[tuple[str, int]]:
-        """A header may have only "CoT" for "chain-of-thought", or "UK" for "United Kingdom"."""
-        return [
-            (key, name.start())
-            for name in _ABBREVIATED.finditer(self.text)
-            for key in keys_of("".join(word[0] for word in re.split("[- ]", name[0])))
-        ]
 
     def _cut(self, start: int, end: int) -> int:
         if lead_in := _ENDS_LEAD_IN.match(self.text, start, end):

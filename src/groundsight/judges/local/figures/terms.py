@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     r"|(?P<number>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)(?:st|nd|rd|th)?"
     r"|%|[A-Z]?[a-z]{3,}(?=[A-Z][a-z])|[^\W\d_]+"
 )
+_ABBREVIATED = re.compile(r"\b(?:[A-Za-z]+(?:-[A-Za-z]+){2,}|[A-Z][a-z]+(?: [A-Z][a-z]+)+)\b")
 _STOP = english.word_set(
     """a an the and or but of to in on at by for with from as is are was were be been being it its
     this that these those he she they them his her their we our you your i my has have had do does
@@ -70,6 +71,16 @@ def terms_of(text: str) -> tuple[Term, ...]:
 
 def keys_of(text: str) -> tuple[str, ...]:
     return tuple(term.key for term in terms_of(text))
+
+
+@lru_cache(maxsize=5_000)
+def initials_in(text: str) -> tuple[tuple[str, int], ...]:
+    """Keys such as "cot" for "chain-of-thought" and "uk" for "United Kingdom", with offsets."""
+    return tuple(
+        (key, name.start())
+        for name in _ABBREVIATED.finditer(text)
+        for key in keys_of("".join(word[0] for word in re.split("[- ]", name[0])))
+    )
 
 
 def key_set(words: str) -> frozenset[str]:

@@ -29,6 +29,7 @@ _A_WHILE = re.compile(
 """Words for some part of the course, which cannot be held against its two ends."""
 _PERIOD = re.compile(r" (?:to|and|until) |[-–]")
 _UP_FROM = re.compile(r"\b(up|down)(?: \w+ly)? from \Z")
+_BAND = re.compile(r"[<>]? ?[$€£]?\d")
 _STABLE = 0.1
 
 
@@ -82,7 +83,8 @@ def check_trends(statement: Statement, sheet: Sheet, labels: frozenset[str]) -> 
         4, 2 * len(sheet.rows) - 3
     )
     is_axis = sheet.noun == "chart" and 2 * sum(
-        it.amount is not None or not it.row.label for it in sheet.labels.entries.values()
+        it.amount is not None or _BAND.match(it.cell.text) is not None
+        for it in sheet.labels.entries.values()
     ) >= len(sheet.labels.entries)
     if not is_dated and (not is_axis or _is_relation(statement)):
         return
@@ -152,7 +154,11 @@ def _along_axis(series: list[Entry], statement: Statement, part: Span) -> list[E
     """The points between those that the words give, on an axis of numbers such as ages."""
     text = statement.quote(part)
     labels = series[0].sheet.labels.entries
-    places = {it: label.size or 0 for it in series if (label := labels.get(it.row.index))}
+    places = {
+        it: (label.size, label.cell.text[0] != "<")
+        for it in series
+        if (label := labels.get(it.row.index)) and label.size is not None
+    }
     if len(places) == len(series):  # bars may be listed from the highest band down
         series = sorted(series, key=places.__getitem__)
     numbers = {f"{it.number:g}" for it in statement.amounts_in(part)}

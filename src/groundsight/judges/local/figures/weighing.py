@@ -14,7 +14,11 @@ _UNREAD = word_set(
 _CALCULATED = ("computed", "derived", "equation", "count", "extreme", "comparison", "trend")
 _TABULAR = (*_CALCULATED, "lookup", "row", "misplaced", "miscomputed", "not computed")
 _CONCLUSIVE = ("differs", "miscomputed", "equation", "direction", "unit", "sure order")
-_ORDERS = ("extreme", "comparison", "trend")
+_SURE_IN_FULL = {
+    "row": "sure row",
+    **dict.fromkeys(("extreme", "comparison", "trend"), "sure order"),
+}
+"""Kinds whose failure says far more at full strength than below it, and has a weight of its own."""
 _SLIGHT = ("words", "addition", "small", "stray")
 _SURE = 0.6
 
@@ -29,8 +33,8 @@ def features_of(outcomes: Sequence[Outcome]) -> Features:
         # Two figures that are each a little out of place have probably been swapped.
         adds = not it.holds and it.kind.startswith("misplaced")
         features[it.feature] = min(1.5, before + strength) if adds else max(strength, before)
-    if any(not it.holds and it.kind in _ORDERS and it.strength == 1 for it in outcomes):
-        features["sure order fails"] = 1.0
+        if not it.holds and it.strength == 1 and it.kind in _SURE_IN_FULL:
+            features[f"{_SURE_IN_FULL[it.kind]} fails"] = 1.0
     missing = sum(it.strength for it in outcomes if it.kind == "words")
     return features | {"all words fails": min(1.0, missing / 2)} if missing else features
 

@@ -20,5 +20,6 @@ REPORTING = (RISES | FALLS | CHANGE_CUES | key_set(" ".join(CURRENCY_SIGNS))) | 
     per cent million billion thousand hundred name call issue pay cost price buy bought purchase
     bill customer whereas own every full wide order long rest part whole section answer question
     author reader company field vendor merchant store shop like look seem appear rank combined
-    together respectively quite fairly rather some any those people slice shortest tallest longest"""
+    together respectively quite fairly rather some any those
+    people slice shortest tallest longest"""
 )
