@@ -19,6 +19,7 @@ def sentences(text):
         ('He said "Stop. Go." Then he left.', ['He said "Stop. Go."', "Then he left."]),
         ("彼は「赤い。」と言った。次です。", ["彼は「赤い。」と言った。", "次です。"]),
         ("Terns come in May. Gulls nest.", ["Terns come in May.", "Gulls nest."]),
+        ("It ran July 27-Aug. 2, 2020. We waited.", ["It ran July 27-Aug. 2, 2020.", "We waited."]),
         ("It is modern art. Bob made it.", ["It is modern art.", "Bob made it."]),
         ("The answer is no. Bus No. 5 is red.", ["The answer is no.", "Bus No. 5 is red."]),
         ("Lee et al. found it. Roe v. Wade fell.", ["Lee et al. found it.", "Roe v. Wade fell."]),

@@ -29,6 +29,7 @@ _NO_BOUNDARY = lazy_regex(
     r"(?:\b[Aa]m|\b[Vv]om|\b[Zz]um|\bde[mnr]|\b[Ii]m|\b[Ss]eit) \d{1,2}\.\Z"
     r"|\b(?:vs?|e\.g|i\.e|cf|Sdn|SDN|Pvt|Pty|Pte)\.\Z"
 )
+_SHORT_MONTH = lazy_regex(r"[-–](?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.\Z")
 _ABBREVIATION = lazy_regex(r"\b(?:[A-Za-z]\.){2,}\Z|\b(?:al|etc)\.\Z|[!?][\"”’)]\Z")
 
 
@@ -113,4 +114,4 @@ def _continues(text: str, previous: Span, start: int, end: int) -> bool:
         return text[start] in "とっ"
     if text[start] in ",;" or (text[start].islower() and _ABBREVIATION.search(tail)):
         return True
-    return bool(_NO_BOUNDARY.search(tail))
+    return bool(_NO_BOUNDARY.search(tail) or (text[start].isdigit() and _SHORT_MONTH.search(tail)))

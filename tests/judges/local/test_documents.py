@@ -233,6 +233,7 @@ BOUGHT = """| Item | Quantity | Unit price |
 | Rice | 14 | 22.40 |"""
 CHANGES = chart(["2010", "2011", "2012"], ["9%", "5%", "3%"])
 BANDS = chart(["$75,000+", "$30,000-$74,999", "<$30,000"], ["32", "24", "17"])
+RATES = "| City | Arrests per 100,000 |\n| --- | --- |\n| Oslo | 24 |\n| Bergen | 31 |"
 AGES = chart(["19", "20", "21"], ["61", "47", "7"], tolerance=1.0)
 
 
@@ -257,6 +258,8 @@ AGES = chart(["19", "20", "21"], ["61", "47", "7"], tolerance=1.0)
         (ACCOUNTS, "The average profit was {} for licences.", "1,050", "1,150", "1,150"),
         (ORDERS, "North had 150, {} from 120.", "up", "down", "Going from 120 to 150 is a rise"),
         (BANDS, "Tweets go {} with income.", "up", "down", "from 17 (<$30,000) to 32 ($75,000+)"),
+        (PARTNERS, "17% (Japan) + 14% (Chile) = {}.", "31%", "33%", "17% + 14% = 31%, not 33%"),
+        (RATES, "Oslo has 24 arrests per {}.", "100,000", "1,000", "1,000"),
         (YEARS, "Tweets peak at {}.", "60", "37", "about 60 for “2010, Tweets”, not 37"),
         (AGES, "Tweets {} sharply at 21.", "drop", "jump", "from about 47 (20) to about 7 (21)"),
     ],
@@ -291,11 +294,14 @@ def test_no_cell_is_held_against_a_claim_that_names_another_thing(evidence, clai
         (YEARS, "Tweets then rose briefly."),
         (PARTNERS, "The next largest is Spain, at 12%."),
         (PARTNERS, "Two partners dominate: Chile: 14%"),
+        (AGES, "Tweets fall as age goes from 19 to 21."),
+        (YEARS, "Tweets rose in the late 2010s."),
+        (PARTNERS, "The rest are lumped together as Others, which makes up 47%."),
         (AGES, "Ages 19-20 sent the most tweets."),
         (SCORES, "Plain falls from 69.11 at depth 0 to 33.33 at depth 5."),
     ],
 )
-def test_words_that_only_sound_like_a_trend_or_a_ranking_are_not_held_to_one(evidence, claim):
+def test_words_that_only_sound_like_a_trend_ranking_or_sum_are_not_held_to_one(evidence, claim):
     assert find(claim, evidence).odds > 0
 
 

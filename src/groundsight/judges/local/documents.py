@@ -189,15 +189,17 @@ def _explained(finding: Finding, found: Computed, faults: Sequence[Outcome]) -> 
     spans = fault_spans(found.claim, faults, found.outcomes) or unsaid_spans(found.claim, closest)
     finding = replace(finding, spans=tuple(spans))
     is_denied = finding.features.get("contradiction", 0) > _SURE_CONTRADICTION
-    is_denied &= finding.odds < _DISPROVEN and found.is_at_odds(closest)
+    is_close = found.is_at_odds(closest)
+    is_denied &= is_close and finding.odds < _DISPROVEN
     if is_denied and (not faults or faults[0].kind == "words"):
         reason = f"It does not follow from the closest text: “{closest}”"
         return replace(finding, contradicted=finding.domain != CHARTS, reason=reason)
+    unfound = f"{_NOT_FOUND[:-1]}, whose closest text is “{closest}”" if is_close else _NOT_FOUND
     return replace(
         finding,
         grounds=tuple(dict.fromkeys(g for it in faults for g in it.grounds)) or finding.grounds,
         contradicted=any(map(weighing.contradicts, faults[:1])),
-        reason=next((it.reason for it in faults if it.reason), _NOT_FOUND),
+        reason=next((it.reason for it in faults if it.reason), unfound),
     )
 
 

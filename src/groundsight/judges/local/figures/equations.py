@@ -12,6 +12,8 @@ from groundsight.judges.local.figures.statements import Statement
 from groundsight.text.quantities import Bound
 
 _OPERATOR = re.compile(r"(\)*) ?(?:([+×*÷/−]|[x–-](?= )|plus|minus)) ?(\(*)")
+_GLOSS = re.compile(r"^ \([^\W\d][^()\d]*\)")
+"""What an operand stands for: "68% (very important) + …"."""
 _SIGNS = {"plus": "+", "x": "×", "*": "×", "/": "÷", "minus": "−", "-": "−", "–": "−"}
 _EQUALS = re.compile(
     r"\)* ?(?:[=≈]|equals|gives|makes|is)(?: (?:about|roughly|approximately|around))? ?~?"
@@ -29,7 +31,7 @@ Derived = tuple[operations.Operation, Sequence[Figure], float]
 
 def check_equations(statement: Statement, figures: Sequence[Figure]) -> Iterator[Outcome]:
     """Both "24 + 12 + 5 = 41" and "41 tweets (24 + 12 + 5)"."""
-    gaps = [statement.text[a.span[1] : b.span[0]] for a, b in pairwise(figures)]
+    gaps = [_GLOSS.sub("", statement.text[a.span[1] : b.span[0]]) for a, b in pairwise(figures)]
     first = 0
     for last, gap in enumerate([*gaps, ""]):
         if _OPERATOR.fullmatch(gap):

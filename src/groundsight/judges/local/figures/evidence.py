@@ -100,6 +100,14 @@ class Evidence:
         return [*self.sentences, *self.headings, *cells]
 
     @cached_property
+    def lacks(self) -> str:
+        """How a reason says that a figure is missing. From a picture, it may only be unread."""
+        if any(it.noun == "chart" for it in self.sheets):
+            return "was not found among the values that were read"
+        is_pictured = any(it.box for it in self.everything)
+        return f"was not found in {'what was read of ' * is_pictured}the evidence"
+
+    @cached_property
     def labels(self) -> frozenset[str]:
         """The terms of the few words that stand alone on a picture and went into no sheet."""
         loose = (it for it in self.sentences if it.box and len(it.keys) <= 3)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from groundsight.core.claim import Span
 from groundsight.judges.local.figures import operations
 from groundsight.judges.local.figures.candidates import Candidate, from_answer
+from groundsight.judges.local.figures.evidence import Evidence
 from groundsight.judges.local.figures.matching import Figure
 from groundsight.judges.local.figures.outcomes import Outcome, untied
 from groundsight.judges.local.figures.search import TIE, WELL_STATED, Search
@@ -17,11 +18,14 @@ _ASKED, _WELL_NAMED = 1.0, 0.6
 
 
 class Judging:
-    def __init__(self, search: Search, statement: Statement, is_alone: bool) -> None:
+    def __init__(
+        self, search: Search, statement: Statement, evidence: Evidence, is_alone: bool
+    ) -> None:
         """`is_alone` is for the only figure of its claim."""
         self._figure = search.figure
         self._search = search
         self._statement = statement
+        self._evidence = evidence
         self._is_alone = is_alone
 
     def outcome(self, stated: Sequence[Figure], others: Sequence[Search]) -> Outcome:
@@ -77,6 +81,7 @@ class Judging:
         if rival.kind == "computed":
             is_total = rival.operation is operations.SUM and match.kind != "computed"
             is_total &= any(it.is_total for it in match.entries)
+            is_total |= match.kind == "lookup" and self._search.names_alone(match, rival)
             is_count = self._figure.is_small and rival.entries[0].is_share
             if self._search.is_level or is_total or is_count or not self._is_alone:
                 return None
@@ -136,7 +141,7 @@ class Judging:
             return Outcome("unplotted", False, 1, figure.span, reason)
         is_rough = said.bound is not Bound.EXACT or not re.search(r"\d", figure.text)
         is_rough |= any(it.is_measured for it in rivals[:1])
-        reason = f"“{figure.text}” was not found in the evidence, or worked out from it."
+        reason = f"“{figure.text}” {self._evidence.lacks}, or worked out."
         kind = "small" if is_small else "rough" if is_rough else "absent"
         return Outcome(kind, False, 1, figure.span, reason)
 

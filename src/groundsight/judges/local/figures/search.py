@@ -126,6 +126,14 @@ class Search:
             return False
         return rival.kind != "lookup" or self._calculators[naming.sheet].names(rival.entries[0])
 
+    def names_alone(self, cell: Candidate, total: Candidate) -> bool:
+        """Whether, of the several rows that make a total, the words name only this cell's."""
+        if cell.source is not total.source:
+            return False
+        naming, rows = self._namings[cell.entries[0].sheet], {it.row for it in total.entries}
+        named = {row for row in rows if naming.hits[row] & naming.own}
+        return len(rows) > 1 and named == {cell.entries[0].row}
+
     def is_named(self, cell: Entry) -> bool:
         """By words of the figure's own, and not only by those of earlier sentences."""
         naming = self._namings[cell.sheet]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from groundsight.core.claim import Span
+from groundsight.judges.local.figures.identifiers import is_point
 from groundsight.judges.local.figures.naming import Naming
 from groundsight.judges.local.figures.operations import FALLS, RISES
 from groundsight.judges.local.figures.outcomes import Outcome, agreed, grounds_of, shown
@@ -30,19 +31,15 @@ _A_WHILE = re.compile(
 _PERIOD = re.compile(r" (?:to|and|until) |[-–]")
 _UP_FROM = re.compile(r"\b(up|down)(?: \w+ly)? from \Z")
 _BAND = re.compile(r"[<>]? ?[$€£]?\d")
+_OTHER_SUBJECT = re.compile(r"\b(?:as|when|while|if) (?!much|many|well|of\b)")
+_UNPINNED = re.compile(r"\b(?:apart from|except|aside from|despite|other than|\d{3}0['’]?s)\b")
 _STABLE = 0.1
 
 
 def check_directions(statement: Statement) -> Iterator[Outcome]:
     """A claim that contradicts itself, as "rose from 60 to 45" does."""
     text = statement.text
-    amounts = [
-        it
-        for it in statement.amounts_in((0, len(text)))
-        if not re.search(
-            r"\b(?:at|in|for) (?!about|around|\w+ly)[a-z]+ \Z", text[: it.start]
-        )  # "at depth 0"
-    ]
+    amounts = [it for it in statement.amounts_in((0, len(text))) if not is_point(text, it)]
     for cue, part in _cues(statement):
         for first, second in pairwise(it for it in amounts if cue.end <= it.start < part[1]):
             words = [
@@ -55,6 +52,8 @@ def check_directions(statement: Statement) -> Iterator[Outcome]:
                 second.unit,
                 second.scale,
             )
+            if _OTHER_SUBJECT.search(text, cue.end, first.start):
+                break
             if order and is_alike and min(first.value, second.value) >= 0 and cue.key not in _LEVEL:
                 early, late = (text[it.start : it.end] for it in (first, second)[::order])
                 rises = order * (second.value - first.value) > 0
@@ -89,11 +88,9 @@ def check_trends(statement: Statement, sheet: Sheet, labels: frozenset[str]) -> 
     if not is_dated and (not is_axis or _is_relation(statement)):
         return
     for cue, part in _cues(statement):
-        if any(cue.key in line.keys for line in (*sheet.columns, *sheet.rows)):
-            continue
-        if _is_printed_change(statement, part, sheet):
-            continue
         part = statement.clause(cue[1:], statement.before_rivals(cue.end, part))
+        if not _is_about_course(statement, cue, part, sheet):
+            continue
         naming = Naming(sheet, statement.weights(part))
         columns = naming.best(it for it in sheet.columns if len(it.amounts) > 1)
         if not columns:
@@ -127,11 +124,16 @@ def _is_relation(statement: Statement) -> bool:
     )
 
 
-def _is_printed_change(statement: Statement, part: Span, sheet: Sheet) -> bool:
-    """On a chart of changes, "up 3%" is one bar, and no trend from one bar to the next."""
+def _is_about_course(statement: Statement, cue: Term, part: Span, sheet: Sheet) -> bool:
+    """Not if the cue is a header's word, or the words do not pin down which stretch is meant."""
+    if any(cue.key in line.keys for line in (*sheet.columns, *sheet.rows)):
+        return False
+    if _UNPINNED.search(statement.text, *part):
+        return False
+    # On a chart of changes, "up 3%" is one bar, and no trend from one bar to the next.
     changes = {abs(it.number) for it in statement.amounts_in(part) if it.direction}
     shares = (it for column in sheet.columns for it in column.amounts if it.is_share)
-    return any(abs(it.value) in changes for it in shares if not it.cell.tolerance)
+    return not any(abs(it.value) in changes for it in shares if not it.cell.tolerance)
 
 
 def _cues(statement: Statement) -> list[tuple[Term, Span]]:

@@ -65,7 +65,7 @@ def faults_by_weight(outcomes: Sequence[Outcome], head: Head) -> list[Outcome]:
     weights = {
         it: max(-head.weights.get(it.feature, 0), 0.05 * (it.kind == "words")) * it.strength
         for it in outcomes
-        if not it.holds
+        if not it.holds and not (it.kind == "words" and it.strength < 0.5)  # one word says little
     }
     ranked = sorted(weights, key=weights.__getitem__, reverse=True)
     return [it for it in ranked if weights[it] > 0 and weights[it] >= 0.8 * weights[ranked[0]]]

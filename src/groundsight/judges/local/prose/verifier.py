@@ -78,7 +78,7 @@ class ProseVerifier:
     @property
     def identity(self) -> Json:
         return {
-            "method": 1,
+            "method": 2,
             "model": asdict(self.reader.model),
             "heads": digest(asdict(self.heads)),
         }
