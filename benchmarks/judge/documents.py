@@ -45,8 +45,8 @@ SETS = {
     "tabfact": (600, 0, 0.7),
 }
 DOMAINS = (PASSAGES, PAGES, CHARTS)
-FLAGGED = 0.1
-"""The share of true, realistic claims that fall below odds of 0."""
+FLAGGED = 0.08
+"""The share of true, realistic claims that fall below odds of 0. On new ones it is far higher."""
 # Where the fit starts, and what it is pulled back to where the data say little.
 _FINAL_PRIOR = {"code": 1.0, "entailment": 0.7, "contradiction": -0.3}
 

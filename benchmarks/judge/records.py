@@ -4,6 +4,7 @@ import hashlib
 import json
 import random
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 DEV, HELD = "dev", "held"
@@ -66,7 +67,14 @@ def _read(data, name, part):
 
 def _part(record):
     hashed = int(hashlib.sha256(group_of(record).encode()).hexdigest(), 16)
-    return HELD if hashed % 3 == 0 else DEV
+    return HELD if hashed % 3 == 0 and group_of(record) not in _developed_on() else DEV
+
+
+@cache
+def _developed_on():
+    """A source is no longer held out once rules were written from twins about it."""
+    lines = (Path(__file__).parent / "twins" / "documents.jsonl").read_text("utf-8").splitlines()
+    return {json.loads(line)["group"] for line in lines}
 
 
 def _located(record, folder):

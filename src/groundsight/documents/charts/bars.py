@@ -24,7 +24,7 @@ from groundsight.documents.charts.bar_series import (
     sparse_groups,
 )
 from groundsight.documents.charts.bar_values import Values, bar_values
-from groundsight.documents.charts.canvas import Canvas, Colour, Region, window
+from groundsight.documents.charts.canvas import Canvas, Colour, Region, difference, window
 from groundsight.documents.charts.figures import figures_in
 from groundsight.documents.charts.legends import Key, named
 from groundsight.documents.charts.series import Reading, plot_of
@@ -65,6 +65,7 @@ def _read(
         is_stacked and colours_repeat(stacks, colours)
     )
     names = series_names(colours, keys, groups[0], upright, words, canvas) if has_series else [None]
+    has_unnamed_series = has_series and max(difference(colours[0], it) for it in colours) > 30
     if len(groups) == len(stacks) and not any(names) and len(values.used) <= len(stacks):
         has_series, names = False, [None]
     if not has_series and any(len(stack.segments) > 1 for stack in stacks):
@@ -117,7 +118,7 @@ def _read(
         >= (0.85 if has_series else 0.65) * len(rows) - 0.5 * (len(rows) > 4)
         and (not canvas.upright or sum(map(bool, labels)) >= 0.9 * len(groups))
         and (bool(axis) or are_names(categories))
-        and (has_series or np.ptp([it.whole.top for it in stacks]) > 3)  # not each just 100%
+        and (has_series or not has_unnamed_series)
     )
     if not is_sound and not (has_series and canvas.upright and values.used):
         return None

@@ -110,6 +110,8 @@ def _read(
         return None
     if not any(label.is_level for label in labels):
         categories = _aligned(categories, traces)
+    if not categories:
+        return None
     stops = _stops(categories, traces)
     pitch = float(np.median(np.diff([category.place for category in categories])))
     slack = min(pitch / 2, 1.5 * canvas.size)
@@ -145,7 +147,13 @@ def _lines(
     near: Sequence[Phrase],
 ) -> tuple[list[Trace], list[Key | None]]:
     traces, is_tangled = traces_in(canvas, plot, [*canvas.phrases, *legend])
-    traces = [it for it in traces if np.percentile(it.heights, 25) < 0.6 * canvas.size]  # not bars
+    # What is thick or full of gaps is bars or their tops.
+    lines = [
+        it
+        for it in traces
+        if np.percentile(it.heights, 25) < 0.6 * canvas.size and len(it.xs) > 0.4 * np.ptp(it.xs)
+    ]
+    traces, is_tangled = lines, is_tangled or len(lines) < len(traces)
     names = _names(traces, keys, near, canvas)
     if len(traces) > 1 or is_tangled:  # a line that nothing names could be taken for another
         traces = [trace for trace, name in zip(traces, names, strict=True) if name]
@@ -166,6 +174,7 @@ def _names(
     for n, trace in enumerate(traces):
         x, y = trace.xs[-1], trace.ys[-1]
         ends = [p for p in near if -p.size < p.left - x < 2 * p.size and abs(p.y - y) < p.size]
+        ends = [p for p in ends if p.is_level]
         is_alone = all(
             abs(other.ys[-1] - y) > canvas.size for other in traces if other is not trace
         )
@@ -179,8 +188,13 @@ def _aligned(categories: Sequence[Category], traces: Sequence[Trace]) -> Sequenc
     first, last = categories[0].place, categories[-1].place
     pitch = (last - first) / (len(categories) - 1)
     left, right = min(t.xs[0] for t in traces) - first, max(t.xs[-1] for t in traces) - last
-    if abs(left - right) > pitch / 4 or abs(left + right) > 1.5 * categories[0].label.size:
-        return categories
+    if abs(left - right) > pitch / 4 or abs(left + right) > 1.2 * pitch:
+        is_slanting = any(abs(it.label.angle) < 75 for it in categories)
+        return (
+            []
+            if is_slanting and not any(re.search(r"\d", it.label.text) for it in categories)
+            else categories
+        )
     return [replace(it, place=it.place + float(left + right) / 2) for it in categories]
 
 

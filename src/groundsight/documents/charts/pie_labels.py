@@ -8,7 +8,7 @@ from groundsight.documents.charts.figures import Figure, figures_in
 from groundsight.documents.layout.paragraphs import as_one
 from groundsight.documents.layout.phrases import YEAR, Phrase
 
-_FIGURE = r"-?[$€£]?\d[\d.,]*(?: ?[%kKmMbB]n?)?"
+_FIGURE = r"-?[$€£]?\d[\d.,]*(?: ?[mb]illion| ?[%kKmMbB]n?)?"
 _LABEL = re.compile(
     rf"(?:(?P<first>\d[\d.,]* ?%) )?(?P<name>.*?)[\s,;:(=–-]*"
     rf"(?P<figures>(?:(?:(?<![\w.,–-])|(?<=[a-z],)){_FIGURE}[\s,;()]*){{0,2}})"

@@ -118,7 +118,8 @@ def _read(
         read_label(key.label) for key in keys if key not in by_legend and min(key.colour) < 250
     ]
     entries += [(None, [label]) for label in rest if label.name]
-    has_amounts = sum(any(label.amount for label in labels) for _, labels in entries) > 1
+    amounts = sum(any(label.amount for label in labels) for _, labels in entries)
+    has_amounts = amounts > max(1, len(entries) / 3)  # a few are parts of names, as in "TV 2"
     shares = [label.share for _, labels in entries for label in labels if label.share]
     is_whole = len(shares) > 1 and abs(sum(share.value for share in shares) - 100) < 2.5
     rows = []
@@ -128,6 +129,8 @@ def _read(
             share = _measured(canvas, disc, part)
         amount = next((label.amount.cell for label in labels if label.amount), Cell(""))
         name = next((label.name for label in labels if label.name), None)
+        if name and len(amount.text) == 1 and not share.tolerance and not has_amounts:
+            name = f"{name} {amount.text}"
         if name or share.text or amount.text:
             rows.append(Row((name,) if name else (), (share, amount) if has_amounts else (share,)))
     rows = [it for n, it in enumerate(rows) if not any(_repeats(it, row) for row in rows[:n])]

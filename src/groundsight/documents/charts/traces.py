@@ -89,8 +89,8 @@ def outline_in(canvas: Canvas, plot: Region, base: float) -> Trace | None:
     if min(pixels.shape[:2]) < 20:
         return None
     # The plot's ground may be tinted, and then the page's shows above it.
-    tops = (pixels[0], pixels[len(pixels) // 8], canvas.pixels[0])
-    grounds = [it for it in map(typical, tops) if np.ptp(it) <= GREY and min(it) > 200]
+    tops = (*pixels[: len(pixels) // 4 : max(1, len(pixels) // 40)], canvas.pixels[0])
+    grounds = [it for it in map(typical, tops) if np.ptp(it) <= GREY and not 80 < min(it) < 200]
     is_filled: np.ndarray = np.ones(pixels.shape[:2], dtype=np.uint8)
     for ground in grounds:
         is_filled &= strongest(abs(pixels - np.array(ground))) > 25
@@ -102,7 +102,8 @@ def outline_in(canvas: Canvas, plot: Region, base: float) -> Trace | None:
     colour = typical(pixels[-1, xs])
     is_one_colour = (strongest(abs(pixels[-1, xs] - np.array(colour))) < 25).mean() > 0.9
     is_clear_above = is_filled.sum() < 1.15 * heights.sum()  # unlike a shaded plot with a grid
-    if np.ptp(heights[xs[3:-3]]) < 5 or not is_one_colour or not is_clear_above:
+    xs = xs[5:-5]  # its sides blur into the ground
+    if np.ptp(heights[xs]) < 5 or not is_one_colour or not is_clear_above:
         return None
     ys = rows.start + len(pixels) - heights[xs]
     return Trace(colour, xs + columns.start + 0.5, ys.astype(float), np.ones(len(xs)))

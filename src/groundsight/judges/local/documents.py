@@ -22,7 +22,7 @@ from groundsight.models.local.arrays import nothing
 from groundsight.models.local.entailment import EntailmentModel, Inference, Pair
 
 _METHOD = 6
-_DISPROVEN = -0.5
+_DISPROVEN, _DOUBTED = -0.5, -0.1
 _UNCHECKED = 0.5
 """The best odds for what an unread chart may plot. Most such claims are true, but none was seen."""
 _PREMISE = 280
@@ -166,6 +166,8 @@ class DocumentVerifier:
         domain = found.documents.domain
         features = final_features(code, found.overlap, inference)
         odds = self._heads["final"][domain](features, nothing())
+        if found.features.get("sure row fails") and features.get("entailment", 0) <= 0:
+            odds = min(odds, _DOUBTED)  # such a claim is false nine times in ten
         faults = weighing.faults_by_weight(found.outcomes, self._heads["code"][domain])
         if _is_undenied(inference) or odds > _DISPROVEN:  # too unsure to name the right cell
             faults = [untied(it, found.claim) if "misplaced" in it.kind else it for it in faults]

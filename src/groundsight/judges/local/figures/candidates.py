@@ -17,6 +17,8 @@ from groundsight.text.quantities import Form, Quantity
 from groundsight.text.quantities.units import SCALES, comparable
 
 _TEXT_WORTH, _TEXT_COST = 0.75, 0.3
+_IN_FULL = 1e5
+"""So large a value, on a picture that states no scale, is not in thousands."""
 _LONGEST_QUOTE = 140
 _SCALE_NAMES = {size: name for name, size in reversed(SCALES.items())}
 
@@ -114,46 +116,50 @@ def from_sheet(
     figure: Figure, calculations: Iterable[Calculation], noted: frozenset[float]
 ) -> Iterator[Candidate]:
     """`noted` are the scales that the evidence states somewhere, for a table that states none."""
-    said = figure.quantity
-    for operation, entries, value, score, is_asked in calculations:
+    for calculation in calculations:
+        operation, entries, value, score, _ = calculation
         first = entries[0]
         scales = (first.scale,) if first.scale > 1 else noted
         if operation is operations.LOOKUP:
             for printed in first.figures:
                 if printed.form in (Form.AMOUNT, Form.YEAR, Form.ORDINAL):
                     yield _lookup(figure, first, printed, score, scales)
-            continue
-        unit: Unit = first.unit if operation.gives == "amount" else (None, 1)
-        if math.isfinite(value):
-            if operation.gives != "amount" or (first.amount and first.amount.scale > 1):
-                scales = (1.0,)
-            slack = sum(entry.cell.tolerance for entry in entries)
-            if operation.gives != "amount":
-                slack *= (100 if figure.is_percent else 1) / (abs(entries[-1].value) or 1)
-            slack = min(slack, abs(value) / 5)
-            fits = figure.fits(value, unit, scales, slack)
-            if (
-                not fits
-                and operation is operations.DIFFERENCE
-                and first.value * entries[1].value < 0
-            ):
-                fits = figure.fits(first.value + entries[1].value, unit, scales, slack)
-            found = Candidate(
-                "computed", score, value, fits, is_asked and comparable(said.measure, unit[0])
-            )
-            found.operation, found.entries = operation, entries
-            found.is_reversed = fits and _is_reversed(said, operation, entries)
-            is_gap = operation is operations.DIFFERENCE and not _is_dated(*entries)
-            if is_gap and value < 0 <= said.value:
-                found.entries, found.value = entries[::-1], -value
-            yield found
+        elif math.isfinite(value):
+            yield _computed(figure, calculation, scales)
+
+
+def _computed(figure: Figure, calculation: Calculation, scales: Iterable[float]) -> Candidate:
+    operation, entries, value, score, is_asked = calculation
+    said, first = figure.quantity, entries[0]
+    unit: Unit = first.unit if operation.gives == "amount" else (None, 1)
+    if operation.gives != "amount" or (first.amount and first.amount.scale > 1):
+        scales = (1.0,)
+    slack = sum(entry.cell.tolerance for entry in entries)
+    if operation.gives != "amount":
+        slack *= (100 if figure.is_percent else 1) / (abs(entries[-1].value) or 1)
+    slack = min(slack, abs(value) / 5)
+    fits = figure.fits(value, unit, scales, slack)
+    if not fits and operation is operations.DIFFERENCE and first.value * entries[1].value < 0:
+        fits = figure.fits(first.value + entries[1].value, unit, scales, slack)
+    if operation is operations.GROWTH and not _is_dated(*entries):
+        fits &= said.direction * value >= 0  # a rise is a share of the smaller value
+    found = Candidate(
+        "computed", score, value, fits, is_asked and comparable(said.measure, unit[0])
+    )
+    found.operation, found.entries = operation, entries
+    found.is_reversed = fits and _is_reversed(said, operation, entries)
+    is_gap = operation is operations.DIFFERENCE and not _is_dated(*entries)
+    if is_gap and value < 0 <= said.value:
+        found.entries, found.value = entries[::-1], -value
+    return found
 
 
 def _lookup(
     figure: Figure, entry: Entry, printed: Quantity, score: float, scales: Iterable[float]
 ) -> Candidate:
     unit = (printed.measure, printed.unit) if printed.measure else entry.unit
-    if printed.scale > 1 or entry.is_share:
+    is_in_full = bool(entry.cell.box) and not scales and abs(printed.value) >= _IN_FULL
+    if printed.scale > 1 or entry.is_share or is_in_full:
         scales = (1.0,)
     fits = figure.fits(printed.value, unit, scales, entry.cell.tolerance * printed.scale)
     if figure.is_percent and not unit[0] and abs(printed.value) <= 1:
@@ -240,6 +246,7 @@ def from_answer(
         if math.isfinite(value) and (is_alike or operation is operations.PRODUCT):
             rounding = sum(it.quantity.step for it in operands if it.quantity.decimals) / 4
             fits = figure.fits(value, (None, 1), (), rounding * (operation.gives == "amount"))
+            fits &= operation is not operations.GROWTH or figure.quantity.direction * value >= 0
             measures = {it.quantity.measure for it in operands}
             is_all = len(operands) == sum(
                 it is not figure and it.quantity.measure in measures for it in stated

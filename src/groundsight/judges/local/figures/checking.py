@@ -72,9 +72,7 @@ def on_unread_chart(statement: Statement, outcomes: Sequence[Outcome]) -> list[O
 
 
 def _unplotted(statement: Statement, span: Span) -> Outcome:
-    reason = (
-        f"“{statement.quote(span)}” was not found, and no values could be read off the picture."
-    )
+    reason = f"“{statement.quote(span)}” was not checked: no values were read off the picture."
     return Outcome("unplotted", False, 1, span, reason)
 
 

@@ -15,6 +15,9 @@ _ADDED_UP = re.compile(
     r"(?: \w+){0,4} (?:in all\b(?! \d| of)|between them)"
     r"|[^,;:\d]*(?::|, made up of) \D{0,25}\d[^;]*\band \D{0,25}\d"
 )
+_ADDING_UP = re.compile(
+    r"\badd(?:ing|s|ed)? up\b|\btop (?:two|three|four|five|\d)\b[^,;:(\d]*\Z", re.I
+)
 _RESULT = re.compile(r"\b(?:profit|loss(?:es)?|deficit|surplus|outflow)(?: \w+)?:? \Z", re.I)
 """These give a figure its sign, but do not make it a change."""
 
@@ -36,6 +39,6 @@ def with_cues(weights: Weights, figure: Figure, claim: str) -> Weights:
     after = claim[figure.span[1] :]
     if figure.is_percent and re.match(r" of (?:the |all |its )?(?:\S{1,3} ?)?\d", after):
         weights["share"] = 1.0
-    if _ADDED_UP.match(after) or re.search(r"(?i)\badd(?:ing|s|ed)? up\b", before):
+    if _ADDED_UP.match(after) or _ADDING_UP.search(before):
         weights["total"] = 1.0
     return weights

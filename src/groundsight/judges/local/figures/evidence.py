@@ -101,9 +101,7 @@ class Evidence:
 
     @cached_property
     def lacks(self) -> str:
-        """How a reason says that a figure is missing. From a picture, it may only be unread."""
-        if any(it.noun == "chart" for it in self.sheets):
-            return "was not found among the values that were read"
+        """How a reason says that something is missing. On a picture, it may only be unread."""
         is_pictured = any(it.box for it in self.everything)
         return f"was not found in {'what was read of ' * is_pictured}the evidence"
 

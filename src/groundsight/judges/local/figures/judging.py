@@ -109,7 +109,7 @@ class Judging:
         """The evidence has the figure, and the words neither name it nor surely name another."""
         found = Outcome(kind, False, 1, self._figure.span, None, match.grounds())
         found = replace(untied(found, self._statement.text), kind=kind)
-        if match.kind != "lookup" or not match.entries[0].label:
+        if match.kind != "lookup" or match.is_measured or not match.entries[0].label:
             return found
         reason = f"{match.reason(None)[:-1]}, which could not be tied to what the claim names."
         return replace(found, reason=reason)

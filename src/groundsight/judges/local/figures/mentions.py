@@ -38,7 +38,7 @@ def check_mentions(statement: Statement, evidence: Evidence) -> Iterator[Outcome
     for span in codes:
         is_found = squashed(statement.quote(span)) in evidence.letters
         if is_found or statement.quote(span) not in statement.question:
-            yield _outcome("code", is_found, 1, span, statement)
+            yield _outcome("code", is_found, 1, span, statement, evidence)
     yield from _words(statement, evidence)
 
 
@@ -53,8 +53,7 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
             int(key) for key in evidence.spellings.keys if re.fullmatch(r"(?:1[6-9]|20)\d\d", key)
         ]
         # A chart labels only some of its years, and "2002-03" prints only half of one.
-        is_charted = any(it.noun == "chart" for it in evidence.sheets) or evidence.has_loose_figures
-        is_charted &= len(years) > 2
+        is_charted = _is_charted(evidence) and len(years) > 2
         is_inside = is_charted and min(years) - 2 <= said.value <= max(years) + 2
         is_short = any(
             re.search(rf"[-–/'’]{said.value % 100:02.0f}\b", it) for it in evidence.texts
@@ -63,7 +62,7 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
             f"{said.value:.0f}" in squashed(it) for text in evidence.texts for it in text.split()
         )
         if not (is_inside or is_short or is_printed):
-            yield _outcome("year", False, 1 if years else 0.2, span, statement)
+            yield _outcome("year", False, 1 if years else 0.2, span, statement, evidence)
         return
     printed = [(it, q) for it in evidence.everything for q in it.figures if q.form is said.form]
     same = [it for it, q in printed if _is_same_moment(said, q)]
@@ -71,6 +70,10 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
         yield Outcome("date", True, 1, span, None, tuple(it.ground for it in same[:1]))
     elif said.date and _is_spelled_out(statement.quote(span), said, evidence):
         return
+    elif (
+        _is_charted(evidence) and said.form is Form.DATE and not (said.date and said.date.year)
+    ):  # an axis labels only some of its dates
+        yield _outcome("year", False, 0.5, span, statement, evidence)
     elif len(texts := {it.text[q.start : q.end]: it for it, q in printed}) == 1:
         ((other, sentence),) = texts.items()
         reason = (
@@ -78,7 +81,11 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
         )
         yield Outcome("date", False, 1, span, reason, (sentence.ground,))
     else:
-        yield _outcome("date", False, 1 if printed else 0.2, span, statement)
+        yield _outcome("date", False, 1 if printed else 0.2, span, statement, evidence)
+
+
+def _is_charted(evidence: Evidence) -> bool:
+    return any(it.noun == "chart" for it in evidence.sheets) or evidence.has_loose_figures
 
 
 def _is_spelled_out(date: str, said: Quantity, evidence: Evidence) -> bool:
@@ -135,12 +142,12 @@ def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
         lacking = [term for term in own if term not in found]
         if len(lacking) >= 2 and len(lacking) >= 0.6 * len(own) and len(own) < len(terms):
             span = lacking[0].start, lacking[-1].end
-            yield _outcome("addition", False, min(1, len(lacking) / 3), span, statement)
+            yield _outcome("addition", False, min(1, len(lacking) / 3), span, statement, evidence)
     for missing, group in groupby(terms, unfound.__contains__):
         run = list(group) if missing else []
         names = [term for term in run if _is_name(term, statement.text)]
         if run and _is_item((run[0].start, run[-1].end), statement.text, found):
-            yield _outcome("item", False, 1, (run[0].start, run[-1].end), statement)
+            yield _outcome("item", False, 1, (run[0].start, run[-1].end), statement, evidence)
         elif names:
             yield _outcome(
                 "name",
@@ -148,10 +155,16 @@ def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
                 min(1, 0.5 + len(names) / 4),
                 (names[0].start, names[-1].end),
                 statement,
+                evidence,
             )
         elif run:
             yield _outcome(
-                "words", False, min(1, len(run) / 4), (run[0].start, run[-1].end), statement
+                "words",
+                False,
+                min(1, len(run) / 4),
+                (run[0].start, run[-1].end),
+                statement,
+                evidence,
             )
 
 
@@ -204,7 +217,12 @@ def _is_name(term: Term, text: str) -> bool:
 
 
 def _outcome(
-    kind: str, holds: bool, strength: float, span: tuple[int, int], statement: Statement
+    kind: str,
+    holds: bool,
+    strength: float,
+    span: tuple[int, int],
+    statement: Statement,
+    evidence: Evidence,
 ) -> Outcome:
-    reason = None if holds else f"“{statement.quote(span)}” was not found in the evidence."
+    reason = None if holds else f"“{statement.quote(span)}” {evidence.lacks}."
     return Outcome(kind, holds, strength, span, reason)

@@ -20,8 +20,8 @@ _EXTREME = re.compile(
     r"|quietest|last (?:place|position)"
     r"|bottomed|(?:comes?|came|ranks?|ranked) last|(?<=its |eir )low\b)"
     r"|highest|largest|biggest|greatest|(?<!at )most(?! of)|maximum|longest|tallest|best|strongest"
-    r"|slowest|busiest|peak(?:s|ed)?|leads|led(?! to)|leading|dominat\w+|dominant|widest|heaviest"
-    rf"|on top|(?:more|higher|larger|greater)(?=[^,;]*{_ALL_OTHERS})"
+    r"|slowest|busiest|(?<!er )peak(?:s|ed)?|leads|led(?! to)|leading|dominat\w+|dominant"
+    rf"|widest|heaviest|on top|(?:more|higher|larger|greater)(?=[^,;]*{_ALL_OTHERS})"
     r"|(?<=the )top(?![- ]+(?:\d|two|three|four|five|ten))|majority)\b"
     rf"|\b(?:ranks?|ranked|comes?|came|is|was) {_NTH.replace('nth', 'place')}\b"
     r"(?![- ]+(?:\w+est|most|least))|\b(?P<runner>runner-up)",
