@@ -102,7 +102,7 @@ def measure(names, options):
     found = measures(records, results)
     if options.controls:
         found["auc_without_evidence"] = wording_alone(records, load(options, names, labelled.DEV))
-        misled = labelled.with_wrong_evidence(records)[: options.controls]
+    if options.controls and (misled := labelled.with_wrong_evidence(records)[: options.controls]):
         passed = measures(misled, judged(misled, options).results)["wrong_passed"]
         found["passed_on_wrong_evidence"] = passed
     print(f"\n{names}, {options.part}: {len(records)} answers, {seconds:.1f} processor s each")
