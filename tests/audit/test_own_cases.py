@@ -67,6 +67,15 @@ def test_pictures_are_found_however_the_folder_is_written(cases, written):
     assert means(groundsight.audit(honest(), data_dir=written))["score"] == 100
 
 
+def test_the_report_on_untagged_records_has_no_empty_section(tmp_path):
+    records = []
+    for animal in ANIMALS:
+        portrait(path := str(tmp_path / f"{animal}.png"), animal)
+        records.append({"question": "What is it?", "images": [path], "references": [animal]})
+    groundsight.audit(honest(), records, out=tmp_path / "run")
+    assert "By tag" not in (tmp_path / "run" / "report.html").read_text("utf-8")
+
+
 def test_a_photograph_is_sent_upright(cases):
     exif, sizes = Image.Exif(), set()
     exif[0x0112] = 6

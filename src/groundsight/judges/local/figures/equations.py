@@ -93,10 +93,8 @@ def check_changes(statement: Statement, figures: Sequence[Figure]) -> Iterator[O
         readings = [(gap, slack)] + [
             (it, it * slack / (gap or 1)) for it in growths if change.is_percent
         ]
-        is_gap = change.is_percent == first.is_percent or change.quantity.measure in (
-            "points",
-            None,
-        )
+        is_in_points = change.quantity.measure in ("points", None)
+        is_gap = is_in_points or change.is_percent == first.is_percent
         if is_gap and not any(change.fits(it, (None, 1), (), slack) for it, slack in readings):
             true = written(gap / first.quantity.scale)
             reason = f"The answer's own figures give {high.text} − {low.text} = {true}"

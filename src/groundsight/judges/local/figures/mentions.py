@@ -70,9 +70,7 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
         yield Outcome("date", True, 1, span, None, tuple(it.ground for it in same[:1]))
     elif said.date and _is_spelled_out(statement.quote(span), said, evidence):
         return
-    elif (
-        _is_charted(evidence) and said.form is Form.DATE and not (said.date and said.date.year)
-    ):  # an axis labels only some of its dates
+    elif said.date and not said.date.year and _is_charted(evidence):  # an axis labels only some
         yield _outcome("year", False, 0.5, span, statement, evidence)
     elif len(texts := {it.text[q.start : q.end]: it for it, q in printed}) == 1:
         ((other, sentence),) = texts.items()

@@ -51,18 +51,12 @@ def check_extremes(selection: Selection) -> Iterator[Outcome]:
     parts = selection.statement.parts([cue.span() for cue in cues])
     for cue, part in zip(cues, parts, strict=True):
         part = _before_rivals(text, cue.end(), part)
-        if re.match(r"[^:]*: [^:]+: ", text[cue.end() :]):
-            continue  # it is in a lead-in, which speaks of the whole list and not of this item
+        if not _ranks_rows(text, cue):
+            continue
         if selection.within(clause := selection.statement.clause(cue.span(), part)):
             part = clause
         columns, named = _measures(selection, part, cue)
         conditions = selection.within(part)
-        if _OF_NO_COLUMN.match(text, cue.end()) or _NO_COLUMN_IS.search(text, 0, cue.start()):
-            continue
-        if cue[0].lower() == "most" and not re.search(
-            r"\b(?:the|is|are|was|were) \Z", text[: cue.start()]
-        ):
-            continue  # more than half, which is no ranking
         if selection.sheet.is_uniform:
             conditions = [
                 it
@@ -74,9 +68,7 @@ def check_extremes(selection: Selection) -> Iterator[Outcome]:
         conditions = _spanned(selection, conditions)
         if not (amounts := selection.statement.amounts_in(part)):
             conditions = _subjects(conditions, cue)
-        elif (
-            selection.sheet.noun == "chart"
-        ):  # its figures may be those of a series that was missed
+        elif selection.sheet.noun == "chart":
             columns = [it for it in columns if _may_hold(it, amounts)]
         found = [_extreme(selection, cue, conditions, column) for column in columns if conditions]
         # With a row and a column both named, the claim may rank along either.
@@ -85,7 +77,18 @@ def check_extremes(selection: Selection) -> Iterator[Outcome]:
             yield replace(it, strength=0.8 * it.strength) if is_open and not it.holds else it
 
 
+def _ranks_rows(text: str, cue: re.Match[str]) -> bool:
+    before, after = text[: cue.start()], text[cue.end() :]
+    is_in_lead_in = re.match(r"[^:]*: [^:]+: ", after)  # which speaks of the list, not this item
+    is_majority = cue[0].lower() == "most" and not re.search(
+        r"\b(?:the|is|are|was|were) \Z", before
+    )
+    is_worked_out = _OF_NO_COLUMN.match(after) or _NO_COLUMN_IS.search(before)
+    return not (is_in_lead_in or is_majority or is_worked_out)
+
+
 def _may_hold(column: Line, amounts: Sequence[Quantity]) -> bool:
+    """Not if the claim's figures are those of a series that was missed."""
     exact = [it for it in amounts if it.bound is Bound.EXACT and it.measure and it.number > 12]
     return len(exact) < 2 or column.prints(exact) or any(it.cell.tolerance for it in column.amounts)
 
