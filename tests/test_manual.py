@@ -45,11 +45,17 @@ def test_examples_import_only_public_names(page):
             assert hasattr(import_module(module), name) or import_module(f"{module}.{name}")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/accuracy.md"])
-def test_the_headline_figures_are_those_that_runs_show(page):
+@pytest.mark.parametrize(
+    ("page", "corner"), [("README.md", "Evidence"), ("docs/accuracy.md", "Measure")]
+)
+def test_the_headline_figures_are_those_that_runs_show(page, corner):
     shipped = json.loads((ROOT / "src/groundsight/judges/local/accuracy.json").read_text())
-    rows = [line for line in prose(ROOT / page).splitlines() if line.startswith("|")]
-    for kind in ("passages", "documents", "photographs"):
-        figures = shipped["local"][kind]
-        assert any(f"{figures['auc']:.2f}" in row for row in rows)
-        assert any(f"{figures['answers']['right_failed']:.0%}" in row for row in rows)
+    table = next(b for b in prose(ROOT / page).split("\n\n") if b.startswith(f"| {corner} |"))
+    rows = [line.strip("| ").split(" | ") for line in table.splitlines() if "---" not in line]
+    if corner == "Evidence":
+        rows = zip(*rows, strict=True)
+    shown = {name: [cell.split()[0] for cell in cells] for name, *cells in rows}
+    kinds = [shipped["local"][kind] for kind in ("passages", "documents", "photographs")]
+    assert shown["AUC"] == [f"{kind['auc']:.2f}" for kind in kinds]
+    assert shown["Right answers failed"] == [f"{k['answers']['right_failed']:.0%}" for k in kinds]
+    assert shown["Wrong answers passed"] == [f"{k['answers']['wrong_passed']:.0%}" for k in kinds]
