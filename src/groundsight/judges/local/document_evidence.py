@@ -26,7 +26,7 @@ class Documents:
 
     @property
     def is_unread_chart(self) -> bool:
-        return self.domain == CHARTS and all(it.noun != "chart" for it in self.evidence.sheets)
+        return self.domain == CHARTS and not self.evidence.has_chart
 
     @cached_property
     def sources(self) -> list[Source]:

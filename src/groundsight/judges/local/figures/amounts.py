@@ -49,6 +49,8 @@ def check_amounts(
         for it in analyse(statement.lead_in).quantities[::-1]
         if it.form is Form.AMOUNT and not follows_per(statement.lead_in, it)
     ]
+    stated = {it.text for it in figures}
+    earlier = [it for it in earlier if it.text not in stated]
     judging = {it.figure: Judging(it, statement, evidence, len(spans) == 1) for it in searches}
     found = {figure: it.outcome([], []) for figure, it in judging.items()}
     for search in searches:
@@ -62,7 +64,5 @@ def check_amounts(
             printed = [it for it in figures if found[it].kind not in _UNFOUND]
             nearest = sorted(printed, key=lambda it: abs(it.span[0] - figure.span[0]))
             others = [it for it in searches if it.figure.value != figure.value]
-            stated = {it.text for it in figures}
-            before = [it for it in earlier if it.text not in stated]
-            outcome = judging[figure].outcome([*nearest, *before], others)
+            outcome = judging[figure].outcome([*nearest, *earlier], others)
         yield outcome

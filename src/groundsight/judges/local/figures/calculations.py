@@ -270,9 +270,8 @@ class Calculator:
             weights = self._naming.weights
             is_barred = self._is_level and operation.cues is CHANGE_CUES
             cues = frozenset() if is_barred else operation.cues & weights.keys()
-            if (
-                operation.cues is CHANGE_CUES
-            ):  # the "more" of a row "More articles" asks for nothing
+            # The "more" of a row "More articles" asks for nothing.
+            if operation.cues is CHANGE_CUES:
                 rows = (self._naming.hits[it] for it in self._naming.sheet.rows)
                 cues -= _COMPARING.intersection(frozenset().union(*rows))
             said = sorted(sorted(cues), key=weights.__getitem__)

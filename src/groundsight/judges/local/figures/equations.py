@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, permutations
 
 from groundsight.judges.local.figures import operations
-from groundsight.judges.local.figures.matching import Figure
+from groundsight.judges.local.figures.matching import Figure, are_in_one_unit
 from groundsight.judges.local.figures.outcomes import Outcome, written
 from groundsight.judges.local.figures.statements import Statement
 from groundsight.text.quantities import Bound
@@ -79,13 +79,11 @@ def check_changes(statement: Statement, figures: Sequence[Figure]) -> Iterator[O
         between, after = (
             statement.text[a.span[1] : b.span[0]] for a, b in ((first, second), (second, change))
         )
-        kinds = {
-            (it.quantity.measure, it.quantity.unit, it.quantity.scale) for it in (first, second)
-        }
+        is_alike = are_in_one_unit(first.quantity, second.quantity)
         is_exact = all(it.quantity.bound is Bound.EXACT for it in (first, second))
         if not (_SETS_AGAINST.search(between) and _NAMES_CHANGE.search(after)):
             continue
-        if len(kinds) > 1 or not is_exact or change.is_open or change.text.isalpha():
+        if not is_alike or not is_exact or change.is_open or change.text.isalpha():
             continue
         low, high = sorted((first, second), key=lambda it: it.value)
         gap, slack = high.value - low.value, (first.quantity.step + second.quantity.step) / 2

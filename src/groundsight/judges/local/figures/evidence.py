@@ -111,6 +111,11 @@ class Evidence:
         loose = (it for it in self.sentences if it.box and len(it.keys) <= 3)
         return frozenset(key for it in loose for key in it.keys)
 
+    @property
+    def has_chart(self) -> bool:
+        """Whether the values of any were read."""
+        return any(it.noun == "chart" for it in self.sheets)
+
     @cached_property
     def has_loose_figures(self) -> bool:
         """Whether many stand alone on a picture, as those of a chart that was not read do."""

@@ -108,7 +108,7 @@ class Judging:
     def _untied(self, match: Candidate, kind: str = "untied") -> Outcome:
         """The evidence has the figure, and the words neither name it nor surely name another."""
         found = Outcome(kind, False, 1, self._figure.span, None, match.grounds())
-        found = replace(untied(found, self._statement.text), kind=kind)
+        found = untied(found, self._statement.text, kind)
         if match.kind != "lookup" or match.is_measured or not match.entries[0].label:
             return found
         reason = f"{match.reason(None)[:-1]}, which could not be tied to what the claim names."
@@ -135,7 +135,7 @@ class Judging:
                 return self._outcome(kind, False, sureness, best)
         if self._search.is_within_words:
             found = Outcome("stray", False, 1, figure.span, None)
-            return replace(untied(found, self._statement.text), kind="stray")
+            return untied(found, self._statement.text, "stray")
         if not is_small and (row := self._search.unread_row()):
             reason = f"“{figure.text}” was not found, and no value could be read for “{row}”."
             return Outcome("unplotted", False, 1, figure.span, reason)

@@ -107,3 +107,7 @@ class Figure:
         if said.bound is Bound.EXACT and said.decimals == 0 and zeros > 1:
             return min(said.step * 10.0**zeros / 2, said.value / 100)
         return 0
+
+
+def are_in_one_unit(first: Quantity, second: Quantity) -> bool:
+    return (first.measure, first.unit, first.scale) == (second.measure, second.unit, second.scale)

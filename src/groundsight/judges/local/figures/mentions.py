@@ -83,7 +83,7 @@ def _moment(said: Quantity, statement: Statement, evidence: Evidence) -> Iterato
 
 
 def _is_charted(evidence: Evidence) -> bool:
-    return any(it.noun == "chart" for it in evidence.sheets) or evidence.has_loose_figures
+    return evidence.has_chart or evidence.has_loose_figures
 
 
 def _is_spelled_out(date: str, said: Quantity, evidence: Evidence) -> bool:
@@ -105,8 +105,8 @@ def _is_same_moment(said: Quantity, printed: Quantity) -> bool:
     return agrees(said, printed)
 
 
-def _unfound_terms(statement: Statement, evidence: Evidence) -> list[Term]:
-    """Those that might name something, and that neither the evidence nor the question has."""
+def _found_terms(terms: Sequence[Term], statement: Statement, evidence: Evidence) -> list[Term]:
+    """Those that the evidence or the question has."""
     asked = set(keys_of(statement.question))
 
     def is_found(term: Term) -> bool:
@@ -115,7 +115,7 @@ def _unfound_terms(statement: Statement, evidence: Evidence) -> list[Term]:
         is_printed |= statement.quote(term[1:]).isupper() and term.key in evidence.initials
         return is_printed or term.key in asked or (len(word) > 3 and word in evidence.letters)
 
-    return [term for term in _naming_terms(statement) if not is_found(term)]
+    return [term for term in terms if is_found(term)]
 
 
 def _naming_terms(statement: Statement) -> list[Term]:
@@ -133,16 +133,16 @@ def _naming_terms(statement: Statement) -> list[Term]:
 
 def _words(statement: Statement, evidence: Evidence) -> Iterator[Outcome]:
     """Runs of words that were not found."""
-    terms, unfound = _naming_terms(statement), _unfound_terms(statement, evidence)
-    found = [term for term in terms if term not in unfound]
+    terms = _naming_terms(statement)
+    found = _found_terms(terms, statement, evidence)
     for clause in _additions(statement.text):
         own = [term for term in terms if clause[0] <= term.start < clause[1]]
         lacking = [term for term in own if term not in found]
         if len(lacking) >= 2 and len(lacking) >= 0.6 * len(own) and len(own) < len(terms):
             span = lacking[0].start, lacking[-1].end
             yield _outcome("addition", False, min(1, len(lacking) / 3), span, statement, evidence)
-    for missing, group in groupby(terms, unfound.__contains__):
-        run = list(group) if missing else []
+    for is_found, group in groupby(terms, found.__contains__):
+        run = [] if is_found else list(group)
         names = [term for term in run if _is_name(term, statement.text)]
         if run and _is_item((run[0].start, run[-1].end), statement.text, found):
             yield _outcome("item", False, 1, (run[0].start, run[-1].end), statement, evidence)

@@ -42,11 +42,11 @@ def agreed(outcomes: Sequence[Outcome], named: float) -> Iterator[Outcome]:
         )
 
 
-def untied(outcome: Outcome, claim: str) -> Outcome:
+def untied(outcome: Outcome, claim: str, kind: str = "untied") -> Outcome:
     """The same failure, of a figure that is in the evidence and may yet stand where it should."""
     figure = claim[outcome.span[0] : outcome.span[1]]
     reason = f"“{figure}” was found, but could not be tied to what the claim names."
-    return replace(outcome, kind="untied", reason=reason)
+    return replace(outcome, kind=kind, reason=reason)
 
 
 def grounds_of(entries: Iterable[Entry]) -> tuple[Ground, ...]:

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 from groundsight.core.claim import Span
 from groundsight.judges.local.figures.identifiers import is_point
+from groundsight.judges.local.figures.matching import are_in_one_unit
 from groundsight.judges.local.figures.naming import Naming
 from groundsight.judges.local.figures.operations import FALLS, RISES
 from groundsight.judges.local.figures.outcomes import Outcome, agreed, grounds_of, shown
 from groundsight.judges.local.figures.sheets import Entry, Sheet, period_of
 from groundsight.judges.local.figures.statements import Statement
 from groundsight.judges.local.figures.terms import Term, key_set, keys_of
-from groundsight.text.quantities import Bound, Form
+from groundsight.text.quantities import Bound, Form, Quantity
 
 _LEVEL = key_set("stable constant unchanged flat")
 _STEADILY = re.compile(
@@ -47,18 +48,11 @@ def check_directions(statement: Statement) -> Iterator[Outcome]:
                 for a, b in ((cue.end, first.start), (first.end, second.start))
             ]
             order = {("from", "to"): 1, ("to", "from"): -1}.get((*words[0][-1:], *words[1]))
-            is_alike = (first.measure, first.unit, first.scale) == (
-                second.measure,
-                second.unit,
-                second.scale,
-            )
             if _OTHER_SUBJECT.search(text, cue.end, first.start):
                 break
-            if order and is_alike and min(first.value, second.value) >= 0 and cue.key not in _LEVEL:
-                early, late = (text[it.start : it.end] for it in (first, second)[::order])
-                rises = order * (second.value - first.value) > 0
-                reason = f"Going from {early} to {late} is a {'rise' if rises else 'fall'}."
-                yield Outcome("direction", rises == (cue.key in RISES), 1, cue[1:], reason)
+            if order and _have_direction(first, second) and cue.key not in _LEVEL:
+                early, late = (first, second)[::order]
+                yield _direction(text, early, late, cue.key in RISES, cue[1:])
                 break
 
 
@@ -67,13 +61,21 @@ def check_ups_and_downs(statement: Statement) -> Iterator[Outcome]:
     text = statement.text
     for late, early in pairwise(statement.amounts_in((0, len(text)))):
         cue = _UP_FROM.search(text, late.end, early.start)
-        is_alike = (late.measure, late.unit, late.scale) == (early.measure, early.unit, early.scale)
         is_exact = late.bound is early.bound is Bound.EXACT and not late.direction
-        if cue and is_alike and is_exact and min(late.value, early.value) >= 0:
-            rises = late.value > early.value
-            start, end = (text[it.start : it.end] for it in (early, late))
-            reason = f"Going from {start} to {end} is a {'rise' if rises else 'fall'}."
-            yield Outcome("direction", rises == (cue[1] == "up"), 1, cue.span(1), reason)
+        if cue and is_exact and _have_direction(early, late):
+            yield _direction(text, early, late, cue[1] == "up", cue.span(1))
+
+
+def _have_direction(first: Quantity, second: Quantity) -> bool:
+    """Below zero, "rose" may be said of the value or of its size."""
+    return are_in_one_unit(first, second) and min(first.value, second.value) >= 0
+
+
+def _direction(text: str, early: Quantity, late: Quantity, says_rise: bool, cue: Span) -> Outcome:
+    rises = late.value > early.value
+    start, end = (text[it.start : it.end] for it in (early, late))
+    reason = f"Going from {start} to {end} is a {'rise' if rises else 'fall'}."
+    return Outcome("direction", rises == says_rise, 1, cue, reason)
 
 
 def check_trends(statement: Statement, sheet: Sheet, labels: frozenset[str]) -> Iterator[Outcome]:
